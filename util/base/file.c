@@ -1,0 +1,128 @@
+#include "base/file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+void close_descriptor(const int *fd)
+{
+	const int cause = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	errno = cause;
+}
+
+int open_regular(const char *path, struct stat *status)
+{
+	if (stat(path, status))
+		return -1;
+	if (S_ISREG(status->st_mode)) {
+		/* The path may have been replaced meanwhile, so do not block, and look again. */
+		const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+
+		if (fd < 0 || (fstat(fd, status) == 0 && S_ISREG(status->st_mode)))
+			return fd;
+		close(fd);
+	}
+	errno = EINVAL;
+	return -1;
+}
+
+int open_temporary(void)
+{
+	CLEANUP(free_pointer)
+	char *path = xasprintf("%s/maps-report.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	const int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd >= 0)
+		unlink(path);
+	return fd;
+}
+
+/* Reads at the descriptor's own position if `offset` is NULL. */
+static ssize_t read_until_full(int fd, char *buffer, size_t size, const u64 *offset)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		const ssize_t got =
+			offset ? pread(fd, buffer + done, size - done, (off_t)(*offset + done))
+			       : read(fd, buffer + done, size - done);
+		if (got == 0)
+			break;
+		if (got > 0)
+			done += got;
+		else if (errno != EINTR)
+			return -1;
+	}
+	return (ssize_t)done;
+}
+
+ssize_t read_fully(int fd, void *buffer, size_t size)
+{
+	return read_until_full(fd, buffer, size, NULL);
+}
+
+ssize_t read_fully_at(int fd, void *buffer, size_t size, u64 offset)
+{
+	return read_until_full(fd, buffer, size, &offset);
+}
+
+bool write_fully(int fd, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		const ssize_t written = write(fd, (const char *)bytes + done, size - done);
+
+		if (written >= 0)
+			done += written;
+		else if (errno != EINTR)
+			return false;
+	}
+	return true;
+}
+
+bool read_rest(int fd, struct text *contents)
+{
+	for (;;) {
+		vector_reserve(contents, 64 * KiB);
+
+		const size_t room = contents->capacity - contents->count;
+		const ssize_t got = read_fully(fd, contents->items + contents->count, room);
+		if (got < 0)
+			return false;
+		contents->count += got;
+		if ((size_t)got < room)
+			return true;
+	}
+}
+
+struct lines lines_of(struct text *contents)
+{
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
+	const bool marked = string_starts_with(text_string(contents), byte_order_mark);
+
+	return (struct lines){
+		.at = contents->items + (marked ? strlen(byte_order_mark) : 0),
+		.end = contents->items + contents->count,
+		.terminator = memchr(contents->items, '\n', contents->count) ? '\n' : '\r',
+	};
+}
+
+char *lines_next(struct lines *lines)
+{
+	char *start = lines->at;
+
+	if (start >= lines->end)
+		return NULL;
+
+	char *end = memchr(start, lines->terminator, lines->end - start) ?: lines->end;
+	lines->at = end + 1;
+	while (start < end && isspace((u8)end[-1]))
+		end--;
+	while (start < end && isspace((u8)*start))
+		start++;
+	*end = '\0';
+	return start;
+}

@@ -1,0 +1,42 @@
+#include "base/hash.h"
+
+#include "base/memory.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+u64 hash_bytes(const void *bytes, size_t length)
+{
+	return XXH3_64bits(bytes, length);
+}
+
+void hash_index_reserve(struct hash_index *index, size_t count)
+{
+	if (count < index->mask / 2)
+		return;
+
+	size_t capacity = 16;
+	while (capacity / 2 <= count + 1)
+		capacity *= 2;
+	if (capacity > UINT32_MAX)
+		out_of_memory();
+
+	struct hash_index old = *index;
+	index->slots = bulk_zeroed(capacity * sizeof(*index->slots));
+	index->mask = capacity - 1;
+	for (size_t i = 0; old.slots && i <= old.mask; i++) {
+		if (!old.slots[i].id_plus_one)
+			continue;
+		u32 at = old.slots[i].hash & index->mask;
+		while (index->slots[at].id_plus_one)
+			at = (at + 1) & index->mask;
+		index->slots[at] = old.slots[i];
+	}
+	hash_index_deinit(&old);
+}
+
+void hash_index_deinit(struct hash_index *index)
+{
+	bulk_free(index->slots, ((size_t)index->mask + 1) * sizeof(*index->slots));
+	*index = (struct hash_index){ 0 };
+}

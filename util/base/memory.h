@@ -1,0 +1,29 @@
+/* Allocation. Running out of memory ends the program with a message, so no caller checks. */
+#pragma once
+
+#include "base/types.h"
+
+#include <stdlib.h>
+
+_Noreturn void out_of_memory(void);
+
+void *xmalloc(size_t size) __attribute__((malloc, returns_nonnull));
+void *xcalloc(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
+void *xrealloc(void *old, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *text) __attribute__((malloc, returns_nonnull));
+char *xstrndup(const char *text, size_t limit) __attribute__((malloc, returns_nonnull));
+char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+
+/* For CLEANUP(free_pointer) on any pointer from malloc(). */
+static inline void free_pointer(void *variable)
+{
+	free(*(void **)variable);
+}
+
+/*
+ * Arrays that may become large. Those live on huge pages, which spares most page faults and TLB
+ * misses, and grow without being copied. The caller remembers the size.
+ */
+void *bulk_zeroed(size_t size) __attribute__((returns_nonnull));
+void *bulk_grow(void *old, size_t old_size, size_t new_size) __attribute__((returns_nonnull));
+void bulk_free(void *memory, size_t size);

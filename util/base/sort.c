@@ -1,0 +1,68 @@
+#include "base/sort.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+#define DIGIT_BITS 8
+#define DIGIT_VALUES (1U << DIGIT_BITS)
+#define FEW_ITEMS 48
+
+static void insertion_sort(struct sort_item *items, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		const struct sort_item item = items[i];
+		size_t at = i;
+
+		for (; at && items[at - 1].key > item.key; at--)
+			items[at] = items[at - 1];
+		items[at] = item;
+	}
+}
+
+static void sort_by_digit(const struct sort_item *from, struct sort_item *to, size_t count,
+			  unsigned shift)
+{
+	u32 starts[DIGIT_VALUES] = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		starts[(from[i].key >> shift) % DIGIT_VALUES]++;
+	for (u32 digit = 0, total = 0; digit < DIGIT_VALUES; digit++) {
+		total += starts[digit];
+		starts[digit] = total - starts[digit];
+	}
+	for (size_t i = 0; i < count; i++)
+		to[starts[(from[i].key >> shift) % DIGIT_VALUES]++] = from[i];
+}
+
+void radix_sort(struct sort_item *items, size_t count)
+{
+	if (count <= FEW_ITEMS) {
+		insertion_sort(items, count);
+		return;
+	}
+
+	u64 varying = 0;
+	bool sorted = true;
+	for (size_t i = 1; i < count; i++) {
+		varying |= items[i].key ^ items[0].key;
+		sorted &= items[i - 1].key <= items[i].key;
+	}
+	if (sorted)
+		return;
+
+	const size_t size = count * sizeof(*items);
+	struct sort_item *const spare = bulk_grow(NULL, 0, size);
+	struct sort_item *from = items;
+	while (varying) {
+		const unsigned shift = __builtin_ctzll(varying);
+		struct sort_item *to = from == items ? spare : items;
+
+		sort_by_digit(from, to, count, shift);
+		varying &= ~((u64)(DIGIT_VALUES - 1) << shift);
+		from = to;
+	}
+	if (from != items)
+		memcpy(items, from, size);
+	bulk_free(spare, size);
+}

@@ -1,0 +1,12 @@
+/* Sorting by integer keys. */
+#pragma once
+
+#include "base/types.h"
+
+struct sort_item {
+	u64 key;
+	u32 id;
+};
+
+/* Ascending and stable, in linear time. Key bits that are equal throughout cost nothing. */
+void radix_sort(struct sort_item *items, size_t count);

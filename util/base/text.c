@@ -1,0 +1,148 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+
+void text_vprintf(struct text *text, const char *format, va_list arguments)
+{
+	for (size_t room = 128;;) {
+		va_list copy;
+
+		vector_reserve(text, room);
+		room = text->capacity - text->count;
+		va_copy(copy, arguments);
+		const int length = vsnprintf(text->items + text->count, room, format, copy);
+		va_end(copy);
+		if (length < 0)
+			out_of_memory();
+		if ((size_t)length < room) {
+			text->count += length;
+			return;
+		}
+		room = (size_t)length + 1;
+	}
+}
+
+void text_printf(struct text *text, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	text_vprintf(text, format, arguments);
+	va_end(arguments);
+}
+
+void text_add_decimal(struct text *text, u64 value, unsigned digits)
+{
+	unsigned needed = 1;
+
+	for (u64 rest = value; rest >= 10; rest /= 10)
+		needed++;
+	digits = MAX(digits, needed);
+	for (char *out = vector_extend(text, digits); digits--; value /= 10)
+		out[digits] = (char)('0' + value % 10);
+}
+
+void text_add_hex(struct text *text, u64 value, unsigned digits)
+{
+	const unsigned needed = (67 - __builtin_clzll(value | 1)) / 4;
+
+	digits = MAX(digits, needed);
+	for (char *out = vector_extend(text, digits); digits--; value >>= 4)
+		out[digits] = "0123456789abcdef"[value & 15];
+}
+
+void text_add_hundredths(struct text *text, double value)
+{
+	/* The 64-bit mantissa holds the product exactly, so ties round to even as in printf(). */
+	const u64 hundredths = llrintl((long double)value * 100);
+
+	text_add_decimal(text, hundredths / 100, 1);
+	text_add_char(text, '.');
+	text_add_decimal(text, hundredths % 100, 2);
+}
+
+unsigned utf8_length(const char *bytes)
+{
+	static const u32 smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	const u8 lead = bytes[0];
+
+	if (lead < 0x80)
+		return 1;
+	if (lead < 0xc0 || lead >= 0xf8)
+		return 0;
+
+	const unsigned length = 2 + (lead >= 0xe0) + (lead >= 0xf0);
+	u32 code = lead & (0x7f >> length);
+	for (unsigned i = 1; i < length; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (bytes[i] & 0x3f);
+	}
+	const bool surrogate = code >= 0xd800 && code < 0xe000;
+	return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+/* The length of the character at `bytes` if a terminal would only show it, else 0. */
+static unsigned printable_length(const char *bytes)
+{
+	const u8 lead = bytes[0];
+
+	if (likely(lead < 0x80))
+		return lead >= ' ' && lead != 0x7f;
+	const bool c1_control = lead == 0xc2 && (u8)bytes[1] < 0xa0;
+	return c1_control ? 0 : utf8_length(bytes);
+}
+
+void text_add_escaped(struct text *text, const char *name)
+{
+	for (;;) {
+		const char *start = name;
+
+		for (unsigned length; (length = printable_length(name));)
+			name += length;
+		text_append(text, start, name - start);
+		if (!*name)
+			return;
+		text_add(text, "\\x");
+		text_add_hex(text, (u8)*name++, 2);
+	}
+}
+
+void text_align_right(struct text *text, size_t start, size_t width)
+{
+	const size_t length = text->count - start;
+
+	if (length >= width)
+		return;
+	vector_extend(text, width - length);
+	memmove(text->items + start + width - length, text->items + start, length);
+	memset(text->items + start, ' ', width - length);
+}
+
+void text_end_line(struct text *text)
+{
+	while (text->count && vector_last(text) == ' ')
+		text->count--;
+	text_add_char(text, '\n');
+}
+
+const char *text_string(struct text *text)
+{
+	text_add_char(text, '\0');
+	text->count--;
+	return text->items;
+}
+
+void text_deinit(struct text *text)
+{
+	vector_deinit(text);
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+	const size_t length = strlen(string);
+	const size_t suffix_length = strlen(suffix);
+
+	return length >= suffix_length && string_equal(string + length - suffix_length, suffix);
+}

@@ -1,0 +1,74 @@
+/* A growable string, with number formatting that is cheap enough for every cell of a table. */
+#pragma once
+
+#include "base/vector.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* All zeros is empty. The bytes are NUL-terminated only by text_string(). */
+struct text {
+	char *items;
+	size_t count;
+	size_t capacity;
+};
+
+static inline void text_append(struct text *text, const char *bytes, size_t length)
+{
+	if (length)
+		memcpy(vector_extend(text, length), bytes, length);
+}
+
+static inline void text_add(struct text *text, const char *string)
+{
+	text_append(text, string, strlen(string));
+}
+
+static inline void text_add_char(struct text *text, char character)
+{
+	vector_push(text, character);
+}
+
+/* Adds nothing if `count` is negative, so padding needs no test. */
+static inline void text_repeat(struct text *text, char character, ptrdiff_t count)
+{
+	if (count > 0)
+		memset(vector_extend(text, count), character, count);
+}
+
+void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vprintf(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* At least `digits` digits, with leading zeros. */
+void text_add_decimal(struct text *text, u64 value, unsigned digits);
+void text_add_hex(struct text *text, u64 value, unsigned digits);
+
+/* As printf("%.2f") for a value that is not negative. */
+void text_add_hundredths(struct text *text, double value);
+
+/* Adds a name from a recording: control characters and invalid UTF-8 become \xNN. */
+void text_add_escaped(struct text *text, const char *name);
+
+/* Pads what was added since `start` to `width` bytes, on its left. */
+void text_align_right(struct text *text, size_t start, size_t width);
+
+/* Ends a line, dropping the blanks at its end. */
+void text_end_line(struct text *text);
+
+const char *text_string(struct text *text);
+void text_deinit(struct text *text);
+
+static inline bool string_equal(const char *a, const char *b)
+{
+	return strcmp(a, b) == 0;
+}
+
+static inline bool string_starts_with(const char *string, const char *prefix)
+{
+	return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool string_ends_with(const char *string, const char *suffix);
+
+/* The length of the UTF-8 character at `bytes`, or 0 if they are not one. */
+unsigned utf8_length(const char *bytes);

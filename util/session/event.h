@@ -1,0 +1,85 @@
+/* The events of a recording, and where each puts the fields of its records. */
+#pragma once
+
+#include "base/cursor.h"
+#include "base/int_map.h"
+#include "session/abi.h"
+
+/* The parts of perf_event_attr that a report uses, in host byte order. */
+struct event_attr {
+	u32 type;
+	u32 size;
+	u64 config;
+	u64 period; /* or the frequency, with ATTR_FREQ */
+	u64 sample_type;
+	u64 read_format;
+	u64 flags; /* ATTR_* */
+	u32 breakpoint_type;
+	u64 breakpoint_address;
+	u64 branch_sample_type;
+	u64 user_register_mask;
+	u32 user_stack_size;
+	u32 clock_id;
+	u64 interrupt_register_mask;
+	u16 max_stack;
+};
+
+/* Offsets from the start of a sample record; 0 for a field that the event lacks. */
+struct sample_layout {
+	u8 ip, tid, time, address, id, stream_id, cpu, period;
+	u8 fixed_size;	  /* the record header and the fields above */
+	bool has_details; /* more fields follow */
+};
+
+/* Distances from the end of a kernel record that is no sample; 0 for a missing field. */
+struct trailer_layout {
+	u8 tid, time, id, cpu;
+	u8 size;
+};
+
+struct event {
+	u32 index;
+	struct event_attr attr;
+	byte_vector raw_attr; /* as stored, for printing */
+	u64_vector ids;
+	char *name;
+	struct sample_layout sample;
+	struct trailer_layout trailer;
+
+	const struct event *leader; /* itself, unless it is a member of a group */
+	u32 group_size;		    /* of a leader, itself included; 0 without a group */
+	char *group_name;
+	bool has_branch_counters;
+	bool is_off_cpu;
+
+	u64 lost_in_buffer;  /* from LOST records */
+	u64 lost_samples;    /* from LOST_SAMPLES records; the same losses, so never add the two */
+	u64 dropped_samples; /* on purpose, by a BPF filter */
+};
+
+struct event_list {
+	VECTOR(struct event *) all;
+	struct int_map index_by_id;
+};
+
+/* Reads an attribute of `size` bytes and appends its event. NULL if the attribute is malformed. */
+struct event *event_list_add(struct event_list *events, struct cursor attr);
+void event_list_add_ids(struct event_list *events, struct event *event, struct cursor ids);
+void event_list_deinit(struct event_list *events);
+
+/* NULL for an id that no event lists. */
+static inline struct event *event_by_id(const struct event_list *events, u64 id)
+{
+	if (events->all.count == 1 || (events->all.count && id == 0))
+		return events->all.items[0];
+
+	const u64 *index = int_map_find(&events->index_by_id, id);
+	return index ? events->all.items[*index] : NULL;
+}
+
+static inline bool event_samples(const struct event *event, u64 fields)
+{
+	return (event->attr.sample_type & fields) == fields;
+}
+
+void event_rename(struct event *event, const char *name);

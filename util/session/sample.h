@@ -1,0 +1,79 @@
+/* A decoded sample. Its pointers lead into the record, and hold while it is being delivered. */
+#pragma once
+
+#include "session/event.h"
+#include "session/moment.h"
+
+struct words {
+	const unaligned_u64 *items; /* in host byte order */
+	size_t count;
+};
+
+struct branch {
+	unaligned_u64 from;
+	unaligned_u64 to;
+	unaligned_u64 flags; /* BRANCH_*, in the bit order of a little-endian machine */
+};
+
+struct branches {
+	const struct branch *items; /* newest first */
+	size_t count;
+	u64 hardware_index;	       /* UINT64_MAX if not recorded */
+	const unaligned_u64 *counters; /* one for each branch, or NULL */
+};
+
+struct registers {
+	u64 abi; /* 0: none were sampled; else REGS_ABI_32 or REGS_ABI_64 */
+	u64 mask;
+	const unaligned_u64 *values; /* one for each bit of the mask */
+};
+
+/* The fields that follow the fixed part. All zeros where the event lacks them. */
+struct sample_details {
+	struct cursor read; /* the READ block, undecoded */
+	struct words chain; /* innermost first, with context marks; deferred frames joined on */
+	struct cursor raw;
+	struct branches branches;
+	struct registers user_registers;
+	struct cursor user_stack; /* the valid part of the copy, from the user's stack pointer */
+	u64 user_stack_capacity;  /* the size that the recorder had room for */
+	u64 weight;
+	u16 instruction_latency;
+	u16 third_weight;
+	u64 data_source;
+	u64 transaction;
+	struct registers interrupt_registers;
+	u64 physical_address;
+	u64 cgroup;
+	u64 data_page_size;
+	u64 code_page_size;
+	u32 parallelism; /* running tasks; only where samples are delivered in order */
+};
+
+struct sample {
+	moment when;
+	const struct event *event;
+	const struct sample_details *details; /* never NULL */
+	u64 ip;
+	u64 time; /* 0 if not recorded */
+	u64 period;
+	u64 address;
+	s32 pid, tid, cpu; /* -1 if not recorded */
+	u8 mode;	   /* enum cpu_mode */
+};
+
+/* The register with perf's number `index`; false if it was not sampled. */
+static inline bool registers_get(const struct registers *registers, unsigned index, u64 *value)
+{
+	if (!registers->abi || !(registers->mask & BIT(index)))
+		return false;
+	*value = registers->values[__builtin_popcountll(registers->mask & (BIT(index) - 1))];
+	return true;
+}
+
+/*
+ * Decodes a SAMPLE record of `event`, all but `when`. Arrays of a foreign byte order are swapped in
+ * place. False if the record is shorter than its fields.
+ */
+bool sample_decode(const struct event *event, u8 *record, size_t size, bool swap,
+		   struct sample *sample, struct sample_details *details);

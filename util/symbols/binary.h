@@ -1,0 +1,71 @@
+/*
+ * The code behind each DSO, as this machine can find it. Everything is loaded at first use, once,
+ * and any thread may call anything here. A file that cannot be shown to be the one that ran is
+ * never handed out.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "machine/dso.h"
+
+#include <libelf.h>
+
+struct symbol_options {
+	const char *symfs; /* NULL: the root */
+	bool symfs_flat;
+	const char *build_id_cache; /* NULL: ~/.debug */
+	const char *vmlinux;
+	const char *kallsyms;
+	bool ignore_vmlinux;
+	bool demangle;
+	bool demangle_kernel;
+	bool debuginfod;
+};
+
+struct binaries;
+struct binary;
+
+/* Fails if a file or folder that the options name cannot be read. */
+MUST_CHECK struct error *binaries_create(const struct symbol_options *options,
+					 struct binaries **binaries);
+void binaries_destroy(struct binaries *binaries);
+
+/* Loads nothing, but takes a lock: keep the result rather than ask for each address. */
+struct binary *binaries_get(struct binaries *binaries, const struct dso *dso);
+
+const struct dso *binary_dso(const struct binary *binary);
+
+/* A whole ELF file in memory. */
+struct elf_image {
+	const u8 *bytes;
+	size_t size;
+	const char *path;
+};
+
+/* libelf is not thread-safe, so each user opens a handle of its own, and calls elf_end(). */
+Elf *elf_image_open(const struct elf_image *image);
+
+/* The file with the instructions and .eh_frame, and the one with the DWARF. Either may be NULL. */
+const struct elf_image *binary_code(struct binary *binary);
+const struct elf_image *binary_debug(struct binary *binary);
+
+/* The dwz file that the debug file refers to, or NULL. */
+const struct elf_image *binary_debug_supplement(struct binary *binary);
+
+/* From an address within the DSO to the address that its ELF files use. */
+bool binary_elf_address(struct binary *binary, u64 address, u64 *elf_address);
+
+/* Why a binary's addresses may lack names. */
+enum name_gap {
+	GAP_NONE,
+	GAP_UNMAPPED,
+	GAP_MISSING,
+	GAP_UNREADABLE,
+	GAP_STRIPPED,
+	GAP_REBUILT,
+	GAP_NO_JIT_MAP,
+	GAP_OTHER_KERNEL,
+	GAP_KERNEL_RESTRICTED,
+};
+
+enum name_gap binary_name_gap(struct binary *binary);

@@ -1,0 +1,28 @@
+/* The symbols of one binary, in a sorted array. Any thread may call anything here. */
+#pragma once
+
+#include "symbols/binary.h"
+
+struct symbol {
+	u64 start, end; /* addresses within the DSO */
+	const char *raw_name;
+	const char *_Atomic name; /* filled in by symtab_name() */
+	u8 type;		  /* STT_* */
+};
+
+struct symtab;
+
+/* Never NULL, but empty where no names were found. Waits if another thread is loading it. */
+const struct symtab *binary_symtab(struct binary *binary);
+
+/* As binary_symtab(), but returns at once if another thread is at it. */
+void binary_preload_symtab(struct binary *binary);
+
+/* The innermost symbol that contains the address, or NULL. */
+const struct symbol *symtab_find(const struct symtab *symtab, u64 address);
+
+/* The name to show: demangled at the first request, if the options say so. */
+const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol);
+
+/* The letter by which `perf report -v` tells where the symbols came from. */
+char symtab_source_letter(const struct symtab *symtab);
