@@ -46,7 +46,7 @@ void *vector_grow_items(void *items, size_t *capacity, size_t wanted, size_t ite
 
 /* `item` is a pointer to each item in turn. */
 #define vector_for_each(item, vector)                                                              \
-	for (typeof((vector)->items) item = (vector)->items;                                       \
+	for (typeof(&*(vector)->items) item = (vector)->items;                                     \
 	     item && item < (vector)->items + (vector)->count; item++)
 
 #define vector_sort(vector, compare)                                                               \
