@@ -63,9 +63,11 @@ enum name_gap {
 	GAP_UNREADABLE,
 	GAP_STRIPPED,
 	GAP_REBUILT,
+	GAP_OTHER_HOST, /* no build id was recorded, so the file here may be any other */
 	GAP_NO_JIT_MAP,
 	GAP_OTHER_KERNEL,
-	GAP_KERNEL_RESTRICTED,
+	GAP_KERNEL_RESTRICTED, /* the recording does not say where the kernel was */
+	GAP_KALLSYMS_HIDDEN,   /* the list of its symbols has zeros for addresses */
 };
 
 enum name_gap binary_name_gap(struct binary *binary);

@@ -8,6 +8,9 @@ struct symbol {
 	const char *raw_name;
 	const char *_Atomic name; /* filled in by symtab_name() */
 	u8 type;		  /* STT_* */
+	u8 binding;		  /* STB_* */
+	bool sizeless;		  /* it runs up to the next symbol, or to the end of its section */
+	bool contested;		  /* a JIT map gives some of its addresses to another name too */
 };
 
 struct symtab;

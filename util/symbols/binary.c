@@ -1,0 +1,320 @@
+#include "base/file.h"
+#include "base/workers.h"
+#include "symbols/elf_symbols.h"
+#include "symbols/inflate.h"
+#include "symbols/kallsyms.h"
+#include "symbols/once.h"
+#include "symbols/perf_map.h"
+
+#include <errno.h>
+
+struct binary {
+	struct binaries *owner;
+	const struct dso *dso;
+	/* The ids that were known when it was made. A later record may bring them. */
+	const struct build_id *build_id, *kernel_id;
+	struct binary *superseded;
+
+	struct once files_found;
+	struct binary_files files;
+
+	struct once supplement_found;
+	struct elf_file *supplement;
+
+	struct once symtab_loaded;
+	struct symtab symtab;
+	struct elf_file *mini_debug_info;
+	enum name_gap gap;
+};
+
+struct binaries {
+	struct search_context context;
+	struct kallsyms_tables kallsyms;
+	pthread_mutex_t lock;
+	VECTOR(struct binary *) by_dso; /* NULL until it is asked for */
+};
+
+static struct error *check_folder(const char *path, const char *what)
+{
+	struct stat status;
+
+	if (!path)
+		return NULL;
+	if (stat(path, &status))
+		return error_from_errno("cannot read the %s '%s'", what, path);
+	return S_ISDIR(status.st_mode) ? NULL : error_new("the %s '%s' is no folder", what, path);
+}
+
+static struct error *check_file(const char *path, const char *what)
+{
+	struct stat status;
+	CLEANUP(close_descriptor) const int fd = path ? open_regular(path, &status) : -1;
+
+	if (!path || fd >= 0)
+		return NULL;
+	return errno == EINVAL ? error_new("the %s '%s' is not a regular file", what, path)
+			       : error_from_errno("cannot read the %s '%s'", what, path);
+}
+
+static struct error *check_options(const struct symbol_options *options)
+{
+	TRY(check_folder(options->symfs, "symbol root"));
+	TRY(check_file(options->kallsyms, "kernel symbol list"));
+	TRY(check_file(options->vmlinux, "kernel image"));
+	if (!options->vmlinux)
+		return NULL;
+
+	struct elf_file *kernel = elf_file_open(options->vmlinux);
+	const bool usable = kernel && elf_file_section_of_type(kernel, SHT_SYMTAB);
+	elf_file_close(kernel);
+	return usable ? NULL
+		      : error_new("the kernel image '%s' is not an ELF file with symbols",
+				  options->vmlinux);
+}
+
+static char *root_of(const struct symbol_options *options)
+{
+	char *root = xstrdup(options->symfs ?: "");
+
+	while (string_ends_with(root, "/"))
+		root[strlen(root) - 1] = '\0';
+	return root;
+}
+
+struct error *binaries_create(const struct symbol_options *options, struct binaries **binaries)
+{
+	struct search_context context = { .options = *options };
+
+	elf_version(EV_CURRENT);
+	TRY(check_options(options));
+	if (options->debuginfod)
+		TRY(debuginfod_create(&context.debuginfod));
+	host_init(&context.host);
+	context.root = root_of(options);
+	context.cache = options->build_id_cache
+				? xstrdup(options->build_id_cache)
+				: xasprintf("%s/.debug",
+					    *context.root ? context.root : getenv("HOME") ?: ".");
+	*binaries = xcalloc(1, sizeof(**binaries));
+	(*binaries)->context = context;
+	return NULL;
+}
+
+static void binary_destroy(struct binary *binary)
+{
+	if (!binary)
+		return;
+	binary_destroy(binary->superseded);
+	symtab_deinit(&binary->symtab);
+	elf_file_close(binary->mini_debug_info);
+	elf_file_close(binary->supplement);
+	binary_files_deinit(&binary->files);
+	free(binary);
+}
+
+void binaries_destroy(struct binaries *binaries)
+{
+	if (!binaries)
+		return;
+	vector_for_each(binary, &binaries->by_dso)
+		binary_destroy(*binary);
+	vector_deinit(&binaries->by_dso);
+	kallsyms_tables_deinit(&binaries->kallsyms);
+	debuginfod_destroy(binaries->context.debuginfod);
+	free(binaries->context.root);
+	free(binaries->context.cache);
+	free(binaries);
+}
+
+/* The kernel's build id, for the DSOs whose files are judged by it. */
+static const struct build_id *kernel_id_for(const struct dso *dso)
+{
+	const bool judged = dso->kind == DSO_MODULE || dso->kind == DSO_VDSO;
+	const struct dso *kernel = judged ? dso->origin->kernel : NULL;
+
+	return kernel ? kernel->build_id : NULL;
+}
+
+struct binary *binaries_get(struct binaries *binaries, const struct dso *dso)
+{
+	LOCKED(&binaries->lock);
+	const struct build_id *build_id = dso->build_id;
+	const struct build_id *kernel_id = kernel_id_for(dso);
+
+	while (binaries->by_dso.count <= dso->id)
+		vector_push(&binaries->by_dso, NULL);
+
+	struct binary *known = binaries->by_dso.items[dso->id];
+	if (known && known->build_id == build_id && known->kernel_id == kernel_id)
+		return known;
+
+	struct binary *binary = xmalloc(sizeof(*binary));
+	*binary = (struct binary){
+		.owner = binaries,
+		.dso = dso,
+		.build_id = build_id,
+		.kernel_id = kernel_id,
+		.superseded = known,
+	};
+	binaries->by_dso.items[dso->id] = binary;
+	return binary;
+}
+
+const struct dso *binary_dso(const struct binary *binary)
+{
+	return binary->dso;
+}
+
+static const struct binary_files *files_of(struct binary *binary)
+{
+	if (once_begin(&binary->files_found)) {
+		search_files(&binary->owner->context, binary->dso, binary->build_id,
+			     &binary->files);
+		once_finish(&binary->files_found);
+	}
+	return &binary->files;
+}
+
+static const struct elf_image *image_of(const struct elf_file *file)
+{
+	return file ? &file->image : NULL;
+}
+
+const struct elf_image *binary_code(struct binary *binary)
+{
+	return image_of(files_of(binary)->code);
+}
+
+const struct elf_image *binary_debug(struct binary *binary)
+{
+	return image_of(files_of(binary)->debug);
+}
+
+const struct elf_image *binary_debug_supplement(struct binary *binary)
+{
+	const struct elf_file *debug = files_of(binary)->debug;
+
+	if (debug && once_begin(&binary->supplement_found)) {
+		binary->supplement = search_supplement(&binary->owner->context, debug);
+		once_finish(&binary->supplement_found);
+	}
+	return image_of(binary->supplement);
+}
+
+bool binary_elf_address(struct binary *binary, u64 address, u64 *elf_address)
+{
+	return layout_to_elf(&files_of(binary)->layout, address, elf_address);
+}
+
+/* It is part of a file that was checked, so it needs no build id of its own. */
+static struct elf_file *open_mini_debug_info(const struct elf_file *code)
+{
+	const struct elf_section *section = elf_file_section(code, ".gnu_debugdata");
+	byte_vector bytes = { 0 };
+
+	if (!section)
+		return NULL;
+	inflate_bytes(section->bytes, section->header.sh_size, &bytes);
+	return elf_file_adopt(&bytes, code->image.path);
+}
+
+static enum name_gap load_elf_symbols(struct binary *binary)
+{
+	const struct binary_files *files = files_of(binary);
+	const bool in_kernel = dso_in_kernel(binary->dso);
+	struct symtab *symtab = &binary->symtab;
+
+	if (!files->names && (!files->code || in_kernel))
+		return files->code ? GAP_STRIPPED : files->gap;
+	if (!files->names)
+		binary->mini_debug_info = open_mini_debug_info(files->code);
+
+	const struct elf_file *names = files->names ?: binary->mini_debug_info;
+	if (names)
+		symtab_add_elf(symtab, names, SHT_SYMTAB, &files->layout, in_kernel);
+	/* A full .symtab has all that .dynsym has, but perf lets both compete. */
+	if (files->names || files->code)
+		symtab_add_elf(symtab, files->names ?: files->code, SHT_DYNSYM, &files->layout,
+			       in_kernel);
+	symtab_settle_elf(symtab);
+	if (files->code && !in_kernel)
+		symtab_add_plt(symtab, files->code, &files->layout);
+	symtab->source = files->names ? files->names_source
+			 : names      ? FROM_MINI_DEBUG_INFO
+				      : files->code_source;
+	return names ? GAP_NONE : GAP_STRIPPED;
+}
+
+/* Neither option falls back on the other source: the user has said where the names are. */
+static enum name_gap load_kernel_symbols(struct binary *binary)
+{
+	struct binaries *owner = binary->owner;
+	const struct symbol_options *options = &owner->context.options;
+	const bool is_core = binary->dso->kind == DSO_KERNEL;
+	enum name_gap gap = GAP_MISSING;
+
+	if (!(is_core && options->kallsyms)) {
+		gap = load_elf_symbols(binary);
+		if (gap == GAP_NONE || (is_core && options->vmlinux))
+			return gap;
+	}
+
+	const enum name_gap list_gap = symtab_add_kallsyms(&binary->symtab, &owner->kallsyms,
+							   &owner->context, binary->dso);
+	return list_gap == GAP_MISSING ? gap : list_gap;
+}
+
+static enum name_gap load_symbols(struct binary *binary)
+{
+	const struct search_context *context = &binary->owner->context;
+	const struct dso *dso = binary->dso;
+	struct symtab *symtab = &binary->symtab;
+
+	switch (dso->kind) {
+	case DSO_FILE:
+	case DSO_VDSO:
+		symtab->demangle = context->options.demangle;
+		return load_elf_symbols(binary);
+	case DSO_KERNEL:
+	case DSO_MODULE:
+		symtab->demangle = context->options.demangle_kernel;
+		return load_kernel_symbols(binary);
+	case DSO_KSYMBOL:
+		symtab_add(symtab, 0, dso->size, dso->name, STT_FUNC);
+		return GAP_NONE;
+	case DSO_JIT:
+		return symtab_add_perf_map(symtab, context, dso);
+	case DSO_JITDUMP:
+	case DSO_ANONYMOUS:
+		return GAP_NONE;
+	case DSO_UNMAPPED:
+		break;
+	}
+	return GAP_UNMAPPED;
+}
+
+static void load_symtab(struct binary *binary)
+{
+	binary->gap = load_symbols(binary);
+	symtab_index(&binary->symtab);
+	once_finish(&binary->symtab_loaded);
+}
+
+const struct symtab *binary_symtab(struct binary *binary)
+{
+	if (once_begin(&binary->symtab_loaded))
+		load_symtab(binary);
+	return &binary->symtab;
+}
+
+void binary_preload_symtab(struct binary *binary)
+{
+	if (once_try_begin(&binary->symtab_loaded))
+		load_symtab(binary);
+}
+
+enum name_gap binary_name_gap(struct binary *binary)
+{
+	binary_symtab(binary);
+	return binary->gap;
+}
