@@ -4,7 +4,7 @@
 #include "symbols/binary.h"
 
 struct source_frame {
-	const char *function; /* demangled if the options say so; NULL if unknown */
+	const char *function; /* demangled if the options say so; NULL if unknown or not inlined */
 	const char *file;     /* the whole path; NULL if unknown */
 	u32 line;	      /* 0 if unknown */
 };
@@ -27,7 +27,7 @@ struct source_query {
 /* What the caller will use. Less is cheaper. */
 enum source_detail {
 	SOURCE_INLINES = 1, /* count, and the function of each inlined frame */
-	SOURCE_LINES = 2,   /* file and line */
+	SOURCE_LINES = 2,   /* file and line; on its own, of the innermost frame only */
 };
 
 /* Keeps the debug information that was read, and owns the answers. For one thread at a time. */
@@ -39,3 +39,7 @@ void sources_destroy(struct sources *sources);
 /* Answers the queries, which may come in any order and repeat, on up to `workers` threads. */
 void sources_look_up(struct sources *sources, struct source_query *queries, size_t count,
 		     enum source_detail detail, unsigned workers);
+
+/* Whether inlined calls were lost for want of a .dwo file. If so, gives one such file. */
+bool sources_missing_split_file(const struct sources *sources, const struct dso **dso,
+				const char **name);
