@@ -18,6 +18,12 @@ struct code_hit {
 	struct code_cost cost;
 };
 
+static inline void code_cost_add(struct code_cost *sum, struct code_cost cost)
+{
+	sum->samples += cost.samples;
+	sum->period += cost.period;
+}
+
 /* What to annotate. A function without hits is fine. */
 struct sampled_function {
 	const struct dso *dso;
@@ -41,8 +47,8 @@ struct annotated_instruction {
 
 	struct source_chain source;
 	u32 line;	    /* the innermost frame's index in `lines`, or NO_ID */
-	u32 outer_line;	    /* likewise of the outermost frame: the function's own line */
 	bool starts_source; /* its frames differ from those of the instruction before */
+	bool starts_call;   /* and not only in the innermost line */
 };
 
 struct annotated_file {
@@ -68,6 +74,8 @@ struct annotation {
 	VECTOR(struct annotated_instruction) instructions; /* by address; never empty */
 	VECTOR(struct annotated_file) files;		   /* the function's own first */
 	VECTOR(struct annotated_line) lines;		   /* by file and number */
+	struct code_cost *without_line;			   /* by event */
+	bool lacks_source; /* it was asked for, but there is no debug information */
 	size_t undecoded_count;
 	struct arena arena;
 };
@@ -76,6 +84,7 @@ struct annotation_options {
 	enum asm_syntax syntax;
 	bool source; /* look for lines and inlined calls */
 	struct source_paths paths;
+	unsigned workers;
 };
 
 /* Keeps what annotations share, so it must outlive them. For one thread at a time. */

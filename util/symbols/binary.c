@@ -206,6 +206,16 @@ bool binary_elf_address(struct binary *binary, u64 address, u64 *elf_address)
 	return layout_to_elf(&files_of(binary)->layout, address, elf_address);
 }
 
+bool binary_dso_address(struct binary *binary, u64 elf_address, u64 *address)
+{
+	const struct binary_files *files = files_of(binary);
+	const struct elf_section *text =
+		files->code ? elf_file_section(files->code, ".text") : NULL;
+
+	return layout_from_elf(&files->layout, text ? text - files->code->sections.items : 0,
+			       elf_address, address);
+}
+
 /* It is part of a file that was checked, so it needs no build id of its own. */
 static struct elf_file *open_mini_debug_info(const struct elf_file *code)
 {

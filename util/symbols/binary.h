@@ -55,6 +55,9 @@ const struct elf_image *binary_debug_supplement(struct binary *binary);
 /* From an address within the DSO to the address that its ELF files use. */
 bool binary_elf_address(struct binary *binary, u64 address, u64 *elf_address);
 
+/* The reverse; in a module, for its `.text`. */
+bool binary_dso_address(struct binary *binary, u64 elf_address, u64 *address);
+
 /* Why a binary's addresses may lack names. */
 enum name_gap {
 	GAP_NONE,

@@ -36,6 +36,12 @@ const char *relocation_name(const struct relocation_reader *reader,
 			    const struct relocation *relocation)
 {
 	const u32 name = relocation->symbol.st_name;
+	GElf_Shdr header;
+	size_t section_names;
 
+	if (GELF_ST_TYPE(relocation->symbol.st_info) == STT_SECTION &&
+	    gelf_getshdr(elf_getscn(reader->elf, relocation->symbol.st_shndx), &header) &&
+	    elf_getshdrstrndx(reader->elf, &section_names) == 0)
+		return elf_strptr(reader->elf, section_names, header.sh_name);
 	return name ? elf_strptr(reader->elf, reader->names, name) : NULL;
 }

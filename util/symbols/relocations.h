@@ -22,6 +22,6 @@ struct relocation_reader {
 struct relocation_reader relocations_in(Elf *elf, Elf_Scn *section);
 bool relocations_next(struct relocation_reader *reader, struct relocation *relocation);
 
-/* NULL if it has none. */
+/* The symbol or section that it refers to; NULL if none. */
 const char *relocation_name(const struct relocation_reader *reader,
 			    const struct relocation *relocation);

@@ -1,0 +1,36 @@
+/* An annotated function as text or as JSON. */
+#pragma once
+
+#include "profile/annotation.h"
+
+enum cost_format {
+	COST_PERCENT,
+	COST_SAMPLES,
+	COST_PERIOD
+};
+
+struct annotation_event {
+	const char *name;
+	struct code_cost total; /* of the whole profile */
+};
+
+struct annotation_style {
+	const struct annotation_event *events;
+	enum cost_format format;
+	bool percent_of_profile; /* rather than of the function */
+	bool percent_of_samples; /* rather than of the period */
+	bool source_only;
+	bool raw_bytes;
+	bool full_paths;
+};
+
+/* The share of one event's cost, from 0 to 100, as the style defines it. */
+double annotation_percent(const struct annotation *annotation, const struct annotation_style *style,
+			  const struct code_cost *costs, u32 event);
+
+void annotation_add_text(struct text *out, const struct annotation *annotation,
+			 const struct annotation_style *style);
+
+/* One object, without a line end. */
+void annotation_add_json(struct text *out, const struct annotation *annotation,
+			 const struct annotation_style *style);
