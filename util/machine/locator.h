@@ -18,6 +18,7 @@ struct task {
 	const struct maps *user;
 	const struct maps *before_exec; /* the old program, whose frames a sample in execve has */
 	const struct maps *kernel;
+	const struct origin *origin; /* never NULL */
 };
 
 struct locator;

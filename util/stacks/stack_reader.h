@@ -3,28 +3,27 @@
 
 #include "machine/locator.h"
 #include "stacks/stack_table.h"
-#include "symbols/binary.h"
+#include "stacks/unwind_tables.h"
 
 struct stack_options {
 	u32 max_depth;	 /* the frames nearest the leaf are kept */
 	bool stitch_lbr; /* needs the samples of a thread in order, through one reader */
 };
 
-/* Samples that were unwound from a copy of the stack. */
+/* Samples that were to be unwound from a copy of the stack. */
 struct unwind_counts {
 	u64 attempted;
-	u64 cut_short; /* the copy ended before the stack did */
+	u64 cut_short;	 /* the copy ended before the stack did */
+	u64 no_rule;	 /* ended in code that has neither tables nor a frame pointer */
+	u64 unsupported; /* from a processor or ABI that cannot be unwound */
+	u64 copy_size;	 /* the largest of those that were cut short */
 };
 
-/* The unwind tables of all binaries, shared by the readers. */
-struct unwind_tables;
-
-struct unwind_tables *unwind_tables_create(struct binaries *binaries);
-void unwind_tables_destroy(struct unwind_tables *tables);
+void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *counts);
 
 struct stack_reader;
 
-/* Stacks go to `table`, which the caller owns. */
+/* Stacks go to `table`, which the caller owns. It may be NULL if only frames are asked for. */
 struct stack_reader *stack_reader_create(const struct stack_options *options,
 					 struct unwind_tables *tables, struct locator *locator,
 					 struct stack_table *table);
@@ -33,5 +32,20 @@ void stack_reader_destroy(struct stack_reader *reader);
 /* The node of the sample's innermost frame, or EMPTY_STACK. */
 u32 stack_reader_read(struct stack_reader *reader, const struct sample *sample,
 		      const struct task *task);
+
+struct sample_frame {
+	u64 recorded;		       /* absolute, as reports print it */
+	const struct mapping *mapping; /* NULL if nothing is mapped there */
+	struct stack_frame place;
+};
+
+struct sample_frames {
+	const struct sample_frame *items;
+	size_t count;
+};
+
+/* The same stack as an array, innermost first. It holds until the next call. */
+struct sample_frames stack_reader_frames(struct stack_reader *reader, const struct sample *sample,
+					 const struct task *task);
 
 struct unwind_counts stack_reader_counts(const struct stack_reader *reader);
