@@ -1,9 +1,9 @@
 /*
- * usage: source_lines [-I] [-L] [-j THREADS] [-s SYMFS] ELF-FILE <ADDRESSES
+ * usage: source_lines [-I] [-L] [-m] [-j THREADS] [-s SYMFS] ELF-FILE <ADDRESSES
  *
  * Prints what sources_look_up() says of each hexadecimal ELF address, a line each: the address, and
  * then a function and a place for each frame, separated by tabs. -I leaves out the inlined calls
- * and -L the lines.
+ * and -L the lines; -m keeps names mangled.
  */
 #include "base/file.h"
 #include "base/workers.h"
@@ -81,11 +81,13 @@ int main(int argc, char **argv)
 	enum source_detail detail = SOURCE_INLINES | SOURCE_LINES;
 	unsigned workers = workers_available();
 
-	for (int option; (option = getopt(argc, argv, "ILj:s:")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "ILmj:s:")) != -1;) {
 		if (option == 'I')
 			detail &= ~SOURCE_INLINES;
 		else if (option == 'L')
 			detail &= ~SOURCE_LINES;
+		else if (option == 'm')
+			options.demangle = false;
 		else if (option == 'j')
 			workers = strtoul(optarg, NULL, 10);
 		else if (option == 's')

@@ -14,6 +14,7 @@
 /* More than deflate can achieve, so a header that claims it is damaged. */
 #define EXPANSION_LIMIT 2048
 #define GNU_MAGIC "ZLIB"
+#define FIRST_DEBUG_SECTION 2 /* in a stand_in */
 
 /* The section name table of the ELF objects that libdw is given. */
 static const char section_names[DEBUG_SECTION_COUNT][24] = {
@@ -50,7 +51,7 @@ static enum debug_section section_called(const char *name, const char *suffix)
 static struct stored_section describe_section(const struct debug_file *file, Elf *elf,
 					      const GElf_Shdr *header, const char *name)
 {
-	struct cursor image = cursor_over(file->image.bytes, file->image.size, file->swap);
+	struct cursor image = cursor_over(file->image->bytes, file->image->size, file->swap);
 	struct stored_section stored = { .full_size = header->sh_size };
 
 	cursor_bytes(&image, header->sh_offset);
@@ -108,7 +109,7 @@ void debug_file_init(struct debug_file *file, const struct elf_image *image, con
 
 	*file = (struct debug_file){};
 	if (elf && gelf_getehdr(elf, &header)) {
-		file->image = *image;
+		file->image = image;
 		file->swap = (header.e_ident[EI_DATA] == ELFDATA2MSB) != (BYTE_ORDER == BIG_ENDIAN);
 		file->needs_relocation = header.e_type == ET_REL && !*suffix;
 		file->code_start = UINT64_MAX;
@@ -169,7 +170,7 @@ void debug_file_load(struct debug_file *file, enum debug_section section)
 			return;
 		span = (struct span){ stored->copy, stored->full_size };
 		if (file->needs_relocation &&
-		    !relocate_debug_section(&file->image, stored->index, stored->copy, span.size,
+		    !relocate_debug_section(file->image, stored->index, stored->copy, span.size,
 					    file->swap))
 			return;
 	}
@@ -190,55 +191,71 @@ struct cursor debug_file_cursor(const struct debug_file *file, enum debug_sectio
 	return cursor;
 }
 
-/* Returns the index of the new section. */
-static size_t add_section(Elf *elf, u32 type, size_t name, struct span contents)
-{
-	Elf_Scn *scn = elf_newscn(elf);
-	Elf_Data *data = elf_newdata(scn);
-	GElf_Shdr header = { .sh_name = name, .sh_type = type, .sh_size = contents.size };
+/* A small ELF file whose sections have the right names, and are then pointed at the loaded ones. */
+struct stand_in {
+	Elf64_Ehdr header;
+	Elf64_Shdr null_section, name_section, sections[DEBUG_SECTION_COUNT];
+	char names[sizeof(section_names)];
+};
 
-	if (!data || !gelf_update_shdr(scn, &header))
-		return SHN_UNDEF;
-	data->d_buf = (void *)contents.bytes;
-	data->d_size = contents.size;
-	return elf_ndxscn(scn);
+static void convert(void *items, size_t size, Elf_Type type, unsigned encoding)
+{
+	Elf_Data data = { .d_buf = items, .d_size = size, .d_type = type, .d_version = EV_CURRENT };
+
+	elf64_xlatetof(&data, &data, encoding);
 }
 
-/* An ELF object of the file's class and byte order, whose sections point at the loaded ones. */
-static Elf *wrap_sections(const struct debug_file *file)
+static struct stand_in *stand_in_create(bool swap)
 {
-	Elf *original = elf_image_open(&file->image);
-	Elf *elf = elf_clone(original, ELF_C_EMPTY);
-	GElf_Ehdr header;
+	const unsigned encoding = swap == (BYTE_ORDER == BIG_ENDIAN) ? ELFDATA2LSB : ELFDATA2MSB;
+	struct stand_in *file = xcalloc(1, sizeof(*file));
+	const size_t header_count = FIRST_DEBUG_SECTION + DEBUG_SECTION_COUNT;
 
-	if (elf && gelf_getehdr(original, &header) && gelf_newehdr(elf, gelf_getclass(original))) {
-		const struct span names = { (const u8 *)section_names, sizeof(section_names) };
-
-		/* Any name that libdw does not know will do: this one is empty. */
-		header.e_shstrndx = add_section(elf, SHT_STRTAB, sizeof(section_names) - 1, names);
-		gelf_update_ehdr(elf, &header);
-		for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++)
-			if (file->sections[i].size)
-				add_section(elf, SHT_PROGBITS, i * sizeof(section_names[0]),
-					    file->sections[i]);
-	}
-	elf_end(original);
-	return elf;
+	file->header = (Elf64_Ehdr){
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, encoding, EV_CURRENT },
+		.e_shoff = offsetof(struct stand_in, null_section),
+		.e_shentsize = sizeof(Elf64_Shdr),
+		.e_shnum = header_count,
+		.e_shstrndx = 1,
+	};
+	file->name_section = (Elf64_Shdr){
+		.sh_name = sizeof(section_names) - 1, /* empty */
+		.sh_type = SHT_STRTAB,
+		.sh_offset = offsetof(struct stand_in, names),
+		.sh_size = sizeof(section_names),
+	};
+	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++)
+		file->sections[i] = (Elf64_Shdr){ .sh_name = i * sizeof(section_names[0]),
+						  .sh_type = SHT_PROGBITS };
+	memcpy(file->names, section_names, sizeof(section_names));
+	convert(&file->header, sizeof(file->header), ELF_T_EHDR, encoding);
+	convert(&file->null_section, header_count * sizeof(Elf64_Shdr), ELF_T_SHDR, encoding);
+	return file;
 }
 
 struct debug_handle debug_handle_open(const struct debug_file *file)
 {
-	if (!file->image.bytes)
+	if (!file->image)
 		return (struct debug_handle){};
 
-	Elf *elf = wrap_sections(file);
+	struct stand_in *stand_in = stand_in_create(file->swap);
+	Elf *elf = elf_memory((char *)stand_in, sizeof(*stand_in));
 
-	return (struct debug_handle){ elf, elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL };
+	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
+		Elf_Data *data = elf_getdata(elf_getscn(elf, FIRST_DEBUG_SECTION + i), NULL);
+
+		if (!data)
+			out_of_memory();
+		data->d_buf = (void *)file->sections[i].bytes;
+		data->d_size = file->sections[i].size;
+	}
+	return (struct debug_handle){ stand_in, elf, dwarf_begin_elf(elf, DWARF_C_READ, NULL) };
 }
 
 void debug_handle_close(struct debug_handle *handle)
 {
 	dwarf_end(handle->dwarf);
 	elf_end(handle->elf);
+	free(handle->stand_in);
 	*handle = (struct debug_handle){};
 }

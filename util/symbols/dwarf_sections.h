@@ -41,7 +41,7 @@ struct stored_section {
 
 /* All zeros is a file without DWARF. */
 struct debug_file {
-	struct elf_image image;
+	const struct elf_image *image;
 	bool swap;
 	bool needs_relocation;
 	u64 code_start; /* what claims to lie below was discarded by the linker */
@@ -62,6 +62,7 @@ struct cursor debug_file_cursor(const struct debug_file *file, enum debug_sectio
 
 /* libdw's view of the sections that are loaded, for one thread at a time. */
 struct debug_handle {
+	struct stand_in *stand_in;
 	Elf *elf;
 	Dwarf *dwarf; /* NULL if there is nothing to read */
 };
