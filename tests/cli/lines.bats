@@ -158,13 +158,10 @@ overwrite() {
 			learn_truth program
 			build "$compiler" "$version" -gsplit-dwarf
 			assert_true_lines program
-			# llvm-dwp 14 hangs on gcc's DWARF 5.
-			if [[ $compiler$version != gcc-gdwarf-5 ]]; then
-				llvm-dwp ./*.dwo -o program.dwp
-				rm ./*.dwo
-				assert_true_lines program
-			fi
-			rm -f ./*.dwo program.dwp
+			llvm-dwp ./*.dwo -o program.dwp
+			rm ./*.dwo
+			assert_true_lines program
+			rm program.dwp
 		done
 	done
 }
