@@ -143,7 +143,7 @@ sample_aarch64() {
 	require_x86
 	gcc -O2 -o program "$WORKLOADS/generated_code.c"
 	local pid
-	pid=$(record -N -e cpu-clock:u -c 500000 --call-graph dwarf ./program)
+	pid=$(record -o perf.data -N -e cpu-clock:u -c 500000 --call-graph dwarf ./program)
 	stacks | grep 'spin$' >stacks.txt
 	rm "/tmp/perf-$pid.map"
 	[[ $(<stacks.txt) =~ ^[0-9]+\ _start\;[^$'\n']*\;main\;generated\;spin$ ]] || fail "$(<stacks.txt)"

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #define STACK_CAPACITY 65000
@@ -23,7 +24,6 @@ struct snapshot {
 };
 
 #ifdef __x86_64__
-#define ARCHITECTURE "x86_64"
 #define REGISTER_MASK 0xff01ffull
 #define SAMPLING_SIGNAL SIGTRAP
 #define SAMPLE_LIMIT 20000
@@ -49,7 +49,6 @@ static void ask_for_next_sample(mcontext_t *context)
 	context->gregs[REG_EFL] |= trap_flag;
 }
 #else
-#define ARCHITECTURE "aarch64"
 #define REGISTER_MASK 0x1ffffffffull
 #define SAMPLING_SIGNAL SIGALRM
 #define SAMPLE_LIMIT 400
@@ -73,7 +72,7 @@ static void ask_for_next_sample(mcontext_t *context)
 
 /* What the vdso has, also without tables. qemu's own copy lies in no file. */
 void signal_return(void);
-__asm__(".text\nnop\n.type signal_return, %function\n"
+__asm__(".text\nnop\n.globl signal_return\n.type signal_return, %function\n"
 	"signal_return: mov x8, #139\nsvc #0\n.size signal_return, 8");
 
 sighandler_t signal(int number, sighandler_t handler)
@@ -156,11 +155,13 @@ static void print_mappings(void)
 static __attribute__((constructor)) void start_sampling(void)
 {
 	static char own_stack[1 << 17];
+	struct utsname system;
 	struct sigaction action = { .sa_sigaction = take_sample,
 				    .sa_flags = SA_SIGINFO | SA_ONSTACK };
 
 	wants_frame_pointers = !!getenv("FRAME_POINTERS");
-	printf("header arch=" ARCHITECTURE "\n");
+	uname(&system);
+	printf("header arch=%s hostname=%s\n", system.machine, system.nodename);
 	printf("event fields=+chain,+regs%s regs_mask=%#llx\n",
 	       wants_frame_pointers ? "" : ",+stack", REGISTER_MASK);
 	printf("comm name=program\n");
