@@ -104,7 +104,7 @@ check_linker() {
 sample_aarch64() {
 	require_command aarch64-linux-gnu-gcc qemu-aarch64
 	echo "built with $*"
-	aarch64-linux-gnu-gcc -o program "$@" "$WORKLOADS"/{known_chain,self_sampler}.c
+	aarch64-linux-gnu-gcc -o program -Wl,-z,now "$@" "$WORKLOADS"/{known_chain,self_sampler}.c
 	local libc
 	libc=$(realpath "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
 	qemu-aarch64 -L "${libc%/lib/*}" ./program 20000 3000 | mkrecording
@@ -120,6 +120,12 @@ sample_aarch64() {
 @test "AArch64 return addresses lose their signatures" {
 	sample_aarch64 -O2 -mbranch-protection=pac-ret+leaf
 	assert_known_chain leaf 2
+}
+
+# Its tables are wrong throughout, and beyond mending at its first and last instructions.
+@test "the lazy resolver of glibc for AArch64 is crossed" {
+	QEMU_SET_ENV=LD_BIND_NOT=1 sample_aarch64 -O2 -Wl,-z,lazy
+	stacks | awk '/^[0-9]+ _start;.*;ticker;0x[^;]*;0x/ { n += $1 } END { exit n < 200 }'
 }
 
 @test "an AArch64 function without a frame record gets its caller from the link register" {

@@ -36,7 +36,7 @@ static bool same_cfa(const struct unwind_rule *rule, Dwarf_Frame *frame)
 		return rule->cfa_expression.count == count &&
 		       same_operations(rule->cfa_expression, ops, count);
 	return count == 1 && ops->atom == DW_OP_bregx && ops->number == rule->cfa_register &&
-	       (s64)ops->number2 == rule->cfa_offset;
+	       ops->number2 == rule->cfa_offset;
 }
 
 static bool same_register(const struct unwind_rule *rule, Dwarf_Frame *frame, unsigned number,

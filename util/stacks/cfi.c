@@ -112,6 +112,26 @@ static bool read_register(struct draft *draft, Dwarf_Frame *frame, unsigned numb
 	return true;
 }
 
+/*
+ * A return address lies below its caller's stack. glibc's lazy resolver for AArch64 says otherwise,
+ * because it leaves out what the PLT has pushed.
+ */
+static void raise_cfa_above_return_address(struct draft *draft, unsigned sp)
+{
+	struct unwind_rule *rule = draft->rule;
+	s64 shortfall = 0;
+
+	if (rule->signal_frame || rule->cfa_expression.count || rule->cfa_register != sp ||
+	    rule->computed_count)
+		return;
+	for (unsigned i = 0; i < rule->saved_count; i++)
+		if (draft->saved[i].number == rule->return_register)
+			shortfall = MAX(0, draft->saved[i].offset + (s64)sizeof(u64));
+	rule->cfa_offset += shortfall;
+	for (unsigned i = 0; i < rule->saved_count; i++)
+		draft->saved[i].offset -= shortfall;
+}
+
 const struct unwind_rule *cfi_rule(Dwarf_CFI *cfi, u64 address,
 				   const struct architecture *architecture, struct arena *arena)
 {
@@ -131,6 +151,7 @@ const struct unwind_rule *cfi_rule(Dwarf_CFI *cfi, u64 address,
 	for (unsigned number = 0; number < architecture->register_count; number++)
 		if (!read_register(&draft, frame, number, number == architecture->sp))
 			return NULL;
+	raise_cfa_above_return_address(&draft, architecture->sp);
 	return finish(&draft);
 }
 

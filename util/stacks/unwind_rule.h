@@ -76,7 +76,7 @@ struct computed_register {
 struct unwind_rule {
 	/* The canonical frame address is an expression or, without one, register + offset. */
 	struct expression cfa_expression;
-	s64 cfa_offset;
+	u64 cfa_offset; /* modulo 2^64 */
 	u8 cfa_register;
 
 	u8 return_register;
