@@ -26,6 +26,7 @@ struct origin {
 	const char *release;
 	const char *kallsyms; /* the path of the copy that `perf record --kcore` saved */
 	u16 elf_machine;
+	bool has_monotonic_times; /* `perf record -k mono`, the clock of jitdump files */
 	u32 lbr_ring_size; /* `branches` among the CPU's PMU capabilities; 0 if not recorded */
 	struct timespec finished; /* when the recording was last written; zero for a live pipe */
 	const struct dso *_Atomic kernel; /* NULL until it is mapped */

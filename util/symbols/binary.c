@@ -2,11 +2,14 @@
 #include "base/workers.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/inflate.h"
+#include "symbols/jitdump.h"
 #include "symbols/kallsyms.h"
 #include "symbols/once.h"
 #include "symbols/perf_map.h"
+#include "symbols/unnamed.h"
 
 #include <errno.h>
+#include <signal.h>
 
 struct binary {
 	struct binaries *owner;
@@ -20,6 +23,12 @@ struct binary {
 
 	struct once supplement_found;
 	struct elf_file *supplement;
+
+	struct once dump_judged;
+	bool dump_is_timed;
+	struct once dump_read;
+	struct jitdump dump;
+	enum name_gap dump_gap;
 
 	struct once symtab_loaded;
 	struct symtab symtab;
@@ -108,6 +117,7 @@ static void binary_destroy(struct binary *binary)
 	symtab_deinit(&binary->symtab);
 	elf_file_close(binary->mini_debug_info);
 	elf_file_close(binary->supplement);
+	jitdump_deinit(&binary->dump);
 	binary_files_deinit(&binary->files);
 	free(binary);
 }
@@ -246,13 +256,15 @@ static enum name_gap load_elf_symbols(struct binary *binary)
 	if (files->names || files->code)
 		symtab_add_elf(symtab, files->names ?: files->code, SHT_DYNSYM, &files->layout,
 			       in_kernel);
+
+	const bool is_go = !names && symtab_add_go(symtab, files->code, &files->layout);
 	symtab_settle_elf(symtab);
 	if (files->code && !in_kernel)
 		symtab_add_plt(symtab, files->code, &files->layout);
 	symtab->source = files->names ? files->names_source
 			 : names      ? FROM_MINI_DEBUG_INFO
 				      : files->code_source;
-	return names ? GAP_NONE : GAP_STRIPPED;
+	return names || is_go ? GAP_NONE : GAP_STRIPPED;
 }
 
 /* Neither option falls back on the other source: the user has said where the names are. */
@@ -274,6 +286,48 @@ static enum name_gap load_kernel_symbols(struct binary *binary)
 	return list_gap == GAP_MISSING ? gap : list_gap;
 }
 
+static const struct jitdump *dump_of(struct binary *binary)
+{
+	if (once_begin(&binary->dump_read)) {
+		binary->dump_gap =
+			jitdump_init(&binary->dump, &binary->owner->context, binary->dso);
+		once_finish(&binary->dump_read);
+	}
+	return &binary->dump;
+}
+
+/* While samples come through a pipe, the runtime may not have written its records yet. */
+static bool may_be_growing(const struct dso *dump)
+{
+	return !dump->origin->finished.tv_sec && (kill(dump->pid, 0) == 0 || errno == EPERM);
+}
+
+const struct jitdump *binary_timed_jitdump(struct binary *binary)
+{
+	const struct dso *dso = binary->dso;
+
+	if (once_begin(&binary->dump_judged)) {
+		binary->dump_is_timed = dso->origin->has_monotonic_times && !may_be_growing(dso) &&
+					!dump_of(binary)->counts_cycles;
+		once_finish(&binary->dump_judged);
+	}
+	return binary->dump_is_timed ? &binary->dump : NULL;
+}
+
+/* A dump whose times are of no use is one more list of addresses. */
+static enum name_gap load_jit_symbols(struct binary *binary)
+{
+	const struct dso *announced = binary->dso->jitdump;
+	struct binary *dump = announced ? binaries_get(binary->owner, announced) : NULL;
+	const enum name_gap gap =
+		symtab_add_perf_map(&binary->symtab, &binary->owner->context, binary->dso);
+
+	if (dump && !binary_timed_jitdump(dump))
+		symtab_add_jitdump(&binary->symtab, dump_of(dump), false);
+	symtab_mark_contested(&binary->symtab);
+	return dump && gap != GAP_NONE ? dump->dump_gap : gap;
+}
+
 static enum name_gap load_symbols(struct binary *binary)
 {
 	const struct search_context *context = &binary->owner->context;
@@ -293,8 +347,11 @@ static enum name_gap load_symbols(struct binary *binary)
 		symtab_add(symtab, 0, dso->size, dso->name, STT_FUNC);
 		return GAP_NONE;
 	case DSO_JIT:
-		return symtab_add_perf_map(symtab, context, dso);
+		return load_jit_symbols(binary);
 	case DSO_JITDUMP:
+		symtab->demangle = context->options.demangle;
+		symtab_add_jitdump(symtab, dump_of(binary), true);
+		return binary->dump_gap;
 	case DSO_ANONYMOUS:
 		return GAP_NONE;
 	case DSO_UNMAPPED:
@@ -305,7 +362,13 @@ static enum name_gap load_symbols(struct binary *binary)
 
 static void load_symtab(struct binary *binary)
 {
+	const enum unnamed_grouping unnamed = binary->owner->context.options.unnamed;
+
 	binary->gap = load_symbols(binary);
+	if (unnamed == UNNAMED_BY_FUNCTION)
+		symtab_group_by_function(&binary->symtab, binary->dso, files_of(binary));
+	else if (unnamed == UNNAMED_BY_DSO)
+		symtab_group_by_dso(&binary->symtab, binary->dso);
 	symtab_index(&binary->symtab);
 	once_finish(&binary->symtab_loaded);
 }
@@ -319,7 +382,8 @@ const struct symtab *binary_symtab(struct binary *binary)
 
 void binary_preload_symtab(struct binary *binary)
 {
-	if (once_try_begin(&binary->symtab_loaded))
+	/* A runtime may still be adding to its list. */
+	if (binary->dso->kind != DSO_JIT && once_try_begin(&binary->symtab_loaded))
 		load_symtab(binary);
 }
 

@@ -10,6 +10,13 @@
 
 #include <libelf.h>
 
+/* What becomes of addresses that have no name. */
+enum unnamed_grouping {
+	UNNAMED_BY_ADDRESS,
+	UNNAMED_BY_FUNCTION,
+	UNNAMED_BY_DSO,
+};
+
 struct symbol_options {
 	const char *symfs; /* NULL: the root */
 	bool symfs_flat;
@@ -20,6 +27,7 @@ struct symbol_options {
 	bool demangle;
 	bool demangle_kernel;
 	bool debuginfod;
+	enum unnamed_grouping unnamed;
 };
 
 struct binaries;

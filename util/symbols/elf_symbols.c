@@ -40,7 +40,7 @@ bool elf_symbol_value(const struct elf_file *file, const char *name, u64 *value)
 		elf_table_of(file, elf_file_section_of_type(file, SHT_SYMTAB));
 
 	/* Backwards, since global symbols come last. */
-	for (size_t i = table.count; i--;) {
+	for (size_t i = *name ? table.count : 0; i--;) {
 		GElf_Sym entry;
 
 		if (string_equal(elf_table_get(&table, i, &entry), name)) {

@@ -19,8 +19,7 @@ static void parse_line(struct symtab *symtab, char *line)
 		   arena_string(&symtab->names, line + 1, strlen(line + 1)), STT_FUNC);
 }
 
-/* The list has no times, so where two names claim an address either may have been there. */
-static void mark_contested(struct symtab *symtab)
+void symtab_mark_contested(struct symtab *symtab)
 {
 	const size_t count = symtab->symbols.count;
 	struct sort_item *order = symbols_order(&symtab->symbols);
@@ -81,7 +80,6 @@ enum name_gap symtab_add_perf_map(struct symtab *symtab, const struct search_con
 	struct lines lines = lines_of(&contents);
 	for (char *line; (line = lines_next(&lines));)
 		parse_line(symtab, line);
-	mark_contested(symtab);
 	symtab->source = FROM_JIT;
 	return GAP_NONE;
 }

@@ -11,6 +11,7 @@ struct symbol {
 	u8 binding;		  /* STB_* */
 	bool sizeless;		  /* it runs up to the next symbol, or to the end of its section */
 	bool contested;		  /* a JIT map gives some of its addresses to another name too */
+	bool made_up;		  /* it only gathers addresses that have no name */
 };
 
 struct symtab;
