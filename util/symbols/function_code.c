@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "symbols/demangle.h"
+#include "symbols/jitdump.h"
 
 static const char *why_no_code(struct binary *binary)
 {
@@ -11,7 +12,7 @@ static const char *why_no_code(struct binary *binary)
 	case DSO_MODULE:
 		return "the module's file was not found";
 	case DSO_JIT:
-		return "a JIT map has names but no code; record with a jitdump";
+		return "a JIT map has names but no code; record with `-k mono` and a jitdump";
 	case DSO_KSYMBOL:
 		return "the kernel made this code while it ran, and no file has it";
 	default:
@@ -83,12 +84,33 @@ static struct error *find_in_elf(struct function_code *code, const struct elf_im
 	return NULL;
 }
 
+static struct error *find_in_jitdump(struct function_code *code, const struct jitdump *dump)
+{
+	vector_for_each(load, &dump->loads) {
+		if (load->offset == code->symbol->start) {
+			code->bytes = dump->bytes + load->offset;
+			code->size = load->size;
+			code->address = load->address;
+			code->elf_machine = dump->elf_machine;
+			code->path = binary_dso(code->binary)->path;
+			code->dump = dump;
+			code->load = load;
+			return NULL;
+		}
+	}
+	return error_new("it is not in the jitdump");
+}
+
 struct error *function_code_init(struct function_code *code, struct binary *binary,
 				 const struct symbol *symbol, struct arena *names)
 {
 	const struct elf_image *image = binary_code(binary);
+	const struct jitdump *dump =
+		binary_dso(binary)->kind == DSO_JITDUMP ? binary_timed_jitdump(binary) : NULL;
 
 	*code = (struct function_code){ .binary = binary, .symbol = symbol, .names = names };
+	if (dump)
+		return find_in_jitdump(code, dump);
 	return image ? find_in_elf(code, image) : error_new("%s", why_no_code(binary));
 }
 
@@ -99,6 +121,19 @@ void function_code_deinit(struct function_code *code)
 	int_map_deinit(&code->blank_at);
 }
 
+static bool dso_address(const struct function_code *code, u64 address, u64 *in_dso)
+{
+	if (!code->dump)
+		return binary_dso_address(code->binary, address, in_dso);
+
+	/* What was there when this function was generated. */
+	const struct jit_load *load = jitdump_find(code->dump, address, code->load->time).load;
+
+	if (load)
+		*in_dso = load->offset + (address - load->address);
+	return load;
+}
+
 static struct reference name_of_address(const struct function_code *code, u64 address)
 {
 	const struct symtab *symtab = binary_symtab(code->binary);
@@ -106,9 +141,7 @@ static struct reference name_of_address(const struct function_code *code, u64 ad
 	u64 in_dso = symbol->start + (address - code->address);
 
 	if (address - code->address >= code->size)
-		symbol = binary_dso_address(code->binary, address, &in_dso)
-				 ? symtab_find(symtab, in_dso)
-				 : NULL;
+		symbol = dso_address(code, address, &in_dso) ? symtab_find(symtab, in_dso) : NULL;
 	if (!symbol)
 		return (struct reference){};
 	return (struct reference){ symtab_name(symtab, symbol), in_dso - symbol->start, symbol };

@@ -19,7 +19,9 @@ struct function_code {
 	size_t size;
 	u64 address; /* of the first byte: in the ELF file, or where JIT code ran */
 	u16 elf_machine;
-	const char *path; /* of the file that has the bytes */
+	const char *path;	    /* of the file that has the bytes */
+	const struct jitdump *dump; /* NULL unless that is a jitdump */
+	const struct jit_load *load;
 
 	/* What a linker has yet to fill in: a module's operands, or else the slots of the GOT. */
 	Elf *elf;

@@ -11,6 +11,8 @@
 #define FLAG_CYCLES BIT(0)
 #define RECORD_LOAD 0
 #define RECORD_MOVE 1
+#define RECORD_LINES 2
+#define V8_PADDING 0xdeadbeef
 #define RECORD_PREFIX_SIZE 16
 
 #define PAGE_BITS 11
@@ -21,7 +23,8 @@ struct dump_reader {
 	struct jitdump *dump;
 	u64_vector code_indexes; /* of each load so far */
 	struct int_map load_by_index;
-	size_t indexed; /* most runtimes never move code, so the map is filled on demand */
+	struct cursor lines; /* the latest line table, which is for a load that is yet to come */
+	size_t indexed;	     /* most runtimes never move code, so the map is filled on demand */
 };
 
 static void add_load(struct dump_reader *reader, struct jit_load load, u64 code_index)
@@ -41,11 +44,15 @@ static void read_load(struct dump_reader *reader, struct cursor *record, u64 tim
 	const u64 code_index = cursor_u64(record);
 	const char *name = cursor_string(record);
 	const u8 *code = cursor_bytes(record, size);
+	const u8 *table = reader->lines.at;
+	const u64 lines =
+		cursor_u64(&reader->lines) == address && table ? table - reader->dump->bytes : 0;
 
+	reader->lines = (struct cursor){};
 	if (code)
 		add_load(reader,
 			 (struct jit_load){ address, time, code - reader->dump->bytes, size,
-					    code - (const u8 *)name },
+					    code - (const u8 *)name, lines },
 			 code_index);
 }
 
@@ -87,6 +94,8 @@ static void read_records(struct jitdump *dump, struct cursor *rest)
 			read_load(&reader, &record, time);
 		else if (type == RECORD_MOVE)
 			read_move(&reader, &record, time);
+		else if (type == RECORD_LINES)
+			reader.lines = record;
 		for (; (size_t)(rest->at - resident) > RESIDENT_LIMIT; resident += RESIDENT_LIMIT)
 			madvise((void *)resident, RESIDENT_LIMIT, MADV_DONTNEED);
 	}
@@ -104,7 +113,9 @@ static bool read_dump(struct jitdump *dump)
 
 	struct cursor header = cursor_slice(&rest, (u64)cursor_u32(&rest) - 3 * sizeof(u32));
 	dump->elf_machine = cursor_u32(&header);
-	cursor_bytes(&header, 2 * sizeof(u32) + sizeof(u64)); /* padding, pid, time */
+	dump->swap = rest.swap;
+	dump->is_from_v8 = cursor_u32(&header) == V8_PADDING;
+	cursor_bytes(&header, sizeof(u32) + sizeof(u64)); /* pid, time */
 	dump->counts_cycles = cursor_u64(&header) & FLAG_CYCLES;
 	if (header.failed || (magic != JITDUMP_MAGIC && !rest.swap))
 		return false;

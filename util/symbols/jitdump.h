@@ -15,6 +15,7 @@ struct jit_load {
 	u64 offset; /* of its code in the dump */
 	u32 size;
 	u32 name_length; /* the name and its NUL come just before the code */
+	u64 lines;	 /* the offset of its line table, which comes earlier; 0 if it has none */
 };
 
 /* All zeros is an empty dump. */
@@ -22,6 +23,8 @@ struct jitdump {
 	const u8 *bytes;
 	size_t size;
 	u16 elf_machine;
+	bool swap;
+	bool is_from_v8;
 	bool counts_cycles;		/* rather than nanoseconds */
 	VECTOR(struct jit_load) loads;	/* by time */
 	VECTOR(struct sort_item) pages; /* each page with each load that touches it, in order */

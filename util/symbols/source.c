@@ -7,6 +7,7 @@
 #include "base/workers.h"
 #include "symbols/dwarf_cursor.h"
 #include "symbols/dwarf_units.h"
+#include "symbols/source_jit.h"
 #include "symbols/source_unit.h"
 
 /* The queries from `first` on, in a module's `asked`, that fall into one unit. */
@@ -155,12 +156,29 @@ static void sort_into_modules(struct look_up *look_up, size_t count)
 	}
 }
 
-static void open_module(void *context, size_t index, UNUSED unsigned worker)
+/* JIT code has lines of its own kind, and no inlined calls. */
+static void answer_jit_module(const struct look_up *look_up, struct module *module, unsigned worker)
+{
+	const struct jitdump *dump = binary_timed_jitdump(module->binary);
+
+	if (dump && (look_up->detail & SOURCE_LINES))
+		answer_from_jitdump(dump, module->asked.items, module->asked.count,
+				    look_up->queries,
+				    &look_up->sources->workers.items[worker].answers);
+	module->asked.count = 0;
+}
+
+/* Leaves in `asked` the queries that DWARF may answer. */
+static void open_module(void *context, size_t index, unsigned worker)
 {
 	const struct look_up *look_up = context;
 	struct module *module = look_up->modules.items[index];
 	size_t kept = 0;
 
+	if (binary_dso(module->binary)->kind == DSO_JITDUMP) {
+		answer_jit_module(look_up, module, worker);
+		return;
+	}
 	if (!module->opened) {
 		module->opened = true;
 		debug_file_init(&module->file, binary_debug(module->binary), "");
