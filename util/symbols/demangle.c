@@ -29,7 +29,10 @@ static void add_rust_suffix(struct text *out, const char *name)
 
 static bool demangle_rust(struct text *out, const char *name, enum demangle_style style)
 {
-	if (name[0] != '_' || !rust_demangle_callback(name, 0, collect, out))
+	const bool may_be_rust = string_starts_with(name, "_R") ||
+				 (string_starts_with(name, "_ZN") && strstr(name, "17h"));
+
+	if (!may_be_rust || !rust_demangle_callback(name, 0, collect, out))
 		return false;
 	if (style == DEMANGLE_FULL)
 		add_rust_suffix(out, name);

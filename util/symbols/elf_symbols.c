@@ -1,7 +1,6 @@
 #include "symbols/elf_symbols.h"
 
 #include "base/cursor.h"
-#include "symbols/demangle.h"
 
 struct elf_table elf_table_of(const struct elf_file *file, const struct elf_section *section)
 {
@@ -135,79 +134,4 @@ void symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type
 			.sizeless = !entry.st_size,
 		};
 	}
-}
-
-/* Higher is better. */
-static unsigned alias_rank(const struct symbol *symbol)
-{
-	return (symbol->end != symbol->start) << 3 | (symbol->type != STT_NOTYPE) << 2 |
-	       (symbol->binding != STB_WEAK) << 1 | (symbol->binding == STB_GLOBAL);
-}
-
-/*
- * Whether two names are equal but for the digit that tells the variants of a C++ constructor or
- * destructor apart. Most aliases are such, and would tie after the cost of demangling.
- */
-static bool are_variants(const char *a, const char *b)
-{
-	size_t at = 0;
-
-	while (a[at] && a[at] == b[at])
-		at++;
-	if (!a[at] || !b[at])
-		return a[at] == b[at];
-	return at && (a[at - 1] == 'C' || a[at - 1] == 'D') && string_equal(a + at + 1, b + at + 1);
-}
-
-static const char *shown_name(const struct symtab *symtab, const char *name, struct text *buffer)
-{
-	return symtab->demangle && demangle(buffer, name, DEMANGLE_FULL) ? text_string(buffer)
-									 : name;
-}
-
-static bool is_better_name(const struct symtab *symtab, const char *raw, const char *raw_rival)
-{
-	if (are_variants(raw, raw_rival))
-		return false;
-
-	CLEANUP(text_deinit) struct text buffer = { 0 };
-	CLEANUP(text_deinit) struct text rival_buffer = { 0 };
-	const char *name = shown_name(symtab, raw, &buffer);
-	const char *rival = shown_name(symtab, raw_rival, &rival_buffer);
-	const int order = COMPARE(strspn(rival, "_"), strspn(name, "_"))
-				  ?: COMPARE(strlen(name), strlen(rival));
-
-	if (order)
-		return order > 0;
-	return string_starts_with(rival, "SyS") || string_starts_with(rival, "compat_SyS");
-}
-
-static bool is_better_alias(const struct symtab *symtab, const struct symbol *symbol,
-			    const struct symbol *rival)
-{
-	if (alias_rank(symbol) != alias_rank(rival))
-		return alias_rank(symbol) > alias_rank(rival);
-	return is_better_name(symtab, symbol->raw_name, rival->raw_name);
-}
-
-void symtab_settle_elf(struct symtab *symtab)
-{
-	symtab_sort(symtab);
-
-	struct symbol *symbols = symtab->symbols.items;
-	const size_t count = symtab->symbols.count;
-	size_t kept = 0;
-	for (size_t i = 0; i < count; i++) {
-		struct symbol symbol = symbols[i];
-		struct symbol *rival = kept ? &symbols[kept - 1] : NULL;
-
-		if (symbol.sizeless)
-			symbol.end = MIN(symbol.end, i + 1 < count ? symbols[i + 1].start
-								   : last_symbol_end(symbol.start));
-		if (!rival || rival->start != symbol.start)
-			symbols[kept++] = symbol;
-		else if (is_better_alias(symtab, &symbol, rival))
-			*rival = symbol;
-	}
-	symtab->symbols.count = kept;
 }

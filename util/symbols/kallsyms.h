@@ -8,7 +8,7 @@
 /* The tables that were read so far, each once. All zeros is empty. Any thread may use it. */
 struct kallsyms_tables {
 	pthread_mutex_t lock;
-	VECTOR(struct kallsyms *) all;
+	VECTOR(struct kallsyms_list *) all;
 };
 
 void kallsyms_tables_deinit(struct kallsyms_tables *tables);

@@ -5,18 +5,19 @@
 #include "symbols/hex.h"
 
 /* `START SIZE NAME` */
-static void parse_line(struct symtab *symtab, char *line)
+static void parse_line(struct symtab *symtab, const char *line)
 {
+	const char *end = line + strlen(line);
 	u64 start, size;
 
-	if (!read_hex(&line, &start) || !strspn(line, " \t"))
+	if (!read_hex(&line, end, &start) || !strspn(line, " \t"))
 		return;
 	line += strspn(line, " \t");
-	if (!read_hex(&line, &size) || !strspn(line, " \t"))
+	if (!read_hex(&line, end, &size) || !strspn(line, " \t"))
 		return;
 	/* An entry without a size still names its own address. */
 	symtab_add(symtab, start, start + MAX(size, 1),
-		   arena_string(&symtab->names, line + 1, strlen(line + 1)), STT_FUNC);
+		   arena_string(&symtab->names, line + 1, end - line - 1), STT_FUNC);
 }
 
 void symtab_mark_contested(struct symtab *symtab)

@@ -58,7 +58,9 @@ static const char *target_of(const struct plt *plt, const struct relocations *re
 		return "";
 
 	const size_t at = partition_point(plt->settled, i, symbols[i].start < start);
-	return at < plt->settled && symbols[at].start == start ? symbols[at].raw_name : "";
+	return at < plt->settled && symbols[at].start == start
+		       ? symtab_raw_name(plt->symtab, &symbols[at])
+		       : "";
 }
 
 static void add_entry(const struct plt *plt, u64 offset, u64 size, const char *target)

@@ -150,8 +150,12 @@ void symtab_index(struct symtab *symtab)
 
 const struct symbol *symtab_find(const struct symtab *symtab, u64 address)
 {
+	const struct symbol *found =
+		symtab->lazy ? symtab->lazy->find(symtab->lazy, address) : NULL;
 	const u64 *starts = symtab->starts.items;
 
+	if (found)
+		return found;
 	if (!symtab->starts.count || address < starts[0] || address >= vector_last(&symtab->starts))
 		return NULL;
 
@@ -169,16 +173,19 @@ const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol
 	if (name)
 		return name;
 
-	CLEANUP(text_deinit) struct text readable = { 0 };
-	const bool mangled =
-		symtab->demangle && demangle(&readable, symbol->raw_name, DEMANGLE_FULL);
+	const char *raw = symtab_raw_name(symtab, symbol);
+	struct text readable = { 0 };
+	const bool mangled = symtab->demangle && demangle(&readable, raw, DEMANGLE_FULL);
 	char *copy = mangled ? xstrdup(text_string(&readable)) : NULL;
-	const char *mine = copy ?: symbol->raw_name;
+	struct symbol *cache = (struct symbol *)symbol;
 
-	if (atomic_compare_exchange_strong(&((struct symbol *)symbol)->name, &name, mine))
-		return mine;
-	free(copy);
-	return name;
+	text_deinit(&readable);
+	if (!atomic_compare_exchange_strong(&cache->name, &name, copy ?: raw)) {
+		free(copy);
+		return name;
+	}
+	cache->owns_name = mangled;
+	return copy ?: raw;
 }
 
 char symtab_source_letter(const struct symtab *symtab)
@@ -188,8 +195,10 @@ char symtab_source_letter(const struct symtab *symtab)
 
 void symtab_deinit(struct symtab *symtab)
 {
+	if (symtab->lazy)
+		symtab->lazy->destroy(symtab->lazy);
 	vector_for_each(symbol, &symtab->symbols) {
-		if (symbol->name != symbol->raw_name)
+		if (symbol->owns_name)
 			free((char *)symbol->name);
 	}
 	vector_deinit(&symtab->symbols);

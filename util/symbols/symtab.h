@@ -4,14 +4,16 @@
 #include "symbols/binary.h"
 
 struct symbol {
-	u64 start, end; /* addresses within the DSO */
-	const char *raw_name;
+	u64 start, end;		  /* addresses within the DSO */
+	const char *raw_name;	  /* one of its aliases; symtab_raw_name() chooses among them */
 	const char *_Atomic name; /* filled in by symtab_name() */
 	u8 type;		  /* STT_* */
 	u8 binding;		  /* STB_* */
 	bool sizeless;		  /* it runs up to the next symbol, or to the end of its section */
 	bool contested;		  /* a JIT map gives some of its addresses to another name too */
 	bool made_up;		  /* it only gathers addresses that have no name */
+	bool owns_name;
+	u16 aliases; /* how many entries after it are only further names for it */
 };
 
 struct symtab;
@@ -24,6 +26,9 @@ void binary_preload_symtab(struct binary *binary);
 
 /* The innermost symbol that contains the address, or NULL. */
 const struct symbol *symtab_find(const struct symtab *symtab, u64 address);
+
+/* The name as the linker saw it. Of several for one address, the one that perf prefers. */
+const char *symtab_raw_name(const struct symtab *symtab, const struct symbol *symbol);
 
 /* The name to show: demangled at the first request, if the options say so. */
 const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol);

@@ -26,10 +26,17 @@ enum symtab_source {
 
 typedef VECTOR(struct symbol) symbol_vector;
 
+/* Symbols that are read only when an address among them is looked up. */
+struct lazy_symbols {
+	const struct symbol *(*find)(struct lazy_symbols *lazy, u64 address);
+	void (*destroy)(struct lazy_symbols *lazy);
+};
+
 /* All zeros is an empty table. Fill `symbols`, then call symtab_index(). */
 struct symtab {
-	symbol_vector symbols; /* where they overlap, the later one wins */
-	struct arena names;    /* those that are not in a mapped file */
+	symbol_vector symbols;	   /* where they overlap, the later one wins */
+	struct arena names;	   /* those that are not in a mapped file */
+	struct lazy_symbols *lazy; /* searched first, unless NULL */
 	enum symtab_source source;
 	bool demangle;
 
