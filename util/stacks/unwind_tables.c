@@ -38,6 +38,11 @@ struct unwind_tables *unwind_tables_create(struct binaries *binaries)
 	return tables;
 }
 
+struct binaries *unwind_tables_binaries(const struct unwind_tables *tables)
+{
+	return tables->binaries;
+}
+
 static void table_destroy(struct unwind_table *table)
 {
 	if (!table)

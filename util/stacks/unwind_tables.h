@@ -12,6 +12,7 @@ struct unwind_table;
 
 struct unwind_tables *unwind_tables_create(struct binaries *binaries);
 void unwind_tables_destroy(struct unwind_tables *tables);
+struct binaries *unwind_tables_binaries(const struct unwind_tables *tables);
 
 /* Takes a lock, so keep the result. */
 struct unwind_table *unwind_tables_get(struct unwind_tables *tables, const struct dso *dso);

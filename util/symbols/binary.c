@@ -226,6 +226,13 @@ bool binary_dso_address(struct binary *binary, u64 elf_address, u64 *address)
 			       elf_address, address);
 }
 
+bool binary_is_program_text(struct binary *binary, u64 start, u64 end)
+{
+	const struct elf_file *code = files_of(binary)->code;
+
+	return code && elf_file_is_program(code) && elf_file_maps_as_code(code, start, end);
+}
+
 /* It is part of a file that was checked, so it needs no build id of its own. */
 static struct elf_file *open_mini_debug_info(const struct elf_file *code)
 {

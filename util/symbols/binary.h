@@ -66,6 +66,9 @@ bool binary_elf_address(struct binary *binary, u64 address, u64 *elf_address);
 /* The reverse; in a module, for its `.text`. */
 bool binary_dso_address(struct binary *binary, u64 elf_address, u64 *address);
 
+/* Whether these file offsets are all code, and the file is a program rather than a library. */
+bool binary_is_program_text(struct binary *binary, u64 start, u64 end);
+
 /* Why a binary's addresses may lack names. */
 enum name_gap {
 	GAP_NONE,

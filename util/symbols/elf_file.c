@@ -238,3 +238,21 @@ bool elf_file_has_dwarf(const struct elf_file *file)
 {
 	return elf_file_section(file, ".debug_info") || elf_file_section(file, ".zdebug_info");
 }
+
+bool elf_file_is_program(const struct elf_file *file)
+{
+	return file->header.e_type == ET_EXEC || elf_file_section(file, ".interp");
+}
+
+bool elf_file_maps_as_code(const struct elf_file *file, u64 start, u64 end)
+{
+	vector_for_each(load, &file->loads) {
+		const u64 page = MAX(load->p_align, 1);
+
+		if (load->p_flags & PF_X && start < end &&
+		    start >= load->p_offset - load->p_offset % page &&
+		    end <= roundup(load->p_offset + load->p_filesz, page))
+			return true;
+	}
+	return false;
+}

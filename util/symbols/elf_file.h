@@ -42,6 +42,10 @@ const struct elf_section *elf_file_section_of_type(const struct elf_file *file, 
 bool elf_file_has_code(const struct elf_file *file);
 bool elf_file_has_dwarf(const struct elf_file *file);
 bool elf_file_is_swapped(const struct elf_file *file);
+bool elf_file_is_program(const struct elf_file *file);
+
+/* Whether these file offsets lie in the pages of one executable segment. */
+bool elf_file_maps_as_code(const struct elf_file *file, u64 start, u64 end);
 
 /* The GNU build id among ELF notes, and its length; NULL if there is none. */
 const u8 *notes_find_build_id(const void *notes, size_t size, bool swap, size_t *length);
