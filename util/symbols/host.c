@@ -77,9 +77,11 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 {
 	const struct origin *origin = dso->origin;
 	const bool here = host_made(host, origin);
+	const bool other_release =
+		origin->release && !string_equal(origin->release, host->names.release);
 
 	if (!has_recorded_inode(dso, file)) {
-		if (origin->hostname && !here)
+		if (origin->hostname && !here && (dso->identity.inode || other_release))
 			return GAP_OTHER_HOST;
 		if (dso->identity.inode && (here || is_on_recorded_device(dso, file)))
 			return GAP_REBUILT;
