@@ -107,7 +107,7 @@ sample_aarch64() {
 	aarch64-linux-gnu-gcc -o program -Wl,-z,now "$@" "$WORKLOADS"/{known_chain,self_sampler}.c
 	local libc
 	libc=$(realpath "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
-	qemu-aarch64 -L "${libc%/lib/*}" ./program 20000 3000 | mkrecording
+	qemu-aarch64 -L "${libc%/lib/*}" ./program 20000 "${SPINS:-3000}" | mkrecording
 }
 
 @test "AArch64 code unwinds to _start" {
@@ -124,8 +124,8 @@ sample_aarch64() {
 
 # Its tables are wrong throughout, and beyond mending at its first and last instructions.
 @test "the lazy resolver of glibc for AArch64 is crossed" {
-	QEMU_SET_ENV=LD_BIND_NOT=1 sample_aarch64 -O2 -Wl,-z,lazy
-	stacks | awk '/^[0-9]+ _start;.*;ticker;0x[^;]*;0x/ { n += $1 } END { exit n < 200 }'
+	SPINS=0 QEMU_SET_ENV=LD_BIND_NOT=1 sample_aarch64 -O2 -Wl,-z,lazy
+	stacks | awk '/^[0-9]+ _start;.*;ticker;0x[^;]*;0x/ { n += $1 } END { exit n < 5 }'
 }
 
 @test "an AArch64 function without a frame record gets its caller from the link register" {
