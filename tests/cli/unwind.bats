@@ -125,7 +125,8 @@ sample_aarch64() {
 # Its tables are wrong throughout, and beyond mending at its first and last instructions.
 @test "the lazy resolver of glibc for AArch64 is crossed" {
 	SPINS=0 QEMU_SET_ENV=LD_BIND_NOT=1 sample_aarch64 -O2 -Wl,-z,lazy
-	stacks | awk '/^[0-9]+ _start;.*;ticker;0x[^;]*;0x/ { n += $1 } END { exit n < 5 }'
+	# The loader is stripped: these are the resolver and two functions below it.
+	assert_equal "$(stacks | grep -E '(;0x[0-9a-f]+){3}' | grep -o ' [^;]*' | sort -u)" " _start"
 }
 
 @test "an AArch64 function without a frame record gets its caller from the link register" {
