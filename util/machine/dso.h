@@ -46,6 +46,7 @@ struct dso {
 	const char *path; /* likewise; `/tmp/perf-PID.map` for DSO_JIT */
 	const struct origin *origin;
 	const struct build_id *_Atomic build_id; /* NULL if none was recorded */
+	struct build_id mapped_id; /* the one that came with the mapping itself, if any */
 	struct file_identity identity;
 	s32 pid;			   /* the first process that mapped it */
 	u64 base, size;			   /* kernel kinds: where it was mapped */

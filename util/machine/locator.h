@@ -6,32 +6,53 @@
 #pragma once
 
 #include "machine/machine.h"
-#include "machine/maps.h"
 #include "session/sample.h"
 
-/* What a sample saw of its thread. It holds for moments from `since` to before `until`. */
-struct task {
-	moment since, until;
-	s32 pid, tid;
-	u32 thread; /* for machine_thread() */
-	u32 comm;   /* for machine_comm() */
-	const struct maps *user;
-	const struct maps *before_exec; /* the old program, whose frames a sample in execve has */
-	const struct maps *kernel;
-	const struct origin *origin; /* never NULL */
+#define CACHED_TASKS 256
+#define CACHED_RANGES 1024
+
+struct cached_range {
+	const struct maps *maps;
+	u64 first, size;
+	const struct mapping *mapping;
 };
 
-struct locator;
+struct locator {
+	struct machine *machine;
+	struct task tasks[CACHED_TASKS];
+	struct cached_range ranges[CACHED_RANGES];
+};
 
 struct locator *locator_create(struct machine *machine);
 void locator_destroy(struct locator *locator);
 
+void locator_load_task(struct locator *locator, const struct sample *sample, struct task *task);
+void locator_load_range(const struct maps *maps, u64 address, struct cached_range *range);
+
 /* Valid until the next call. */
-const struct task *locator_task(struct locator *locator, const struct sample *sample);
+static inline const struct task *locator_task(struct locator *locator, const struct sample *sample)
+{
+	struct task *task = &locator->tasks[(u32)sample->tid % CACHED_TASKS];
+
+	if (unlikely(task->tid != sample->tid || task->pid != sample->pid ||
+		     sample->when < task->valid.since || sample->when >= task->valid.until))
+		locator_load_task(locator, sample, task);
+	return task;
+}
 
 /* As maps_find(), through the cache. */
-const struct mapping *locator_mapping(struct locator *locator, const struct maps *maps,
-				      u64 address);
+static inline const struct mapping *locator_mapping(struct locator *locator,
+						    const struct maps *maps, u64 address)
+{
+	/* Small enough to part most neighbouring libraries; a large one takes a few slots. */
+	const u64 region = address >> 18;
+	struct cached_range *range =
+		&locator->ranges[(region ^ region >> 26 ^ (uintptr_t)maps >> 4) % CACHED_RANGES];
+
+	if (unlikely(range->maps != maps || address - range->first > range->size))
+		locator_load_range(maps, address, range);
+	return range->mapping;
+}
 
 /* Where addresses of this mode are looked up; NULL for hypervisor and guests. */
 static inline const struct maps *task_maps(const struct task *task, enum cpu_mode mode)

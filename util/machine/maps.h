@@ -35,3 +35,8 @@ const struct maps *maps_add(struct arena *arena, const struct maps *maps,
 const struct maps *maps_fork(struct arena *arena, const struct maps **parent);
 
 struct map_range maps_find(const struct maps *maps, u64 address);
+
+static inline u64 mapping_address(const struct mapping *mapping, u64 address)
+{
+	return mapping ? address + mapping->bias : address;
+}

@@ -5,6 +5,8 @@
 #include "base/int_map.h"
 #include "session/abi.h"
 
+#define EVENT_LIMIT 65535
+
 /* The parts of perf_event_attr that a report uses, in host byte order. */
 struct event_attr {
 	u32 type;
@@ -43,6 +45,7 @@ struct event {
 	byte_vector raw_attr; /* as stored, for printing */
 	u64_vector ids;
 	char *name;
+	bool is_named; /* by the recording, rather than after its attribute */
 	struct sample_layout sample;
 	struct trailer_layout trailer;
 
@@ -60,9 +63,10 @@ struct event {
 struct event_list {
 	VECTOR(struct event *) all;
 	struct int_map index_by_id;
+	bool time_offsets_differ; /* so a sample's event must be known before its time */
 };
 
-/* Reads an attribute of `size` bytes and appends its event. NULL if the attribute is malformed. */
+/* Appends the event of an attribute. NULL if it is too short, or past EVENT_LIMIT. */
 struct event *event_list_add(struct event_list *events, struct cursor attr);
 void event_list_add_ids(struct event_list *events, struct event *event, struct cursor ids);
 void event_list_deinit(struct event_list *events);
@@ -77,9 +81,27 @@ static inline struct event *event_by_id(const struct event_list *events, u64 id)
 	return index ? events->all.items[*index] : NULL;
 }
 
+/* The event of a SAMPLE record, or NULL. The first event says where all of them keep the id. */
+static inline const struct event *event_of_sample(const struct event_list *events, const u8 *record,
+						  size_t size, bool swap)
+{
+	if (unlikely(!events->all.count))
+		return NULL;
+
+	const struct event *first = events->all.items[0];
+	if (events->all.count == 1 || !first->sample.id)
+		return first;
+	if (size < first->sample.id + sizeof(u64))
+		return NULL;
+	return event_by_id(events, load_u64(record + first->sample.id, swap));
+}
+
 static inline bool event_samples(const struct event *event, u64 fields)
 {
 	return (event->attr.sample_type & fields) == fields;
 }
 
 void event_rename(struct event *event, const char *name);
+
+/* The name that perf gives an event when the recording has none. The caller frees it. */
+char *event_name_from_attr(const struct event_attr *attr);

@@ -21,3 +21,8 @@ static inline u64 moment_time(moment when)
 {
 	return (u64)(when >> 32);
 }
+
+static inline u32 moment_batch(moment when)
+{
+	return (u32)(when >> 96);
+}

@@ -71,9 +71,47 @@ static inline bool registers_get(const struct registers *registers, unsigned ind
 	return true;
 }
 
+/* One value of a READ block. */
+struct counter_value {
+	u64 value;
+	u64 id; /* 0 if not recorded */
+};
+
+/* Takes a READ block of this format from the cursor; stores up to `room` values, and counts all. */
+size_t read_block_decode(struct cursor *cursor, u64 format, struct counter_value *values,
+			 size_t room);
+
+extern const struct sample_details no_details;
+
+bool sample_decode_details(struct cursor rest, struct sample *sample,
+			   struct sample_details *details);
+
 /*
  * Decodes a SAMPLE record of `event`, all but `when`. Arrays of a foreign byte order are swapped in
  * place. False if the record is shorter than its fields.
  */
-bool sample_decode(const struct event *event, u8 *record, size_t size, bool swap,
-		   struct sample *sample, struct sample_details *details);
+static ALWAYS_INLINE bool sample_decode(const struct event *event, u8 *record, size_t size,
+					bool swap, struct sample *sample,
+					struct sample_details *details)
+{
+	const struct sample_layout layout = event->sample;
+
+	if (unlikely(size < layout.fixed_size))
+		return false;
+
+	sample->event = event;
+	sample->details = &no_details;
+	sample->mode = load_u16(record + 4, swap) & MISC_MODE_MASK;
+	sample->ip = layout.ip ? load_u64(record + layout.ip, swap) : 0;
+	sample->pid = layout.tid ? (s32)load_u32(record + layout.tid, swap) : -1;
+	sample->tid = layout.tid ? (s32)load_u32(record + layout.tid + 4, swap) : -1;
+	sample->time = layout.time ? load_u64(record + layout.time, swap) : 0;
+	sample->address = layout.address ? load_u64(record + layout.address, swap) : 0;
+	sample->cpu = layout.cpu ? (s32)load_u32(record + layout.cpu, swap) : -1;
+	sample->period =
+		layout.period ? load_u64(record + layout.period, swap) : event->attr.period;
+	return !layout.has_details ||
+	       sample_decode_details(
+		       cursor_over(record + layout.fixed_size, size - layout.fixed_size, swap),
+		       sample, details);
+}

@@ -1,0 +1,254 @@
+#include "machine/catalog.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+#define HUGETLB_FLAG 0x40000
+
+void catalog_init(struct catalog *catalog, struct dso_table *dsos, struct origin *origin)
+{
+	*catalog = (struct catalog){ .dsos = dsos, .origin = origin };
+}
+
+void catalog_deinit(struct catalog *catalog)
+{
+	pool_deinit(&catalog->listed_names);
+	vector_deinit(&catalog->listings);
+	text_deinit(&catalog->scratch);
+}
+
+static struct listing *listing_of(struct catalog *catalog, const char *name)
+{
+	const u32 id = pool_add(&catalog->listed_names, name, strlen(name));
+
+	if (id == catalog->listings.count)
+		vector_push(&catalog->listings, (struct listing){ 0 });
+	return &catalog->listings.items[id];
+}
+
+/*
+ * The recorder lists the id of the file that is at a path when it ends. If several files were
+ * mapped from that path, the id can only be that of the last.
+ */
+static struct dso *add_dso(struct catalog *catalog, struct dso wanted, const char *listed_as)
+{
+	const size_t known = catalog->dsos->all.count;
+
+	wanted.origin = catalog->origin;
+	struct dso *dso = dso_table_add(catalog->dsos, &wanted);
+	if (dso->id < known || dso->mapped_id.length || !listed_as)
+		return dso;
+
+	struct listing *listing = listing_of(catalog, listed_as);
+	if (listing->holder && listing->holder->identity.inode && dso->identity.inode)
+		listing->holder->build_id = NULL;
+	listing->holder = dso;
+	dso->build_id = listing->id;
+	return dso;
+}
+
+/* `[foo_bar]` for /lib/modules/.../foo-bar.ko.xz; NULL if the path is not a module's. */
+static const char *module_name(struct catalog *catalog, const char *path)
+{
+	static const char *const suffixes[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
+	const char *file = basename(path);
+	struct text *name = &catalog->scratch;
+
+	if (*file == '[')
+		return string_starts_with(file, "[kernel.") ? NULL : file;
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+		if (!string_ends_with(file, suffixes[i]))
+			continue;
+		name->count = 0;
+		text_printf(name, "[%.*s]", (int)(strlen(file) - strlen(suffixes[i])), file);
+		vector_for_each(character, name)
+			if (*character == '-')
+				*character = '_';
+		return text_string(name);
+	}
+	return NULL;
+}
+
+void catalog_list_build_id(struct catalog *catalog, const struct build_id_record *entry,
+			   bool in_kernel)
+{
+	static const u8 no_id[BUILD_ID_LIMIT];
+	const char *name = in_kernel ? module_name(catalog, entry->path) : entry->path;
+
+	if (!name) {
+		name = KERNEL_NAME;
+		catalog->kernel_path =
+			catalog->kernel_path ?: pool_intern(&catalog->dsos->names, entry->path);
+	}
+
+	struct listing *listing = listing_of(catalog, name);
+	if (listing->ambiguous || memcmp(entry->id.bytes, no_id, sizeof(no_id)) == 0)
+		return;
+	if (!listing->id) {
+		listing->id = arena_copy(&catalog->dsos->arena, &entry->id, sizeof(entry->id));
+	} else if (memcmp(listing->id->bytes, entry->id.bytes, BUILD_ID_LIMIT) != 0) {
+		listing->id = NULL;
+		listing->ambiguous = true;
+	}
+	if (listing->holder)
+		listing->holder->build_id = listing->id;
+}
+
+static bool starts_with_any(const char *path, const char *const *prefixes)
+{
+	while (*prefixes && !string_starts_with(path, *prefixes))
+		prefixes++;
+	return *prefixes;
+}
+
+static bool has_no_file(const struct mmap_record *mmap)
+{
+	static const char *const prefixes[] = { "/dev/zero", "/anon_hugepage", "[heap]",
+						"[stack",    "/SYSV",	       NULL };
+
+	return string_equal(mmap->path, "//anon") || mmap->flags & HUGETLB_FLAG ||
+	       starts_with_any(mmap->path, prefixes);
+}
+
+/* Memory that has a name, but no file to read symbols from. */
+static bool is_named_memory(const char *path)
+{
+	static const char *const prefixes[] = { "/memfd:", "[anon:", "[anon_shmem:", NULL };
+
+	return starts_with_any(path, prefixes);
+}
+
+static struct dso *jit_dso(struct catalog *catalog, s32 pid)
+{
+	char name[sizeof("[JIT] tid -2147483648")], path[sizeof("/tmp/perf--2147483648.map")];
+
+	if (catalog->last_jit && catalog->last_jit->pid == pid)
+		return catalog->last_jit;
+	snprintf(name, sizeof(name), "[JIT] tid %" PRId32, pid);
+	snprintf(path, sizeof(path), "/tmp/perf-%" PRId32 ".map", pid);
+	catalog->last_jit = add_dso(
+		catalog, (struct dso){ .kind = DSO_JIT, .name = name, .path = path, .pid = pid },
+		NULL);
+	return catalog->last_jit;
+}
+
+static bool is_jitdump(const char *path)
+{
+	const char *file = basename(path);
+
+	return string_starts_with(file, "jit-") && string_ends_with(file, ".dump");
+}
+
+static const struct dso *user_dso(struct catalog *catalog, const struct mmap_record *mmap)
+{
+	struct dso wanted = { .name = basename(mmap->path), .path = mmap->path, .pid = mmap->pid };
+
+	if (mmap->protection & PROT_EXEC && (has_no_file(mmap) || is_named_memory(mmap->path)))
+		return jit_dso(catalog, mmap->pid);
+	if (has_no_file(mmap)) {
+		wanted.kind = DSO_ANONYMOUS;
+		return add_dso(catalog, wanted, NULL);
+	}
+
+	wanted.kind = string_equal(mmap->path, "[vdso]") ? DSO_VDSO
+		      : is_jitdump(mmap->path)		 ? DSO_JITDUMP
+							 : DSO_FILE;
+	wanted.mapped_id = mmap->build_id;
+	wanted.identity =
+		(struct file_identity){ mmap->major, mmap->minor, mmap->inode, mmap->generation };
+
+	const struct dso *dso = add_dso(catalog, wanted, mmap->path);
+	if (dso->kind == DSO_JITDUMP)
+		jit_dso(catalog, mmap->pid)->jitdump = dso;
+	return dso;
+}
+
+static struct mapping mapping_of(const struct mmap_record *mmap, const struct dso *dso)
+{
+	struct mapping mapping = {
+		.start = mmap->start,
+		.end = mmap->start + MIN(mmap->length, UINT64_MAX - mmap->start),
+		.dso = dso,
+		.file_offset = mmap->file_offset,
+		.protection = mmap->protection,
+		.flags = mmap->flags,
+	};
+
+	if (dso && (dso->kind == DSO_FILE || dso->kind == DSO_JITDUMP))
+		mapping.bias = mmap->file_offset - mmap->start;
+	else if (dso && (dso->kind == DSO_VDSO || dso->kind > DSO_KERNEL))
+		mapping.bias = -mmap->start;
+	return mapping;
+}
+
+struct mapping catalog_user_mapping(struct catalog *catalog, const struct mmap_record *mmap)
+{
+	return mapping_of(mmap, user_dso(catalog, mmap));
+}
+
+static struct mapping core_kernel_mapping(struct catalog *catalog, const struct mmap_record *mmap)
+{
+	const char *path = catalog->kernel_path ?: KERNEL_NAME;
+	const char *bracket = strchr(mmap->path, ']');
+	const struct dso wanted = {
+		.kind = DSO_KERNEL,
+		.name = strstr(path, "vmlinux") ? "[kernel.vmlinux]" : basename(path),
+		.path = path,
+		.mapped_id = mmap->build_id,
+		.pid = mmap->pid,
+		.base = mmap->start,
+		.size = mmap->length,
+		.reference_symbol = bracket ? bracket + 1 : "",
+		.reference_address = mmap->file_offset,
+	};
+	struct mapping mapping = mapping_of(mmap, add_dso(catalog, wanted, KERNEL_NAME));
+
+	catalog->origin->kernel = mapping.dso;
+	if (!mapping.start && !mapping.end)
+		mapping.end = UINT64_MAX; /* the recorder was not allowed to see addresses */
+	return mapping;
+}
+
+struct mapping catalog_kernel_mapping(struct catalog *catalog, const struct mmap_record *mmap)
+{
+	if (string_starts_with(mmap->path, "[kernel.kallsyms"))
+		return core_kernel_mapping(catalog, mmap);
+	if (string_equal(mmap->path, "__entry_SYSCALL_64_trampoline")) {
+		struct mapping alias = mapping_of(mmap, catalog->origin->kernel);
+
+		alias.bias = mmap->file_offset - mmap->start;
+		return alias;
+	}
+	if (*mmap->path != '/' && *mmap->path != '[')
+		return mapping_of(mmap, NULL);
+
+	const struct dso wanted = {
+		.kind = DSO_MODULE,
+		.name = module_name(catalog, mmap->path) ?: basename(mmap->path),
+		.path = mmap->path,
+		.mapped_id = mmap->build_id,
+		.pid = mmap->pid,
+		.base = mmap->start,
+		.size = mmap->length,
+	};
+	return mapping_of(mmap, add_dso(catalog, wanted, wanted.name));
+}
+
+struct mapping catalog_ksymbol_mapping(struct catalog *catalog,
+				       const struct ksymbol_record *ksymbol)
+{
+	const struct mmap_record range = { .start = ksymbol->address,
+					   .length = ksymbol->length,
+					   .protection = PROT_READ | PROT_EXEC };
+	const struct dso wanted = {
+		.kind = DSO_KSYMBOL,
+		.name = ksymbol->name,
+		.path = ksymbol->name,
+		.pid = -1,
+		.base = ksymbol->address,
+		.size = ksymbol->length,
+	};
+
+	return mapping_of(&range, ksymbol->removed ? NULL : add_dso(catalog, wanted, NULL));
+}

@@ -1,0 +1,187 @@
+#include "machine/machine.h"
+
+void machine_init(struct machine *machine, const struct input *input, struct dso_table *dsos)
+{
+	const struct header *header = &input->header;
+
+	*machine = (struct machine){
+		.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+		.header = header,
+		.origin = {
+			.hostname = header->hostname,
+			.release = header->release,
+			.kallsyms = input->saved_kallsyms,
+			.elf_machine = header->elf_machine,
+			.finished = input->modified,
+		},
+	};
+	catalog_init(&machine->catalog, dsos, &machine->origin);
+	threads_init(&machine->threads, &dsos->names);
+}
+
+void machine_deinit(struct machine *machine)
+{
+	catalog_deinit(&machine->catalog);
+	threads_deinit(&machine->threads);
+	spaces_deinit(&machine->spaces);
+	int_map_deinit(&machine->cgroup_names);
+	pthread_mutex_destroy(&machine->lock);
+}
+
+/*
+ * The recorded sizes of the kernel and its modules are often too large. So a mapping does not hide
+ * one that starts inside it, and their order in the recording does not matter.
+ */
+static void map_in_kernel(struct spaces *spaces, const struct mapping *mapping, moment when)
+{
+	const struct maps *before = space_now(&spaces->kernel).maps;
+	VECTOR(struct mapping) inside = { 0 };
+
+	for (u64 address = mapping->start; address < mapping->end;) {
+		const struct map_range range = maps_find(before, address);
+		const struct mapping *other = range.mapping;
+
+		if (other && other->start > mapping->start && other->start == range.first &&
+		    other->dso->kind != DSO_KERNEL)
+			vector_push(&inside, *other);
+		address = MIN(range.last, UINT64_MAX - 1) + 1;
+	}
+	spaces_map(spaces, &spaces->kernel, mapping, when);
+	vector_for_each(other, &inside)
+		spaces_map(spaces, &spaces->kernel, other, when);
+	vector_deinit(&inside);
+}
+
+static void apply_mmap(struct machine *machine, const struct record *record)
+{
+	const struct mmap_record mmap = record_mmap(record);
+	struct spaces *spaces = &machine->spaces;
+
+	if (record_mode(record) == MODE_KERNEL) {
+		const struct mapping mapping = catalog_kernel_mapping(&machine->catalog, &mmap);
+
+		if (mapping.dso)
+			map_in_kernel(spaces, &mapping, record->when);
+	} else if (record_mode(record) != MODE_GUEST_KERNEL) {
+		const struct mapping mapping = catalog_user_mapping(&machine->catalog, &mmap);
+
+		threads_mention(&machine->threads, mmap.pid, mmap.tid);
+		spaces_map(spaces, spaces_process(spaces, mmap.pid), &mapping, record->when);
+	}
+}
+
+static void apply_ksymbol(struct machine *machine, const struct record *record)
+{
+	const struct ksymbol_record ksymbol = record_ksymbol(record);
+	const struct mapping mapping = catalog_ksymbol_mapping(&machine->catalog, &ksymbol);
+
+	spaces_map(&machine->spaces, &machine->spaces.kernel, &mapping, record->when);
+}
+
+static void apply_comm(struct machine *machine, const struct record *record)
+{
+	const struct comm_record comm = record_comm(record);
+
+	threads_rename(&machine->threads, &comm, record->when);
+	if (record->header.misc & MISC_COMM_EXEC)
+		spaces_exec(&machine->spaces, comm.pid, record->when);
+}
+
+static void apply_fork(struct machine *machine, const struct record *record)
+{
+	const struct task_record fork = record_task(record);
+
+	threads_fork(&machine->threads, &fork, record->when);
+	if (fork.pid == fork.parent_pid || fork.pid != fork.tid)
+		return;
+	if (record->header.misc & MISC_FORK_SYNTHESIZED)
+		spaces_clear(&machine->spaces, fork.pid, record->when);
+	else
+		spaces_fork(&machine->spaces, fork.parent_pid, fork.pid, record->when);
+}
+
+static void apply_cgroup(struct machine *machine, const struct record *record)
+{
+	const struct cgroup_record cgroup = record_cgroup(record);
+
+	int_map_at(&machine->cgroup_names, cgroup.id,
+		   pool_add(machine->threads.names, cgroup.path, strlen(cgroup.path)));
+}
+
+static void apply_build_id(struct machine *machine, const struct record *record)
+{
+	const struct build_id_record entry = record_build_id(record);
+	const enum cpu_mode mode = record_mode(record);
+
+	if (mode != MODE_GUEST_KERNEL && mode != MODE_GUEST_USER)
+		catalog_list_build_id(&machine->catalog, &entry, mode == MODE_KERNEL);
+}
+
+static void apply(struct machine *machine, const struct record *record)
+{
+	switch (record->header.type) {
+	case RECORD_MMAP:
+	case RECORD_MMAP2:
+		apply_mmap(machine, record);
+		break;
+	case RECORD_KSYMBOL:
+		apply_ksymbol(machine, record);
+		break;
+	case RECORD_COMM:
+		apply_comm(machine, record);
+		break;
+	case RECORD_FORK:
+		apply_fork(machine, record);
+		break;
+	case RECORD_CGROUP:
+		apply_cgroup(machine, record);
+		break;
+	case RECORD_BUILD_ID:
+		apply_build_id(machine, record);
+		break;
+	default:
+		/* EXIT removes nothing: the kernel goes on sampling a task on its way out. */
+		break;
+	}
+}
+
+void machine_apply(struct machine *machine, const struct record *records, size_t count)
+{
+	LOCKED(&machine->lock);
+	for (size_t i = 0; i < count; i++)
+		apply(machine, &records[i]);
+}
+
+void machine_finish(struct machine *machine)
+{
+	threads_finish(&machine->threads);
+}
+
+struct task machine_task(struct machine *machine, s32 pid, s32 tid, moment when)
+{
+	/* Later batches may not have been applied yet. */
+	struct task task = {
+		.valid = { 0, moment_of(moment_batch(when) + 1, 0, 0) },
+		.pid = pid,
+		.tid = tid,
+	};
+
+	LOCKED(&machine->lock);
+	task.thread = threads_at(&machine->threads, pid, tid, when, &task.valid);
+	task.comm = threads_comm_at(&machine->threads, task.thread, when, &task.valid);
+	task.name = threads_comm(&machine->threads, task.comm);
+	task.kernel = space_at(&machine->spaces.kernel, when, &task.valid).maps;
+
+	const struct space_version user =
+		space_at(spaces_process(&machine->spaces, pid), when, &task.valid);
+	task.user = user.maps;
+	task.before_exec = user.before_exec;
+	return task;
+}
+
+const char *machine_cgroup(const struct machine *machine, u64 id)
+{
+	const u64 *name = int_map_find(&machine->cgroup_names, id);
+
+	return name ? pool_string(machine->threads.names, *name) : NULL;
+}

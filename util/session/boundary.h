@@ -1,0 +1,15 @@
+/* Telling records from damage. The format has no sync marks, so this rests on what records look
+ * like. */
+#pragma once
+
+#include "session/header.h"
+
+/* Whether a header that was reached from the previous record can be believed. */
+bool boundary_is_plausible(struct record_header frame);
+
+/*
+ * After damage: moves `*at` to the next place from which a run of well-formed records starts. False
+ * if there is none yet; `*at` is then where to go on once more bytes have come, at most 64 KiB
+ * before `end`.
+ */
+bool boundary_find(const struct header *header, const u8 **at, const u8 *end, bool ends_stream);

@@ -1,0 +1,262 @@
+#include "session/header.h"
+
+#include "base/text.h"
+
+#include <elf.h>
+
+#define ORIGINAL_ATTR_SIZE 64
+#define EVENT_UPDATE_NAME 2
+
+const char *feature_string(struct cursor *section)
+{
+	struct cursor field = cursor_slice(section, cursor_u32(section));
+	const char *string = cursor_string(&field);
+
+	section->failed |= field.failed;
+	return string;
+}
+
+bool feature_next_build_id(struct cursor *section, struct record *entry)
+{
+	if (!cursor_left(section))
+		return false;
+
+	const u8 *start = cursor_bytes(section, RECORD_HEADER_SIZE);
+	if (!start)
+		return false;
+	*entry = (struct record){ .header = record_header_at(start, section->swap) };
+	entry->header.type = RECORD_BUILD_ID;
+	entry->body = cursor_slice(section, (u64)entry->header.size - RECORD_HEADER_SIZE);
+	section->failed |= !record_is_whole(entry);
+	return !section->failed;
+}
+
+static void check_build_ids(struct cursor *section)
+{
+	for (struct record entry; feature_next_build_id(section, &entry);)
+		;
+}
+
+static u16 elf_machine_of(const char *arch)
+{
+	static const struct {
+		const char *prefix;
+		u16 machine;
+	} machines[] = {
+		{ "x86_64", EM_X86_64 },
+		{ "i", EM_386 },
+		{ "aarch64", EM_AARCH64 },
+		{ "arm64", EM_AARCH64 },
+		{ "arm", EM_ARM },
+		{ "riscv", EM_RISCV },
+		{ "ppc64", EM_PPC64 },
+		{ "ppc", EM_PPC },
+		{ "s390", EM_S390 },
+		{ "mips", EM_MIPS },
+		{ "loongarch", EM_LOONGARCH },
+		{ "sparc", EM_SPARCV9 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(machines); i++)
+		if (string_starts_with(arch, machines[i].prefix))
+			return machines[i].machine;
+	return EM_NONE;
+}
+
+/* The descriptions are in the order of the attributes. */
+static void read_event_names(struct header *header, struct cursor *section)
+{
+	const u32 count = cursor_u32(section);
+	const u32 attr_size = cursor_u32(section);
+
+	for (u32 i = 0; i < count && !section->failed; i++) {
+		cursor_bytes(section, attr_size);
+		const u32 id_count = cursor_u32(section);
+		const char *name = feature_string(section);
+		cursor_array(section, id_count, sizeof(u64));
+		if (*name && i < header->events.all.count)
+			event_rename(header->events.all.items[i], name);
+	}
+}
+
+static void read_sockets(struct header *header, struct cursor *section)
+{
+	for (unsigned list = 0; list < 2; list++)
+		for (u32 left = cursor_u32(section); left && !section->failed; left--)
+			feature_string(section);
+
+	/* Old recorders stop after the two lists of siblings. */
+	for (u32 cpu = 0; cpu < header->cpus_available && cursor_left(section) >= 8; cpu++) {
+		cursor_u32(section); /* core */
+		vector_push(&header->cpu_sockets, cursor_u32(section));
+	}
+}
+
+static void make_group(struct event *const *members, u32 count, const char *name)
+{
+	bool has_branch_counters = false;
+
+	for (u32 i = 0; i < count; i++)
+		has_branch_counters |= members[i]->has_branch_counters;
+	for (u32 i = 0; i < count; i++) {
+		members[i]->leader = members[0];
+		members[i]->has_branch_counters = has_branch_counters;
+	}
+	members[0]->group_size = count;
+	members[0]->group_name = xstrdup(string_equal(name, "{anon_group}") ? "anon group" : name);
+}
+
+static void read_groups(struct header *header, struct cursor *section)
+{
+	u64 first_free = 0;
+
+	for (u32 left = cursor_u32(section); left; left--) {
+		const char *name = feature_string(section);
+		const u32 leader = cursor_u32(section);
+		const u32 count = cursor_u32(section);
+
+		section->failed |= !count || leader < first_free ||
+				   (u64)leader + count > header->events.all.count;
+		if (section->failed)
+			return;
+		make_group(header->events.all.items + leader, count, name);
+		first_free = (u64)leader + count;
+	}
+}
+
+static void read_feature(struct header *header, enum feature feature, struct cursor *section)
+{
+	switch (feature) {
+	case FEATURE_BUILD_ID:
+		check_build_ids(section);
+		break;
+	case FEATURE_HOSTNAME:
+		header->hostname = feature_string(section);
+		break;
+	case FEATURE_OSRELEASE:
+		header->release = feature_string(section);
+		break;
+	case FEATURE_ARCH:
+		header->arch = feature_string(section);
+		header->elf_machine = header->elf_machine ?: elf_machine_of(header->arch);
+		break;
+	case FEATURE_E_MACHINE:
+		header->elf_machine = (u16)cursor_u32(section) ?: header->elf_machine;
+		break;
+	case FEATURE_NRCPUS:
+		header->cpus_available = cursor_u32(section);
+		header->cpus_online = cursor_u32(section);
+		break;
+	case FEATURE_EVENT_DESC:
+		read_event_names(header, section);
+		break;
+	case FEATURE_CPU_TOPOLOGY:
+		read_sockets(header, section);
+		break;
+	case FEATURE_GROUP_DESC:
+		read_groups(header, section);
+		break;
+	case FEATURE_SAMPLE_TIME:
+		header->first_sample_time = cursor_u64(section);
+		header->last_sample_time = cursor_u64(section);
+		break;
+	default:
+		break;
+	}
+}
+
+bool header_add_feature(struct header *header, u64 feature, struct cursor section)
+{
+	const size_t size = cursor_left(&section);
+
+	/* Others point into a section's bytes, so the first one stays. */
+	if (feature >= FEATURE_END || header->features[feature].present)
+		return true;
+	header->features[feature].present = true;
+	if (!size)
+		return true;
+
+	memcpy(vector_extend(&header->features[feature].bytes, size), section.at, size);
+	struct cursor copy = header_feature(header, feature);
+	read_feature(header, feature, &copy);
+	return !copy.failed;
+}
+
+bool header_takes_record(u32 type)
+{
+	return type == RECORD_ATTR || type == RECORD_EVENT_TYPE || type == RECORD_TRACING_DATA ||
+	       type == RECORD_FEATURE || type == RECORD_EVENT_UPDATE;
+}
+
+static bool add_attr_record(struct header *header, struct cursor body)
+{
+	const u32 size = load_u32(body.at + sizeof(u32), body.swap) ?: ORIGINAL_ATTR_SIZE;
+	struct event *event = event_list_add(&header->events, cursor_slice(&body, size));
+
+	if (event)
+		event_list_add_ids(&header->events, event, body);
+	return event;
+}
+
+static bool update_event(struct header *header, struct cursor body)
+{
+	const u64 kind = cursor_u64(&body);
+	struct event *event = event_by_id(&header->events, cursor_u64(&body));
+
+	if (event && kind == EVENT_UPDATE_NAME) {
+		const char *name = cursor_string(&body);
+
+		if (*name)
+			event_rename(event, name);
+	}
+	return !body.failed;
+}
+
+bool header_add_record(struct header *header, const struct record *record, struct cursor payload)
+{
+	struct cursor body = record->body;
+
+	if (!record_is_whole(record))
+		return false;
+	switch (record->header.type) {
+	case RECORD_ATTR:
+		return add_attr_record(header, body);
+	case RECORD_TRACING_DATA:
+		return header_add_feature(header, FEATURE_TRACING_DATA, payload);
+	case RECORD_FEATURE: {
+		const u64 feature = cursor_u64(&body);
+
+		/* An empty one marks the end of the list, under a number that may mean more by now.
+		 */
+		return !cursor_left(&body) || header_add_feature(header, feature, body);
+	}
+	case RECORD_EVENT_UPDATE:
+		return update_event(header, body);
+	default:
+		return true;
+	}
+}
+
+bool header_samples(const struct header *header, u64 fields)
+{
+	vector_for_each(event, &header->events.all)
+		if (event_samples(*event, fields))
+			return true;
+	return false;
+}
+
+bool header_has_flags(const struct header *header, u64 flags)
+{
+	vector_for_each(event, &header->events.all)
+		if (((*event)->attr.flags & flags) == flags)
+			return true;
+	return false;
+}
+
+void header_deinit(struct header *header)
+{
+	event_list_deinit(&header->events);
+	for (size_t i = 0; i < FEATURE_END; i++)
+		vector_deinit(&header->features[i].bytes);
+	vector_deinit(&header->cpu_sockets);
+}

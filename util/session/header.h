@@ -1,0 +1,55 @@
+/* What a recording says about itself: its events and its feature sections. */
+#pragma once
+
+#include "session/record.h"
+
+struct feature_section {
+	bool present;
+	byte_vector bytes;
+};
+
+/* All zeros is an empty header. */
+struct header {
+	bool swap;		    /* written in the opposite byte order */
+	bool is_pipe;		    /* the layout, whatever it is read from */
+	u64 data_offset, data_size; /* in file layout */
+	struct event_list events;
+	struct feature_section features[FEATURE_END];
+
+	/* From the features; NULL or 0 where they do not say. */
+	const char *hostname, *release, *arch;
+	u16 elf_machine;
+	u32 cpus_available, cpus_online;
+	u32_vector cpu_sockets;
+	u64 first_sample_time, last_sample_time;
+};
+
+void header_deinit(struct header *header);
+
+/* Copies a feature section and acts on it. False if a report needs it and it is malformed. */
+bool header_add_feature(struct header *header, u64 feature, struct cursor section);
+
+/* Whether records of this type describe the recording rather than the run. */
+bool header_takes_record(u32 type);
+
+/* Acts on one of them; `payload` is what followed a TRACING_DATA. False if it is malformed. */
+bool header_add_record(struct header *header, const struct record *record, struct cursor payload);
+
+static inline struct cursor header_feature(const struct header *header, enum feature feature)
+{
+	const byte_vector *bytes = &header->features[feature].bytes;
+
+	return cursor_over(bytes->items, bytes->count, header->swap);
+}
+
+/* A string as feature sections store it, in place. */
+const char *feature_string(struct cursor *section);
+
+/* Takes the next entry of the BUILD_ID feature. False at its end, or if the entry is malformed. */
+bool feature_next_build_id(struct cursor *section, struct record *entry);
+
+/* Whether some event has all these sample fields. */
+bool header_samples(const struct header *header, u64 fields);
+
+/* Whether some event has these ATTR_* flags. */
+bool header_has_flags(const struct header *header, u64 flags);

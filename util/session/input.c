@@ -1,0 +1,176 @@
+#include "session/input.h"
+
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define PIPE_CAPACITY MiB
+
+static struct error *add_stream(struct input *input, const char *path, bool force,
+				struct stat *status)
+{
+	const bool is_stdin = string_equal(path, "-");
+	const int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	if (fd < 0 || fstat(fd, status))
+		return error_from_errno("cannot open '%s'", path);
+
+	const bool seekable = S_ISREG(status->st_mode);
+	vector_push(&input->streams,
+		    (struct stream){
+			    .name = xstrdup(is_stdin ? "standard input" : path),
+			    .fd = fd,
+			    .seekable = seekable,
+			    .end = seekable ? (u64)status->st_size : STREAM_ENDLESS,
+		    });
+	if (!force && !is_stdin && status->st_uid != 0 && status->st_uid != geteuid())
+		return error_new("'%s' belongs to another user; use -f to read it anyway", path);
+	if (isatty(fd))
+		return error_new("%s is a terminal, not a recording",
+				 vector_last(&input->streams).name);
+	if (S_ISFIFO(status->st_mode))
+		fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY);
+	return NULL;
+}
+
+/* File layout keeps its description at the end, so from a pipe it goes to a file first. */
+static struct error *spool(struct stream *stream)
+{
+	CLEANUP(close_descriptor) int copy = open_temporary();
+	CLEANUP(free_pointer) char *buffer = xmalloc(PIPE_CAPACITY);
+	u64 size = 0;
+
+	for (ssize_t got; (got = stream_read(stream, buffer, PIPE_CAPACITY, size)); size += got) {
+		if (got < 0)
+			return error_from_errno("reading failed at offset %" PRIu64, size);
+		if (copy < 0 || !write_fully(copy, buffer, got))
+			return error_from_errno("cannot copy it to a temporary file");
+	}
+
+	const int pipe = stream->fd;
+	stream->fd = copy;
+	stream->seekable = true;
+	stream->end = size;
+	copy = pipe;
+	return NULL;
+}
+
+static struct error *read_header(struct input *input)
+{
+	struct stream *stream = &input->streams.items[0];
+
+	switch (layout_of(stream)) {
+	case LAYOUT_PIPE:
+		input->header_end = layout_read_pipe(stream, &input->header, &input->damage);
+		return NULL;
+	case LAYOUT_FILE:
+		if (!stream->seekable)
+			TRY(spool(stream));
+		return layout_read_file(stream, &input->header, &input->damage);
+	default:
+		return error_new(stream->peeked.count ? "it is not a perf recording"
+						      : "it is empty");
+	}
+}
+
+static struct error *open_first_stream(struct input *input, const char *path, bool force)
+{
+	struct stat status;
+
+	TRY(add_stream(input, path, force, &status));
+	if (S_ISREG(status.st_mode))
+		input->modified = status.st_mtim;
+
+	struct error *cause = read_header(input);
+	if (!cause)
+		return NULL;
+
+	struct error *error =
+		error_new(string_equal(path, "-") ? "cannot read %s: %s" : "cannot read '%s': %s",
+			  input->streams.items[0].name, cause->message);
+	error_destroy(cause);
+	return error;
+}
+
+/* `data.N` and nothing else: a stray `data.bak` would count samples twice. */
+static int is_thread_file(const struct dirent *entry)
+{
+	const char *number = entry->d_name + strlen("data.");
+
+	return string_starts_with(entry->d_name, "data.") && *number &&
+	       !number[strspn(number, "0123456789")];
+}
+
+static struct error *open_thread_files(struct input *input, const char *directory, bool force)
+{
+	CLEANUP(free_pointer) struct dirent **entries = NULL;
+	const int count = scandir(directory, &entries, is_thread_file, versionsort);
+	struct error *error = count < 0 ? error_from_errno("cannot list '%s'", directory) : NULL;
+
+	for (int i = 0; i < count; i++) {
+		CLEANUP(free_pointer)
+		char *path = xasprintf("%s/%s", directory, entries[i]->d_name);
+		struct stat status;
+
+		if (!error && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+			error = add_stream(input, path, force, &status);
+		free(entries[i]);
+	}
+	return error;
+}
+
+static struct error *open_directory(struct input *input, const char *directory, bool force)
+{
+	CLEANUP(free_pointer) char *first = xasprintf("%s/data", directory);
+	CLEANUP(free_pointer) char *kallsyms = xasprintf("%s/kcore_dir/kallsyms", directory);
+
+	if (access(first, F_OK) && errno == ENOENT)
+		return error_new("'%s' is a directory without a recording: it has no file 'data'",
+				 directory);
+	TRY(open_first_stream(input, first, force));
+	if (access(kallsyms, F_OK) == 0)
+		input->saved_kallsyms = xstrdup(kallsyms);
+
+	/* A killed recorder leaves no features to say that there are more files. */
+	if (input->header.features[FEATURE_DIR_FORMAT].present || input->damage.count)
+		return open_thread_files(input, directory, force);
+	return NULL;
+}
+
+struct error *input_open(struct input *input, const char *path, bool force)
+{
+	struct stat status;
+
+	*input = (struct input){ 0 };
+	damage_log_init(&input->damage);
+	if (!string_equal(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		return open_directory(input, path, force);
+
+	TRY(open_first_stream(input, path, force));
+	if (input->header.features[FEATURE_DIR_FORMAT].present)
+		return error_new("'%s' is only the first file of a recording; name its directory",
+				 path);
+	return NULL;
+}
+
+void input_deinit(struct input *input)
+{
+	vector_for_each(stream, &input->streams)
+		stream_deinit(stream);
+	vector_deinit(&input->streams);
+	header_deinit(&input->header);
+	free(input->saved_kallsyms);
+	damage_log_deinit(&input->damage);
+}
+
+u64 input_size(const struct input *input)
+{
+	u64 size = 0;
+
+	vector_for_each(stream, &input->streams)
+		size += stream->seekable ? stream->end - stream->start : 0;
+	return size;
+}

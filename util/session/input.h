@@ -1,0 +1,26 @@
+/* From what the user named to the streams of records in it, and their header. */
+#pragma once
+
+#include "session/layout.h"
+
+#include <time.h>
+
+struct input {
+	stream_vector streams; /* several for a `perf record --threads` directory */
+	struct header header;
+	u64 header_end; /* the first stream's records before this offset are in the header already
+			 */
+	struct timespec modified; /* zero for a pipe */
+	char *saved_kallsyms;	  /* from `perf record --kcore`, or NULL */
+	struct damage_log damage;
+};
+
+/*
+ * `path` is a file, a directory, or "-" for standard input. Without `force`, a file must belong to
+ * the user or to root. Call input_deinit() whatever the result.
+ */
+MUST_CHECK struct error *input_open(struct input *input, const char *path, bool force);
+void input_deinit(struct input *input);
+
+/* The bytes of records in all streams; 0 for a pipe. */
+u64 input_size(const struct input *input);

@@ -1,0 +1,248 @@
+#include "session/layout.h"
+
+#define MAGIC 0x32454c4946524550 /* "PERFILE2" as a little-endian machine writes it */
+#define OLD_MAGIC "PERFFILE"
+#define PIPE_HEADER_SIZE 16
+#define OLD_FILE_HEADER_SIZE 72
+#define FILE_HEADER_SIZE 104
+#define SECTION_SIZE 16
+#define FEATURE_BITS 256
+
+struct section {
+	u64 offset, size;
+};
+
+struct file_reader {
+	const struct stream *stream;
+	u64 size;
+	bool swap;
+};
+
+/* The old magic is the same in both byte orders, but a header's size is small in only one. */
+static bool is_swapped(const struct stream *stream)
+{
+	return load_u64(stream->peeked.items + sizeof(u64), false) > UINT32_MAX;
+}
+
+enum layout layout_of(struct stream *stream)
+{
+	if (!stream_peek(stream, PIPE_HEADER_SIZE))
+		return LAYOUT_NONE;
+
+	const char *start = stream->peeked.items;
+	const bool swap = is_swapped(stream);
+	if (load_u64(start, swap) != MAGIC && memcmp(start, OLD_MAGIC, sizeof(u64)) != 0)
+		return LAYOUT_NONE;
+	return load_u64(start + sizeof(u64), swap) == PIPE_HEADER_SIZE ? LAYOUT_PIPE : LAYOUT_FILE;
+}
+
+static struct section take_section(struct cursor *cursor)
+{
+	struct section section;
+
+	section.offset = cursor_u64(cursor);
+	section.size = cursor_u64(cursor);
+	return section;
+}
+
+/* A cursor over the section, which is read into `buffer`; a failed one if the file lacks it. */
+static struct cursor load_section(const struct file_reader *file, struct section section,
+				  struct text *buffer)
+{
+	struct cursor missing = cursor_over(NULL, 0, file->swap);
+
+	missing.failed = true;
+	if (section.offset > file->size || section.size > file->size - section.offset)
+		return missing;
+	vector_reserve(buffer, section.size);
+	if (stream_read(file->stream, buffer->items, section.size, section.offset) !=
+	    (ssize_t)section.size)
+		return missing;
+	return cursor_over(buffer->items, section.size, file->swap);
+}
+
+static struct error *check_ids_can_be_found(const struct event_list *events)
+{
+	const struct event *first = events->all.items[0];
+
+	vector_for_each(event, &events->all)
+		if ((*event)->sample.id != first->sample.id ||
+		    (*event != first && !first->sample.id))
+			return error_new(
+				"its events cannot be told apart: they have no common id field");
+	return NULL;
+}
+
+static struct error *read_events(const struct file_reader *file, u64 entry_size,
+				 struct section section, struct event_list *events)
+{
+	CLEANUP(text_deinit) struct text table_bytes = { 0 }, id_bytes = { 0 };
+	struct cursor table = load_section(file, section, &table_bytes);
+	u64 ids_size = 0;
+
+	if (table.failed || entry_size <= SECTION_SIZE || section.size < entry_size)
+		return error_new("the list of events at offset %" PRIu64 " is cut off or damaged",
+				 section.offset);
+	if (section.size / entry_size > EVENT_LIMIT)
+		return error_new("it has more than %d events", EVENT_LIMIT);
+
+	while (cursor_left(&table) >= entry_size) {
+		const u64 offset = section.offset + section.size - cursor_left(&table);
+		struct event *event =
+			event_list_add(events, cursor_slice(&table, entry_size - SECTION_SIZE));
+		const struct cursor ids = load_section(file, take_section(&table), &id_bytes);
+
+		ids_size += cursor_left(&ids);
+		if (!event || ids.failed || ids_size > file->size)
+			return error_new("the event at offset %" PRIu64 " is damaged", offset);
+		event_list_add_ids(events, event, ids);
+	}
+	return check_ids_can_be_found(events);
+}
+
+/* The words are the recorder's `long`, whose size shows in where the host name's bit is. */
+static void take_feature_bits(struct cursor *cursor, bool bits[FEATURE_BITS])
+{
+	const bool fits_64 = load_u64(cursor->at, cursor->swap) & BIT(FEATURE_HOSTNAME);
+	const bool fits_32 = load_u32(cursor->at, cursor->swap) & BIT(FEATURE_HOSTNAME);
+	const unsigned word_bits = fits_32 && !fits_64 ? 32 : 64;
+
+	for (unsigned base = 0; base < FEATURE_BITS; base += word_bits) {
+		const u64 word = word_bits == 64 ? cursor_u64(cursor) : cursor_u32(cursor);
+
+		for (unsigned bit = 0; bit < word_bits; bit++)
+			bits[base + bit] = word & BIT(bit);
+	}
+}
+
+static void read_features(const struct file_reader *file, const bool bits[FEATURE_BITS],
+			  struct header *header, struct damage_log *damage)
+{
+	CLEANUP(text_deinit) struct text entry_bytes = { 0 }, bytes = { 0 };
+	struct section entry = { header->data_offset + header->data_size, SECTION_SIZE };
+	bool cut = false;
+
+	for (unsigned feature = 0; feature < FEATURE_BITS; feature++) {
+		if (!bits[feature])
+			continue;
+
+		struct cursor cursor = load_section(file, entry, &entry_bytes);
+		const struct section section = take_section(&cursor);
+		entry.offset += SECTION_SIZE;
+		if (!cursor.failed)
+			cursor = load_section(file, section, &bytes);
+		if (cursor.failed)
+			cut = true;
+		else if (!header_add_feature(header, feature, cursor))
+			damage_add(damage, (struct input_position){ .offset = section.offset },
+				   "feature section %u is malformed", feature);
+	}
+	if (cut)
+		damage_add(
+			damage, (struct input_position){ .offset = file->size },
+			"the file ends inside the description that follows its records; no sample is lost");
+}
+
+/* Sets the stream's range. False if the file ends before the features that follow the records. */
+static bool find_records(struct stream *stream, u64 file_size, const struct header *header,
+			 struct damage_log *damage)
+{
+	const struct input_position end = { .offset = file_size };
+
+	stream->start = MIN(header->data_offset, file_size);
+	if (header->data_size && header->data_size <= file_size - stream->start) {
+		stream->end = stream->start + header->data_size;
+		return true;
+	}
+
+	stream->end = file_size;
+	stream->cut_short = true;
+	if (header->data_size)
+		damage_add(
+			damage, end,
+			"the file is cut short: its last %" PRIu64
+			" bytes of records are missing, and the event names and build ids after them",
+			header->data_size - (file_size - stream->start));
+	else
+		damage_add(
+			damage, end,
+			"the recorder was killed or is still running, so the last samples, the event names and the build ids are missing");
+	return false;
+}
+
+struct error *layout_read_file(struct stream *stream, struct header *header,
+			       struct damage_log *damage)
+{
+	const struct file_reader file = { stream, stream->end, is_swapped(stream) };
+	const u64 size = load_u64(stream->peeked.items + sizeof(u64), file.swap);
+	bool feature_bits[FEATURE_BITS] = { false };
+
+	if (size != OLD_FILE_HEADER_SIZE && size < FILE_HEADER_SIZE)
+		return error_new("its header is damaged: it claims %" PRIu64 " bytes at offset 8",
+				 size);
+	if (!stream_peek(stream, MIN(size, FILE_HEADER_SIZE)))
+		return error_new("it ends at offset %zu, inside its header", stream->peeked.count);
+
+	struct cursor cursor = cursor_over(stream->peeked.items, stream->peeked.count, file.swap);
+	cursor_bytes(&cursor, PIPE_HEADER_SIZE);
+	const u64 attr_entry_size = cursor_u64(&cursor);
+	const struct section attrs = take_section(&cursor);
+	const struct section data = take_section(&cursor);
+	take_section(&cursor); /* event types, which are obsolete */
+	if (size >= FILE_HEADER_SIZE)
+		take_feature_bits(&cursor, feature_bits);
+
+	header->swap = file.swap;
+	header->data_offset = data.offset;
+	header->data_size = data.size;
+	TRY(read_events(&file, attr_entry_size, attrs, &header->events));
+	if (find_records(stream, file.size, header, damage))
+		read_features(&file, feature_bits, header, damage);
+	return NULL;
+}
+
+static struct record peeked_record(const struct stream *stream, const struct header *header,
+				   size_t offset)
+{
+	return record_at(&header->events, (const u8 *)stream->peeked.items + offset, header->swap);
+}
+
+/* Adds the record at `offset` to the header and returns its end, or 0 if it does not belong there.
+ */
+static size_t take_header_record(struct stream *stream, size_t offset, struct header *header,
+				 struct damage_log *damage)
+{
+	if (!stream_peek(stream, offset + RECORD_HEADER_SIZE))
+		return 0;
+
+	const struct record_header frame =
+		record_header_at((const u8 *)stream->peeked.items + offset, header->swap);
+	const size_t end = offset + frame.size;
+	if (!header_takes_record(frame.type) || frame.size < RECORD_HEADER_SIZE ||
+	    !stream_peek(stream, end))
+		return 0;
+
+	struct record record = peeked_record(stream, header, offset);
+	const size_t payload_size = record_payload_size(&record);
+	if (!stream_peek(stream, end + payload_size))
+		return 0;
+
+	record = peeked_record(stream, header, offset); /* peeking may have moved it */
+	if (!header_add_record(header, &record,
+			       cursor_over(stream->peeked.items + end, payload_size, header->swap)))
+		damage_add(damage, (struct input_position){ .offset = offset },
+			   "a %s record is malformed", record_type_name(frame.type));
+	return end + payload_size;
+}
+
+u64 layout_read_pipe(struct stream *stream, struct header *header, struct damage_log *damage)
+{
+	size_t end = PIPE_HEADER_SIZE;
+
+	header->swap = is_swapped(stream);
+	header->is_pipe = true;
+	stream->start = end;
+	for (size_t next; (next = take_header_record(stream, end, header, damage));)
+		end = next;
+	return end;
+}

@@ -1,0 +1,23 @@
+/* The start of a recording, in file or pipe layout: from its bytes to a header. */
+#pragma once
+
+#include "base/error.h"
+#include "session/damage.h"
+#include "session/header.h"
+#include "session/stream.h"
+
+enum layout {
+	LAYOUT_NONE, /* not a recording */
+	LAYOUT_FILE,
+	LAYOUT_PIPE,
+};
+
+enum layout layout_of(struct stream *stream);
+
+/*
+ * Each fills in the header and sets the stream's range of records. A file must be seekable. A
+ * pipe's header is the records that it starts with; the offset after those is returned.
+ */
+MUST_CHECK struct error *layout_read_file(struct stream *stream, struct header *header,
+					  struct damage_log *damage);
+u64 layout_read_pipe(struct stream *stream, struct header *header, struct damage_log *damage);

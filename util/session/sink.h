@@ -1,0 +1,35 @@
+/* How a session hands over what it reads. */
+#pragma once
+
+#include "session/record.h"
+#include "session/sample.h"
+
+#define SAMPLE_BATCH 256
+
+struct sample_batch {
+	u64 sequence; /* 0, 1, 2... where samples are ordered; batches start in that order */
+	size_t count;
+	struct sample samples[SAMPLE_BATCH];
+	struct sample_details details[SAMPLE_BATCH];
+};
+
+struct sink {
+	void *context;
+
+	/* Records that are not samples, in the order in which they take effect; never concurrent.
+	 */
+	void (*records)(void *context, const struct record *records, size_t count);
+
+	/*
+	 * Called on several threads at once, and only after records() has had everything up to the
+	 * end of the samples' batch. NULL if samples are not wanted.
+	 */
+	void (*samples)(void *context, unsigned worker, const struct sample_batch *batch);
+
+	/* Optional. `total` is 0 for a pipe. Never concurrent. */
+	void (*progress)(void *context, u64 bytes_read, u64 total);
+
+	/* Sort the samples too, which is slower. Recordings that cannot do without get it anyway.
+	 */
+	bool ordered;
+};

@@ -1,0 +1,31 @@
+/* A run of records in a file or a pipe. */
+#pragma once
+
+#include "base/text.h"
+
+#include <sys/types.h>
+
+#define STREAM_ENDLESS UINT64_MAX
+
+struct stream {
+	char *name; /* for messages */
+	int fd;
+	bool seekable;	/* so that any thread may read any part, and read it again */
+	u64 start, end; /* of the records; a pipe's end is STREAM_ENDLESS */
+	bool cut_short; /* the file ends before `end` should have been, and that is already logged
+			 */
+	struct text peeked; /* the start of a pipe, which cannot be read twice */
+};
+
+typedef VECTOR(struct stream) stream_vector;
+
+/*
+ * Fewer than `size` bytes only at the end; -1 with errno on failure. Past what was peeked at, a
+ * pipe must be read in order.
+ */
+ssize_t stream_read(const struct stream *stream, void *buffer, size_t size, u64 offset);
+
+/* Reads on until `peeked` holds the first `size` bytes of the stream. False if it has fewer. */
+bool stream_peek(struct stream *stream, size_t size);
+
+void stream_deinit(struct stream *stream);
