@@ -94,19 +94,61 @@ static unsigned printable_length(const char *bytes)
 	return c1_control ? 0 : utf8_length(bytes);
 }
 
+/* The length of the start of the name that needs no escape. */
+static size_t printable_prefix(const char *name, size_t length)
+{
+	const u64 ones = 0x0101010101010101;
+	size_t at = 0;
+
+	while (at < length) {
+		u64 word = 0;
+
+		/* Eight bytes at once, if all are from ' ' to '~'. */
+		if (length - at >= sizeof(word))
+			memcpy(&word, name + at, sizeof(word));
+		const bool plain = !((word | (word + ones) | (word - ones * ' ')) & ones * 0x80);
+		const size_t step = plain ? sizeof(word) : printable_length(name + at);
+		if (!step)
+			break;
+		at += step;
+	}
+	return at;
+}
+
 void text_add_escaped(struct text *text, const char *name)
 {
-	for (;;) {
-		const char *start = name;
+	for (const char *end = name + strlen(name);;) {
+		const size_t length = printable_prefix(name, end - name);
 
-		for (unsigned length; (length = printable_length(name));)
-			name += length;
-		text_append(text, start, name - start);
-		if (!*name)
+		text_append(text, name, length);
+		name += length;
+		if (name == end)
 			return;
 		text_add(text, "\\x");
 		text_add_hex(text, (u8)*name++, 2);
 	}
+}
+
+void text_add_fitted(struct text *text, const char *name, size_t limit)
+{
+	const size_t start = text->count;
+
+	text_add_escaped(text, name);
+	if (text->count - start <= limit)
+		return;
+	text->count = start + limit;
+	while ((text->items[text->count] & 0xc0) == 0x80)
+		text->count--;
+}
+
+size_t escaped_length(const char *name)
+{
+	const size_t length = strlen(name);
+	size_t escapes = 0;
+
+	for (size_t at = 0; (at += printable_prefix(name + at, length - at)) < length; at++)
+		escapes++;
+	return length + escapes * strlen("xNN");
 }
 
 void text_align_right(struct text *text, size_t start, size_t width)

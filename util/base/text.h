@@ -49,6 +49,12 @@ void text_add_hundredths(struct text *text, double value);
 /* Adds a name from a recording: control characters and invalid UTF-8 become \xNN. */
 void text_add_escaped(struct text *text, const char *name);
 
+/* The same, but at most `limit` bytes of it, and no part of a character. */
+void text_add_fitted(struct text *text, const char *name, size_t limit);
+
+/* The number of bytes that text_add_escaped() adds. */
+size_t escaped_length(const char *name);
+
 /* Pads what was added since `start` to `width` bytes, on its left. */
 void text_align_right(struct text *text, size_t start, size_t width);
 

@@ -12,6 +12,7 @@ void machine_init(struct machine *machine, const struct input *input, struct dso
 			.release = header->release,
 			.kallsyms = input->saved_kallsyms,
 			.elf_machine = header->elf_machine,
+			.lbr_ring_size = header->lbr_ring_size,
 			.finished = input->modified,
 		},
 	};
@@ -164,6 +165,7 @@ struct task machine_task(struct machine *machine, s32 pid, s32 tid, moment when)
 		.valid = { 0, moment_of(moment_batch(when) + 1, 0, 0) },
 		.pid = pid,
 		.tid = tid,
+		.origin = &machine->origin,
 	};
 
 	LOCKED(&machine->lock);

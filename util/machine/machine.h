@@ -17,6 +17,7 @@ struct task {
 	const struct maps *user;
 	const struct maps *before_exec; /* the old program, whose frames a sample in execve has */
 	const struct maps *kernel;
+	const struct origin *origin;
 };
 
 /* While a recording is being read, use only the functions. Afterwards any thread may read it all.

@@ -11,6 +11,7 @@
 /* Samples that follow one another with no other record between them. */
 struct span {
 	u32 start, end;
+	u64 samples_before;
 	struct order_point point;
 };
 

@@ -92,6 +92,17 @@ static void read_sockets(struct header *header, struct cursor *section)
 	}
 }
 
+static void read_capabilities(struct header *header, struct cursor *section)
+{
+	for (u32 left = cursor_u32(section); left && !section->failed; left--) {
+		const char *name = feature_string(section);
+		const char *value = feature_string(section);
+
+		if (string_equal(name, "branches"))
+			header->lbr_ring_size = strtoul(value, NULL, 10);
+	}
+}
+
 static void make_group(struct event *const *members, u32 count, const char *name)
 {
 	bool has_branch_counters = false;
@@ -155,6 +166,9 @@ static void read_feature(struct header *header, enum feature feature, struct cur
 		break;
 	case FEATURE_GROUP_DESC:
 		read_groups(header, section);
+		break;
+	case FEATURE_CPU_PMU_CAPS:
+		read_capabilities(header, section);
 		break;
 	case FEATURE_SAMPLE_TIME:
 		header->first_sample_time = cursor_u64(section);

@@ -21,6 +21,7 @@ struct header {
 	u16 elf_machine;
 	u32 cpus_available, cpus_online;
 	u32_vector cpu_sockets;
+	u32 lbr_ring_size;
 	u64 first_sample_time, last_sample_time;
 };
 

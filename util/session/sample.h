@@ -52,6 +52,7 @@ struct sample_details {
 
 struct sample {
 	moment when;
+	u64 rank; /* orders all samples: by time, then by place in the input */
 	const struct event *event;
 	const struct sample_details *details; /* never NULL */
 	u64 ip;
@@ -61,6 +62,13 @@ struct sample {
 	s32 pid, tid, cpu; /* -1 if not recorded */
 	u8 mode;	   /* enum cpu_mode */
 };
+
+/* `number` counts the samples before this one. Times that lie over three days apart may compare
+ * wrongly. */
+static inline u64 sample_rank(moment when, u64 number)
+{
+	return moment_time(when) ? moment_time(when) << 16 | (u16)number : number;
+}
 
 /* The register with perf's number `index`; false if it was not sampled. */
 static inline bool registers_get(const struct registers *registers, unsigned index, u64 *value)
@@ -87,8 +95,8 @@ bool sample_decode_details(struct cursor rest, struct sample *sample,
 			   struct sample_details *details);
 
 /*
- * Decodes a SAMPLE record of `event`, all but `when`. Arrays of a foreign byte order are swapped in
- * place. False if the record is shorter than its fields.
+ * Decodes a SAMPLE record of `event`, all but `when` and `rank`. Arrays of a foreign byte order are
+ * swapped in place. False if the record is shorter than its fields.
  */
 static ALWAYS_INLINE bool sample_decode(const struct event *event, u8 *record, size_t size,
 					bool swap, struct sample *sample,

@@ -14,7 +14,7 @@ struct sequencer {
 
 	struct ordered_batch *open;
 	size_t open_bytes;
-	u64 batches_made;
+	u64 batches_made, samples_made;
 
 	s64 running_tasks;
 
@@ -64,11 +64,12 @@ static void emit(struct sequencer *sequencer, const struct sample *sample)
 {
 	struct sample_batch *batch = &sequencer->open->batch;
 	struct sample_details *details = &batch->details[batch->count];
-	const s64 cpus = sequencer->header->cpus_online ?: UINT32_MAX;
+	const s64 cpus = sequencer->header->cpus_available ?: UINT32_MAX;
 
 	*details = *sample->details;
 	details->parallelism = MAX(MIN(sequencer->running_tasks, cpus), 1);
 	batch->samples[batch->count] = *sample;
+	batch->samples[batch->count].rank = sequencer->samples_made++;
 	batch->samples[batch->count++].details = details;
 }
 

@@ -27,6 +27,7 @@ static ALWAYS_INLINE void decode_span(const struct session *session, const struc
 	struct sample_batch *batch = session->batches[worker];
 	u8 *const end = block->buffer + span.end;
 	size_t count = batch->count;
+	u64 number = span.samples_before;
 
 	for (u8 *record = block->buffer + span.start; record < end;) {
 		const size_t size = record_header_at(record, swap).size;
@@ -44,6 +45,7 @@ static ALWAYS_INLINE void decode_span(const struct session *session, const struc
 		if (likely(event && sample_decode(event, record, size, swap, sample,
 						  &batch->details[count]))) {
 			sample->when = order_moment(span.point, sample->time);
+			sample->rank = sample_rank(sample->when, number++);
 			count++;
 		} else {
 			damage_add_sample(&session->input->damage,

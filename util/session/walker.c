@@ -113,6 +113,7 @@ static void walk_samples(struct walker *walker, struct block *block)
 	const bool queue = walker->sequencer;
 	const u8 *const buffer = block->buffer;
 	const size_t start = block->walked, end = block->end;
+	u64 *const seen = &walker->counts->records[RECORD_SAMPLE];
 	size_t at = start;
 	u64 newest = walker->order.newest, count = 0;
 
@@ -133,9 +134,9 @@ static void walk_samples(struct walker *walker, struct block *block)
 
 	block->walked = at;
 	walker->order.newest = newest;
-	walker->counts->records[RECORD_SAMPLE] += count;
 	if (!queue && walker->sink->samples)
-		vector_push(&block->spans, (struct span){ start, at, walker->order.now });
+		vector_push(&block->spans, (struct span){ start, at, *seen, walker->order.now });
+	*seen += count;
 }
 
 static void finish_inflated_block(struct walker *walker)
