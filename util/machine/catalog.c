@@ -1,5 +1,6 @@
 #include "machine/catalog.h"
 
+#include <elf.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -140,6 +141,13 @@ static bool is_jitdump(const char *path)
 	return string_starts_with(file, "jit-") && string_ends_with(file, ".dump");
 }
 
+/* A 64-bit kernel gives 32-bit processes other code under the same name. */
+static bool is_compat_vdso(const struct origin *origin, const struct mmap_record *mmap)
+{
+	return mmap->start <= UINT32_MAX &&
+	       (origin->elf_machine == EM_X86_64 || origin->elf_machine == EM_AARCH64);
+}
+
 static const struct dso *user_dso(struct catalog *catalog, const struct mmap_record *mmap)
 {
 	struct dso wanted = { .name = basename(mmap->path), .path = mmap->path, .pid = mmap->pid };
@@ -157,8 +165,10 @@ static const struct dso *user_dso(struct catalog *catalog, const struct mmap_rec
 	wanted.mapped_id = mmap->build_id;
 	wanted.identity =
 		(struct file_identity){ mmap->major, mmap->minor, mmap->inode, mmap->generation };
+	if (wanted.kind == DSO_VDSO && is_compat_vdso(catalog->origin, mmap))
+		wanted.path = "[vdso32]";
 
-	const struct dso *dso = add_dso(catalog, wanted, mmap->path);
+	const struct dso *dso = add_dso(catalog, wanted, wanted.path);
 	if (dso->kind == DSO_JITDUMP)
 		jit_dso(catalog, mmap->pid)->jitdump = dso;
 	return dso;

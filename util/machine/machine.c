@@ -1,5 +1,17 @@
 #include "machine/machine.h"
 
+static bool has_monotonic_times(const struct header *header)
+{
+	vector_for_each(event, &header->events.all) {
+		const struct event_attr *attr = &(*event)->attr;
+
+		if (!(attr->flags & ATTR_USE_CLOCK_ID) || attr->clock_id != CLOCK_MONOTONIC ||
+		    !event_samples(*event, SAMPLE_TIME))
+			return false;
+	}
+	return header->events.all.count;
+}
+
 void machine_init(struct machine *machine, const struct input *input, struct dso_table *dsos)
 {
 	const struct header *header = &input->header;
@@ -12,6 +24,7 @@ void machine_init(struct machine *machine, const struct input *input, struct dso
 			.release = header->release,
 			.kallsyms = input->saved_kallsyms,
 			.elf_machine = header->elf_machine,
+			.has_monotonic_times = has_monotonic_times(header),
 			.lbr_ring_size = header->lbr_ring_size,
 			.finished = input->modified,
 		},
@@ -53,6 +66,13 @@ static void map_in_kernel(struct spaces *spaces, const struct mapping *mapping, 
 	vector_deinit(&inside);
 }
 
+static const struct mapping *file_mapping_under(const space_history *space, u64 address)
+{
+	const struct mapping *below = maps_find(space_now(space).maps, address).mapping;
+
+	return !below || below->dso->kind == DSO_FILE ? below : below->covered;
+}
+
 static void apply_mmap(struct machine *machine, const struct record *record)
 {
 	const struct mmap_record mmap = record_mmap(record);
@@ -64,10 +84,13 @@ static void apply_mmap(struct machine *machine, const struct record *record)
 		if (mapping.dso)
 			map_in_kernel(spaces, &mapping, record->when);
 	} else if (record_mode(record) != MODE_GUEST_KERNEL) {
-		const struct mapping mapping = catalog_user_mapping(&machine->catalog, &mmap);
+		struct mapping mapping = catalog_user_mapping(&machine->catalog, &mmap);
+		space_history *space = spaces_process(spaces, mmap.pid);
 
+		if (mapping.dso->kind == DSO_JIT)
+			mapping.covered = file_mapping_under(space, mapping.start);
 		threads_mention(&machine->threads, mmap.pid, mmap.tid);
-		spaces_map(spaces, spaces_process(spaces, mmap.pid), &mapping, record->when);
+		spaces_map(spaces, space, &mapping, record->when);
 	}
 }
 

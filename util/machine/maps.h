@@ -15,8 +15,8 @@ struct mapping {
 	u64 file_offset;
 	u32 protection; /* PROT_* */
 	u32 flags;	/* MAP_* */
-	const struct mapping
-		*covered; /* of a DSO_JIT: the file's mapping that it replaced, if any */
+	/* Of a DSO_JIT: the file's mapping that it replaced, if any. */
+	const struct mapping *covered;
 };
 
 /* The answer to a lookup, which is the same for every address from `first` to `last`. */
