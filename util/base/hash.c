@@ -24,14 +24,10 @@ void hash_index_reserve(struct hash_index *index, size_t count)
 	struct hash_index old = *index;
 	index->slots = bulk_zeroed(capacity * sizeof(*index->slots));
 	index->mask = capacity - 1;
-	for (size_t i = 0; old.slots && i <= old.mask; i++) {
-		if (!old.slots[i].id_plus_one)
-			continue;
-		u32 at = old.slots[i].hash & index->mask;
-		while (index->slots[at].id_plus_one)
-			at = (at + 1) & index->mask;
-		index->slots[at] = old.slots[i];
-	}
+	index->count = 0;
+	for (size_t i = 0; old.slots && i <= old.mask; i++)
+		if (old.slots[i].id_plus_one)
+			hash_index_insert(index, old.slots[i].hash, old.slots[i].id_plus_one - 1);
 	hash_index_deinit(&old);
 }
 

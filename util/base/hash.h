@@ -45,16 +45,22 @@ u64 hash_bytes(const void *bytes, size_t length);
 /* Makes room for `count` ids in all. */
 void hash_index_reserve(struct hash_index *index, size_t count);
 
-static inline void hash_index_add(struct hash_index *index, u64 hash, u32 id)
+/* There must be room. */
+static inline void hash_index_insert(struct hash_index *index, u64 hash, u32 id)
 {
-	if (unlikely(index->count >= index->mask / 2))
-		hash_index_reserve(index, (size_t)index->count + 1);
-
 	u32 at = (u32)hash & index->mask;
+
 	while (index->slots[at].id_plus_one)
 		at = (at + 1) & index->mask;
 	index->slots[at] = (struct hash_slot){ (u32)hash, id + 1 };
 	index->count++;
+}
+
+static inline void hash_index_add(struct hash_index *index, u64 hash, u32 id)
+{
+	if (unlikely(index->count >= index->mask / 2))
+		hash_index_reserve(index, (size_t)index->count + 1);
+	hash_index_insert(index, hash, id);
 }
 
 void hash_index_deinit(struct hash_index *index);

@@ -148,7 +148,7 @@ static bool is_compat_vdso(const struct origin *origin, const struct mmap_record
 	       (origin->elf_machine == EM_X86_64 || origin->elf_machine == EM_AARCH64);
 }
 
-static const struct dso *user_dso(struct catalog *catalog, const struct mmap_record *mmap)
+static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *mmap)
 {
 	struct dso wanted = { .name = basename(mmap->path), .path = mmap->path, .pid = mmap->pid };
 
@@ -168,13 +168,13 @@ static const struct dso *user_dso(struct catalog *catalog, const struct mmap_rec
 	if (wanted.kind == DSO_VDSO && is_compat_vdso(catalog->origin, mmap))
 		wanted.path = "[vdso32]";
 
-	const struct dso *dso = add_dso(catalog, wanted, wanted.path);
+	struct dso *dso = add_dso(catalog, wanted, wanted.path);
 	if (dso->kind == DSO_JITDUMP)
 		jit_dso(catalog, mmap->pid)->jitdump = dso;
 	return dso;
 }
 
-static struct mapping mapping_of(const struct mmap_record *mmap, const struct dso *dso)
+static struct mapping mapping_of(const struct mmap_record *mmap, struct dso *dso)
 {
 	struct mapping mapping = {
 		.start = mmap->start,
@@ -185,6 +185,8 @@ static struct mapping mapping_of(const struct mmap_record *mmap, const struct ds
 		.flags = mmap->flags,
 	};
 
+	if (dso && !dso->code_size && mmap->protection & PROT_EXEC)
+		dso->code_size = mmap->length;
 	if (dso && (dso->kind == DSO_FILE || dso->kind == DSO_JITDUMP))
 		mapping.bias = mmap->file_offset - mmap->start;
 	else if (dso && (dso->kind == DSO_VDSO || dso->kind > DSO_KERNEL))
@@ -225,8 +227,9 @@ struct mapping catalog_kernel_mapping(struct catalog *catalog, const struct mmap
 	if (string_starts_with(mmap->path, "[kernel.kallsyms"))
 		return core_kernel_mapping(catalog, mmap);
 	if (string_equal(mmap->path, "__entry_SYSCALL_64_trampoline")) {
-		struct mapping alias = mapping_of(mmap, catalog->origin->kernel);
+		struct mapping alias = mapping_of(mmap, NULL);
 
+		alias.dso = catalog->origin->kernel;
 		alias.bias = mmap->file_offset - mmap->start;
 		return alias;
 	}

@@ -48,8 +48,9 @@ struct dso {
 	const struct build_id *_Atomic build_id; /* NULL if none was recorded */
 	struct build_id mapped_id; /* the one that came with the mapping itself, if any */
 	struct file_identity identity;
-	s32 pid;			   /* the first process that mapped it */
-	u64 base, size;			   /* kernel kinds: where it was mapped */
+	s32 pid;	/* the first process that mapped it */
+	u64 base, size; /* kernel kinds: where it was mapped */
+	u64 code_size;	/* of its first executable mapping; final only once the recording is read */
 	const char *reference_symbol;	   /* DSO_KERNEL: such as `_text` */
 	u64 reference_address;		   /* that symbol's run-time address; 0 if it was hidden */
 	const struct dso *_Atomic jitdump; /* DSO_JIT: the dump that its process announced */

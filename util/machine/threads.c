@@ -115,14 +115,20 @@ u32 threads_comm_at(const struct threads *threads, u32 thread, moment when,
 	return change ? change->name : FIRST_NAME_OF_THREAD | thread;
 }
 
-const char *threads_comm(const struct threads *threads, u32 token)
+u32 threads_comm_id(const struct threads *threads, u32 token)
 {
 	if (!(token & FIRST_NAME_OF_THREAD))
-		return pool_string(threads->names, token);
+		return token;
 
 	const struct thread *thread = &threads->all.items[token & ~FIRST_NAME_OF_THREAD];
-	return thread->comms.count ? pool_string(threads->names, thread->comms.items[0].name)
-				   : NULL;
+	return thread->comms.count ? thread->comms.items[0].name : NO_ID;
+}
+
+const char *threads_comm(const struct threads *threads, u32 token)
+{
+	const u32 id = threads_comm_id(threads, token);
+
+	return id == NO_ID ? NULL : pool_string(threads->names, id);
 }
 
 void threads_finish(struct threads *threads)

@@ -52,7 +52,8 @@ u32 threads_at(struct threads *threads, s32 pid, s32 tid, moment when, struct va
 u32 threads_comm_at(const struct threads *threads, u32 thread, moment when,
 		    struct validity *validity);
 
-/* NULL while the token's thread has no name. */
+/* The name's id in the pool, and the name. NO_ID and NULL while the token's thread has none. */
+u32 threads_comm_id(const struct threads *threads, u32 token);
 const char *threads_comm(const struct threads *threads, u32 token);
 
 /* Once all records are in: calls each thread that never got a name `:TID`. */

@@ -105,3 +105,9 @@ void event_rename(struct event *event, const char *name);
 
 /* The name that perf gives an event when the recording has none. The caller frees it. */
 char *event_name_from_attr(const struct event_attr *attr);
+
+/* Each of the two counts can miss some, and old recorders have only the first. */
+static inline u64 event_losses(const struct event *event)
+{
+	return MAX(event->lost_in_buffer, event->lost_samples);
+}

@@ -1,0 +1,33 @@
+/* The steps from settings to a profile, for every command that needs one. */
+#pragma once
+
+#include "settings.h"
+#include "stopwatch.h"
+
+struct analysis {
+	struct settings *settings;
+	struct stopwatch *watch;
+	struct scan scan;
+	struct columns columns;
+	struct profile_options options;
+	struct namer namer;
+	struct profile profile;
+};
+
+/*
+ * Opens the recordings; with none, the default input. Call analysis_deinit() whatever the result.
+ */
+MUST_CHECK struct error *analysis_open(struct analysis *analysis, struct settings *settings,
+				       const string_vector *inputs, struct stopwatch *watch);
+
+/* Settles `columns` and `options` from the settings and from what the recordings hold. */
+MUST_CHECK struct error *analysis_plan(struct analysis *analysis);
+
+/* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
+void analysis_scan(struct analysis *analysis, struct key_needs needs);
+
+/* All of that, and then the profile. Fails if there are no samples. */
+MUST_CHECK struct error *analysis_run(struct analysis *analysis, struct settings *settings,
+				      const string_vector *inputs, struct stopwatch *watch);
+
+void analysis_deinit(struct analysis *analysis);

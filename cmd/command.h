@@ -1,0 +1,18 @@
+/* The program's commands. */
+#pragma once
+
+#include "message.h"
+#include "option.h"
+#include "stopwatch.h"
+
+struct command {
+	const char *name;
+	const char *usage; /* what follows the program's name */
+	const char *summary;
+	const struct option_group *const *options;
+	bool takes_keys; /* then its help lists them */
+	enum status (*run)(struct settings *settings, const string_vector *operands,
+			   struct stopwatch *watch);
+};
+
+extern const struct command report_command;

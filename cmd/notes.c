@@ -1,0 +1,180 @@
+#include "notes.h"
+
+#include "output/percent.h"
+
+/* Below this percentage, cut stacks change no conclusion. */
+#define NOTABLE_CUT_SHARE 1.0
+#define LARGEST_STACK_COPY 65528
+
+void add_note(struct pool *notes, const char *format, ...)
+{
+	CLEANUP(text_deinit) struct text text = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	text_vprintf(&text, format, arguments);
+	va_end(arguments);
+	pool_intern(notes, text_string(&text));
+}
+
+static const char *name_of(const struct recording *recording)
+{
+	return recording->input.streams.items[0].name;
+}
+
+enum status report_damage(const struct scan *scan)
+{
+	enum status status = STATUS_DONE;
+
+	vector_for_each(recording, &scan->recordings) {
+		const struct input *input = &(*recording)->input;
+
+		for (size_t i = 0; i < MIN(input->damage.count, DAMAGE_KEPT); i++) {
+			const struct damage *damage = &input->damage.first[i];
+
+			say("%s is damaged at offset %" PRIu64 ": %s",
+			    input->streams.items[damage->position.stream].name,
+			    damage->position.offset, damage->message);
+			status = STATUS_DAMAGED;
+		}
+		if (input->damage.count > DAMAGE_KEPT)
+			say("%s is damaged in %" PRIu64 " more places", name_of(*recording),
+			    input->damage.count - DAMAGE_KEPT);
+	}
+	return status;
+}
+
+static const char *contents_besides_samples(const struct recording *recording)
+{
+	const u64 *records = recording->counts.records;
+
+	if (records[RECORD_AUXTRACE])
+		return "it holds a hardware trace, which `perf inject --itrace` turns into samples";
+	if (records[RECORD_STAT] || recording->input.header.features[FEATURE_STAT].present)
+		return "it holds the counts of `perf stat record`, which `perf stat report` shows";
+	if (records[RECORD_SAMPLE])
+		return "none of its sample records could be read";
+	return "it holds only records about tasks and mappings; record for longer, or more often with -F";
+}
+
+static bool has_samples(const struct scan *scan, const struct recording *recording)
+{
+	vector_for_each(part, &scan->parts)
+		if ((*part)->recording == recording)
+			return true;
+	return false;
+}
+
+struct error *check_for_samples(const struct scan *scan)
+{
+	vector_for_each(recording, &scan->recordings) {
+		if (has_samples(scan, *recording))
+			continue;
+		report_damage(scan);
+		return error_new("%s has no samples: %s", name_of(*recording),
+				 contents_besides_samples(*recording));
+	}
+	return NULL;
+}
+
+static void note_losses(const struct analysis *analysis, struct pool *notes)
+{
+	const struct scan *scan = &analysis->scan;
+	CLEANUP(free_pointer) u64 *lost = xcalloc(scan->events.count, sizeof(u64));
+
+	vector_for_each(recording, &scan->recordings)
+		vector_for_each(event, &(*recording)->input.header.events.all)
+			lost[(*recording)->merged_events.items[(*event)->index]] +=
+				event_losses(*event);
+	for (size_t event = 0; event < scan->events.count; event++) {
+		const u64 kept = analysis->profile.totals[event].all.samples;
+
+		if (lost[event])
+			add_note(
+				notes,
+				"%" PRIu64
+				" samples of '%s' (%.2f%%) were lost while recording; a larger buffer (-m) or a lower frequency (-F) would keep them",
+				lost[event], scan->events.items[event]->name,
+				percent_of(lost[event], lost[event] + kept));
+	}
+}
+
+static void note_unread(const struct recording *recording, const struct settings *settings,
+			struct pool *notes)
+{
+	const struct input_counts *counts = &recording->counts;
+
+	if (counts->trace_bytes && !settings->no_itrace)
+		add_note(
+			notes,
+			"%" PRIu64
+			" bytes of hardware trace were not decoded; `perf inject --itrace` turns them into samples",
+			counts->trace_bytes);
+	if (counts->unknown_records)
+		add_note(notes, "%" PRIu64 " records of unknown types were skipped",
+			 counts->unknown_records);
+	if (counts->map_timeouts)
+		add_note(notes,
+			 "the recorder gave up listing the mappings of %" PRIu64
+			 " processes, so some samples have no DSO; raise its --proc-map-timeout",
+			 counts->map_timeouts);
+}
+
+static void note_cut_stacks(const struct scan *scan, struct pool *notes)
+{
+	struct unwind_counts counts = { 0 };
+
+	vector_for_each(part, &scan->parts)
+		unwind_counts_add(&counts, &(*part)->unwinding);
+
+	const double share = percent_of(counts.cut_short, counts.attempted);
+	if (share >= NOTABLE_CUT_SHARE)
+		add_note(
+			notes,
+			"%.1f%% of stacks are deeper than the %" PRIu64
+			" bytes that were copied, and lack their outer callers; record with --call-graph dwarf,%d",
+			share, counts.copy_size, LARGEST_STACK_COPY);
+}
+
+static void note_idle_filters(const struct profile *profile, struct pool *notes)
+{
+	static const char *const options[FILTER_KINDS] = {
+		[FILTER_COMMS] = "--comms",
+		[FILTER_DSOS] = "--dsos",
+		[FILTER_SYMBOLS] = "--symbols",
+		[FILTER_PIDS] = "--pid",
+		[FILTER_TIDS] = "--tid",
+		[FILTER_SUBSTRING] = "--symbol-filter",
+		[FILTER_PARENT] = "--exclude-other",
+	};
+	u64 samples = 0;
+
+	for (size_t event = 0; event < profile->maker.namer->scan->events.count; event++)
+		samples += profile->totals[event].all.samples;
+	if (!samples)
+		add_note(notes, "no sample is left after --cpu, --time and --hide-unresolved");
+	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)
+		if (profile->idle_filters & BIT(kind))
+			add_note(notes, "%s matches no sample", options[kind]);
+}
+
+void collect_notes(const struct analysis *analysis, struct pool *notes)
+{
+	note_losses(analysis, notes);
+	vector_for_each(recording, &analysis->scan.recordings)
+		note_unread(*recording, analysis->settings, notes);
+	note_missing_names(analysis, notes);
+	note_cut_stacks(&analysis->scan, notes);
+	note_idle_filters(&analysis->profile, notes);
+}
+
+enum status report_notes(const struct analysis *analysis)
+{
+	CLEANUP(pool_deinit) struct pool notes = { 0 };
+
+	if (!analysis->settings->quiet)
+		collect_notes(analysis, &notes);
+	vector_for_each(line, &notes.entries)
+		note("%s", line->bytes);
+	return report_damage(&analysis->scan);
+}

@@ -1,0 +1,21 @@
+/* What the user should know about a result. A healthy recording gives none of it. */
+#pragma once
+
+#include "analysis.h"
+#include "message.h"
+
+/* Fails, after saying what is damaged, if a recording has no samples. Says what it has instead. */
+MUST_CHECK struct error *check_for_samples(const struct scan *scan);
+
+/* Says what is damaged, and returns the status for that. */
+enum status report_damage(const struct scan *scan);
+
+/* One line each, such as lost samples and missing names. The caller frees the pool. */
+void collect_notes(const struct analysis *analysis, struct pool *notes);
+
+/* The notes, unless the user asked for quiet, and then the damage. */
+enum status report_notes(const struct analysis *analysis);
+
+/* For the collectors. */
+void add_note(struct pool *notes, const char *format, ...) PRINTF_LIKE(2, 3);
+void note_missing_names(const struct analysis *analysis, struct pool *notes);

@@ -1,0 +1,59 @@
+/* The options that choose samples. */
+#include "option.h"
+
+static struct error *parse_names(void *target, const char *text)
+{
+	return name_list_parse(target, text);
+}
+
+static struct error *parse_symbols(void *target, const char *text)
+{
+	return row_filter_parse_symbols(target, text);
+}
+
+static struct error *parse_times(void *target, const char *text)
+{
+	struct settings *settings = target;
+
+	settings->time_slices = text;
+	settings->sample_filter.times.count = 0;
+	return time_ranges_parse(text, &settings->sample_filter.times);
+}
+
+static struct error *parse_percentage(void *target, const char *text)
+{
+	static const char *const words[] = { "absolute", "relative", NULL };
+	const int index = word_index(text, words);
+
+	if (index < 0)
+		return error_new("'%s' is neither absolute nor relative", text);
+	*(bool *)target = index;
+	return NULL;
+}
+
+const struct option_group filter_options = {
+	"Filters",
+	(const struct option_spec[]){
+		{ "comms", 'c', "NAMES", "only these commands; file://PATH reads names from a file",
+		  parse_names, SETTING(row_filter.comms) },
+		{ "dsos", 'd', "NAMES", "only these programs and libraries", parse_names,
+		  SETTING(row_filter.dsos) },
+		{ "symbols", 'S', "NAMES", "only these functions or addresses", parse_symbols,
+		  SETTING(row_filter) },
+		{ "symbol-filter", 0, "TEXT", "only functions with TEXT in their name",
+		  parse_string, SETTING(row_filter.symbol_substring) },
+		{ "pid", 0, "LIST", "only these processes", parse_ranges,
+		  SETTING(row_filter.pids) },
+		{ "tid", 0, "LIST", "only these threads", parse_ranges, SETTING(row_filter.tids) },
+		{ "percentage", 0, "BASE",
+		  "absolute: shares of all samples; relative: of those shown", parse_percentage,
+		  SETTING(relative) },
+		{ "cpu", 'C', "LIST", "count only samples on these CPUs, such as 0,2-5",
+		  parse_ranges, SETTING(sample_filter.cpus) },
+		{ "time", 0, "START,END", "count only samples between these seconds", parse_times,
+		  WHOLE_SETTINGS },
+		{ "hide-unresolved", 'U', NULL, "count only samples and frames that have a name",
+		  parse_bool, SETTING(hide_unresolved) },
+		{ 0 },
+	},
+};

@@ -1,0 +1,84 @@
+/* The options for children and call graphs. */
+#include "option.h"
+
+#include <ctype.h>
+
+static bool take_graph_word(struct settings *settings, const char *word)
+{
+	static const char *const modes[] = { "graph", "flat", "fractal", "folded", "none", NULL };
+	static const enum graph_mode mode_values[] = { GRAPH_ABSOLUTE, GRAPH_FLAT, GRAPH_FRACTAL,
+						       GRAPH_FOLDED, GRAPH_NONE };
+	static const char *const orders[] = { "caller", "callee", NULL };
+	static const char *const keys[] = { [STEP_FUNCTION] = "function",
+					    [STEP_ADDRESS] = "address",
+					    [STEP_SRCLINE] = "srcline",
+					    NULL };
+	static const char *const values[] = { [GRAPH_PERCENT] = "percent",
+					      [GRAPH_PERIOD] = "period",
+					      [GRAPH_COUNT] = "count",
+					      NULL };
+	const int mode = word_index(word, modes), order = word_index(word, orders);
+	const int key = word_index(word, keys), value = word_index(word, values);
+
+	if (mode >= 0)
+		settings->graph.mode = mode_values[mode];
+	else if (order >= 0)
+		settings->callers_first = order ? CHOICE_NO : CHOICE_YES;
+	else if (key >= 0)
+		settings->step_key = key;
+	else if (value >= 0)
+		settings->graph.value = value;
+	else
+		return false;
+	return true;
+}
+
+static struct error *parse_call_graph(void *target, const char *text)
+{
+	struct settings *settings = target;
+	CLEANUP(free_pointer)
+	char *copy = xstrdup(!text   ? "none"
+			     : *text ? text
+				     : "graph,0.5,caller");
+	bool has_threshold = false;
+	char *rest;
+
+	settings->graph_requested = true;
+	for (char *word = strtok_r(copy, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+		if (take_graph_word(settings, word))
+			continue;
+		if (!isdigit((u8)*word) && *word != '.')
+			return error_new("'%s' is no mode, order, key or value of a call graph",
+					 word);
+		TRY(has_threshold ? parse_u32(&settings->graph.limit, word)
+				  : parse_percent(word, &settings->graph.threshold));
+		has_threshold = true;
+	}
+	return NULL;
+}
+
+const struct option_group graph_options = {
+	"Call graphs",
+	(const struct option_spec[]){
+		{ "children", 0, NULL, "credit callers with their callees (default with stacks)",
+		  parse_choice, SETTING(children) },
+		{ "call-graph", 'g', "[STYLE]",
+		  "graph|fractal|flat|folded|none, THRESHOLD, LIMIT, caller|callee, function|address|srcline, percent|period|count",
+		  parse_call_graph, WHOLE_SETTINGS },
+		{ "inverted", 'G', NULL, "start graphs from the callers", parse_choice,
+		  SETTING(callers_first) },
+		{ "inline", 0, NULL, "show inlined functions as frames (default; see --no-inline)",
+		  parse_bool, SETTING(inline_frames) },
+		{ "max-stack", 0, "N", "keep only the N innermost frames", parse_u32,
+		  SETTING(stacks.max_depth) },
+		{ "ignore-callees", 0, "REGEX", "end stacks at a function that matches",
+		  parse_pattern, SETTING(ignore_callees) },
+		{ "parent", 'p', "REGEX", "add the key `parent`: the first frame that matches",
+		  parse_pattern, SETTING(parent) },
+		{ "exclude-other", 'x', NULL, "only samples that have such a parent", parse_bool,
+		  SETTING(row_filter.needs_parent) },
+		{ "stitch-lbr", 0, NULL, "extend LBR stacks from the thread's previous sample",
+		  parse_bool, SETTING(stacks.stitch_lbr) },
+		{ 0 },
+	},
+};

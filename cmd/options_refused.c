@@ -1,0 +1,61 @@
+#include "option.h"
+
+#define NOT_BUILT "this version does not have it"
+#define IN_PROCESS "lines and stacks are always worked out in process, with libdw"
+#define FOR_ANNOTATION "it belongs to `maps-report annotate`"
+
+#define REFUSE(name, letter, reason)                                                               \
+	{                                                                                          \
+		name, letter, "[]", reason, NULL, 0                                                \
+	}
+
+const struct option_spec refused_options[] = {
+	REFUSE("gtk", 0, "there is no GTK interface"),
+	REFUSE("addr2line", 0, IN_PROCESS),
+	REFUSE("addr2line-style", 0, IN_PROCESS),
+	REFUSE("unwind-style", 0, IN_PROCESS),
+	REFUSE("objdump", 0, "instructions are decoded in process, with Capstone"),
+
+	REFUSE("asm-raw", 0, FOR_ANNOTATION),
+	REFUSE("disassembler-style", 'M', FOR_ANNOTATION),
+	REFUSE("percent-type", 0, FOR_ANNOTATION),
+	REFUSE("prefix", 0, FOR_ANNOTATION),
+	REFUSE("prefix-strip", 0, FOR_ANNOTATION),
+	REFUSE("source", 0, FOR_ANNOTATION),
+
+	REFUSE("tui", 0, NOT_BUILT),
+	REFUSE("samples", 0, NOT_BUILT),
+
+	REFUSE("show-ref-call-graph", 0, NOT_BUILT),
+
+	REFUSE("branch-history", 0, NOT_BUILT),
+	REFUSE("total-cycles", 0, NOT_BUILT),
+	REFUSE("mem-mode", 0, NOT_BUILT),
+
+	REFUSE("raw-trace", 0, NOT_BUILT),
+	REFUSE("switch-on", 0, NOT_BUILT),
+	REFUSE("switch-off", 0, NOT_BUILT),
+	REFUSE("show-on-off-events", 0, NOT_BUILT),
+
+	REFUSE("hierarchy", 'H', NOT_BUILT),
+	REFUSE("group-sort-idx", 0, NOT_BUILT),
+	REFUSE("skip-empty", 0, NOT_BUILT),
+	REFUSE("latency", 0, NOT_BUILT),
+	REFUSE("parallelism", 0, NOT_BUILT),
+	REFUSE("socket-filter", 0, NOT_BUILT),
+	REFUSE("time-quantum", 0, NOT_BUILT),
+	REFUSE("ns", 0, NOT_BUILT),
+	REFUSE("modules", 'm', NOT_BUILT),
+
+	REFUSE("stats", 0, NOT_BUILT),
+	REFUSE("tasks", 0, NOT_BUILT),
+	REFUSE("mmaps", 0, NOT_BUILT),
+	REFUSE("header", 0, NOT_BUILT),
+	REFUSE("header-only", 0, NOT_BUILT),
+	REFUSE("show-info", 'I', NOT_BUILT),
+	REFUSE("dump-raw-trace", 'D', NOT_BUILT),
+	REFUSE("disable-order", 0, NOT_BUILT),
+	REFUSE("threads", 'T', NOT_BUILT),
+	REFUSE("pretty", 0, NOT_BUILT),
+	{ 0 },
+};

@@ -1,0 +1,71 @@
+/* The options that shape the table. */
+#include "option.h"
+
+#define WIDTH_LIMIT 65535
+
+static struct error *parse_separator(void *target, const char *text)
+{
+	if (*text == '.')
+		return error_new(
+			"'.' cannot be the separator: it stands in for the separator within names");
+	return parse_string(target, text);
+}
+
+static struct error *parse_widths(void *target, const char *text)
+{
+	CLEANUP(free_pointer) char *copy = xstrdup(text);
+	u64_vector *widths = target;
+
+	widths->count = 0;
+	for (char *rest = copy, *word; (word = strsep(&rest, ","));)
+		TRY(parse_number(*word ? word : "0", 0, WIDTH_LIMIT, vector_extend(widths, 1)));
+	return NULL;
+}
+
+static struct error *parse_percent_limit(void *target, const char *text)
+{
+	struct settings *settings = target;
+
+	TRY(parse_percent(text, &settings->percent_limit));
+	settings->graph.threshold = settings->percent_limit;
+	return NULL;
+}
+
+static struct error *parse_stdio(void *target UNUSED, const char *text)
+{
+	return text ? NULL : error_new("the table is the only interface");
+}
+
+static struct error *parse_branch_stack(void *target, const char *text)
+{
+	return text ? error_new("branch mode is not supported") : parse_choice(target, text);
+}
+
+const struct option_group table_options = {
+	"Table",
+	(const struct option_spec[]){
+		{ "sort", 's', "KEYS", "group and order rows by these; +KEYS adds to the default",
+		  parse_string, SETTING(columns.sort) },
+		{ "fields", 'F', "KEYS", "show these columns", parse_string,
+		  SETTING(columns.fields) },
+		{ "show-nr-samples", 'n', NULL, "add the number of samples", parse_bool,
+		  SETTING(columns.samples) },
+		{ "show-total-period", 0, NULL, "add the sum of their periods", parse_bool,
+		  SETTING(columns.period) },
+		{ "show-cpu-utilization", 0, NULL, "add the shares of kernel and user space",
+		  parse_bool, SETTING(columns.cpu_utilization) },
+		{ "showcpuutilization", 0, NULL, NULL, parse_bool,
+		  SETTING(columns.cpu_utilization) },
+		{ "percent-limit", 0, "N", "hide rows and branches below N percent",
+		  parse_percent_limit, WHOLE_SETTINGS },
+		{ "field-separator", 't', "TEXT", "put TEXT between columns", parse_separator,
+		  SETTING(separator) },
+		{ "column-widths", 'w', "N,N...", "set the widths of columns; 0 is automatic",
+		  parse_widths, SETTING(widths) },
+		{ "group", 0, NULL, "show events side by side (default for recorded groups)",
+		  parse_choice, SETTING(group) },
+		{ "branch-stack", 'b', NULL, NULL, parse_branch_stack, SETTING(branch_stack) },
+		{ "stdio", 0, NULL, "print the table (default)", parse_stdio, WHOLE_SETTINGS },
+		{ 0 },
+	},
+};

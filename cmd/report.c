@@ -1,0 +1,65 @@
+#include "command.h"
+#include "destination.h"
+#include "notes.h"
+
+static struct page_style page_style_for(const struct settings *settings, bool colour)
+{
+	const struct column_request *columns = &settings->columns;
+	struct page_style style = {
+		.grid = {
+			.separator = settings->separator,
+			.widths = &settings->widths,
+			.cells.verbose = settings->verbose,
+			.cells.tight = settings->separator || settings->widths.count || settings->row_filter.dsos.text,
+			.colour = colour && !settings->separator,
+		},
+		.graph = settings->graph,
+		.percent_limit = settings->percent_limit,
+		.time_slices = settings->time_slices,
+		.quiet = settings->quiet,
+	};
+
+	style.graph.omits_own_name =
+		!columns->fields && columns->sort && string_starts_with(columns->sort, "sym");
+	style.graph.colour = colour;
+	style.graph.separator = settings->separator ?: ";";
+	return style;
+}
+
+static struct error *print_report(const struct analysis *analysis)
+{
+	struct destination destination;
+
+	TRY(destination_open(&destination, analysis->settings));
+
+	const struct page_style style = page_style_for(analysis->settings, destination.colour);
+	write_page(&destination.writer, &analysis->profile, &style);
+	stopwatch_lap(analysis->watch, "print");
+	return destination_close(&destination);
+}
+
+static enum status run_report(struct settings *settings, const string_vector *operands,
+			      struct stopwatch *watch)
+{
+	if (operands->count > 1)
+		return fail(error_new("unexpected argument '%s'; name the input with -i",
+				      operands->items[1]));
+	if (operands->count)
+		settings->row_filter.symbol_substring = operands->items[0];
+
+	CLEANUP(analysis_deinit) struct analysis analysis;
+	struct error *error = analysis_run(&analysis, settings, &settings->inputs, watch)
+				      ?: print_report(&analysis);
+	return error ? fail(error) : report_notes(&analysis);
+}
+
+const struct command report_command = {
+	.name = "report",
+	.usage = "[OPTIONS] [SYMBOL-FILTER]",
+	.summary = "show where the time went, as perf report does",
+	.options = (const struct option_group *const[]){ &input_options, &table_options,
+							 &filter_options, &graph_options,
+							 &symbol_options, &general_options, NULL },
+	.takes_keys = true,
+	.run = run_report,
+};

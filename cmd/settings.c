@@ -1,0 +1,47 @@
+#include "settings.h"
+
+/* More than a record can hold, so that no stack is cut unless the user asks. */
+#define DEFAULT_MAX_DEPTH 8192
+
+void settings_init(struct settings *settings)
+{
+	*settings = (struct settings){
+		.workers = workers_available(),
+		.symbols.demangle = true,
+		.graph = { .mode = GRAPH_ABSOLUTE, .threshold = 0.5 },
+		.inline_frames = true,
+		.stacks.max_depth = DEFAULT_MAX_DEPTH,
+	};
+}
+
+static void pattern_deinit(struct pattern *pattern)
+{
+	if (pattern->compiled)
+		regfree(&pattern->regex);
+	pattern->compiled = false;
+}
+
+struct error *pattern_set(struct pattern *pattern, const char *text)
+{
+	char reason[128];
+
+	pattern_deinit(pattern);
+
+	const int failure = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
+	pattern->compiled = !failure;
+	if (!failure)
+		return NULL;
+	regerror(failure, &pattern->regex, reason, sizeof(reason));
+	return error_new("'%s' is not a regular expression: %s", text, reason);
+}
+
+void settings_deinit(struct settings *settings)
+{
+	vector_deinit(&settings->inputs);
+	free(settings->symfs);
+	sample_filter_deinit(&settings->sample_filter);
+	row_filter_deinit(&settings->row_filter);
+	pattern_deinit(&settings->parent);
+	pattern_deinit(&settings->ignore_callees);
+	vector_deinit(&settings->widths);
+}

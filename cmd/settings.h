@@ -1,0 +1,64 @@
+/* Everything that the user can set. Options fill it in; each stage gets the part that it needs. */
+#pragma once
+
+#include "output/page.h"
+
+enum choice {
+	CHOICE_AUTO,
+	CHOICE_YES,
+	CHOICE_NO,
+};
+
+/* A regular expression that the user may give. */
+struct pattern {
+	bool compiled;
+	regex_t regex;
+};
+
+struct settings {
+	bool help, version;
+	bool quiet, verbose, timing;
+	unsigned workers;
+
+	string_vector inputs;
+	bool force;
+	struct symbol_options symbols;
+	char *symfs; /* owns symbols.symfs */
+	bool full_source_paths;
+
+	struct sample_filter sample_filter;
+	const char *time_slices;
+	struct row_filter row_filter;
+	bool hide_unresolved;
+	bool relative;
+
+	struct column_request columns;
+	enum choice group;
+	enum choice branch_stack;
+	bool no_itrace;
+
+	enum choice children;
+	struct graph_style graph;
+	bool graph_requested;
+	enum choice callers_first;
+	enum step_key step_key;
+	bool inline_frames;
+	struct stack_options stacks;
+	struct pattern parent, ignore_callees;
+
+	enum choice colour;
+	const char *separator;
+	u64_vector widths;
+	double percent_limit;
+};
+
+/* With the defaults. */
+void settings_init(struct settings *settings);
+void settings_deinit(struct settings *settings);
+
+static inline bool chosen(enum choice choice, bool automatic)
+{
+	return choice == CHOICE_AUTO ? automatic : choice == CHOICE_YES;
+}
+
+MUST_CHECK struct error *pattern_set(struct pattern *pattern, const char *text);

@@ -1,0 +1,195 @@
+#include "output/grid.h"
+
+#include "output/percent.h"
+
+#define LINES_PER_TASK 8192
+
+const char *sole_value(const struct row_filter *filter, const struct key *key)
+{
+	if (key == &key_comm || key == &key_comm_nodigit)
+		return filter->comms.only;
+	return key == &key_dso	    ? filter->dsos.only
+	       : key == &key_symbol ? filter->symbols.only
+				    : NULL;
+}
+
+static bool elides(const struct profile_options *options)
+{
+	vector_for_each(column, &options->columns->shown)
+		if (column->key && !sole_value(options->filter, column->key))
+			return true;
+	return false;
+}
+
+static struct cell cell_of(const struct grid *grid, const struct key *key, const struct row *row)
+{
+	struct cell cell = row_cell(&grid->profile->maker, key, &row->point);
+
+	cell.style = grid->style.cells;
+	return cell;
+}
+
+struct measuring {
+	struct grid *grid;
+	pthread_mutex_t lock;
+};
+
+/* Takes the rows as they lie in memory, which is much quicker than in their order. */
+static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
+{
+	struct measuring *measuring = context;
+	const struct grid *grid = measuring->grid;
+	const struct row *const *rows = grid->table->unsorted.items + task * LINES_PER_TASK;
+	const size_t count =
+		MIN(LINES_PER_TASK, grid->table->unsorted.count - task * LINES_PER_TASK);
+
+	vector_for_each(column, &measuring->grid->columns) {
+		const struct key *key = column->column->key;
+		u32 width = 0;
+
+		if (!key || !key->measure || column->cell_width)
+			continue;
+		for (size_t i = 0; i < count; i++) {
+			const struct cell cell = cell_of(grid, key, rows[i]);
+			const u32 wanted = key->measure(&cell);
+
+			width = MAX(width, wanted);
+		}
+
+		LOCKED(&measuring->lock);
+		column->width = MAX(column->width, width);
+	}
+}
+
+static struct grid_column grid_column_for(const struct grid *grid, const struct column *column,
+					  u32 user_width)
+{
+	const u32 title = strlen(column_title(grid->profile->options.columns, column));
+
+	if (column->key)
+		return (struct grid_column){ column,
+					     user_width ?: MAX(title, column->key->min_width),
+					     user_width };
+
+	const u32 cell_width = MAX(user_width ?: column->field->width, title);
+	const u32 members = grid->table->events.count;
+	return (struct grid_column){
+		column, MAX(cell_width, members > 1 ? members * column->field->width : 0),
+		cell_width
+	};
+}
+
+void grid_init(struct grid *grid, const struct profile *profile, const struct table *table,
+	       const struct grid_style *style)
+{
+	const struct profile_options *options = &profile->options;
+	struct measuring measuring = { grid, PTHREAD_MUTEX_INITIALIZER };
+
+	*grid = (struct grid){ .profile = profile, .table = table, .style = *style };
+	for (size_t i = 0; i < options->columns->shown.count; i++) {
+		const struct column *column = &options->columns->shown.items[i];
+		const u32 user_width =
+			style->widths && i < style->widths->count ? style->widths->items[i] : 0;
+
+		if (!column->key || !sole_value(options->filter, column->key) || !elides(options))
+			vector_push(&grid->columns, grid_column_for(grid, column, user_width));
+	}
+	parallel_for(options->workers, howmany(table->unsorted.count, LINES_PER_TASK), measure_rows,
+		     &measuring);
+}
+
+void grid_deinit(struct grid *grid)
+{
+	vector_deinit(&grid->columns);
+}
+
+static void add_separator(struct text *out, const struct grid *grid)
+{
+	if (grid->style.separator)
+		text_add(out, grid->style.separator);
+	else
+		text_append(out, "  ", 2);
+}
+
+void text_add_titles(struct text *out, const struct grid *grid)
+{
+	vector_for_each(column, &grid->columns) {
+		const char *title = column_title(grid->profile->options.columns, column->column);
+		const int width = (int)column->width;
+
+		if (column != grid->columns.items)
+			add_separator(out, grid);
+		text_printf(out, column->column->key ? "%-*.*s" : "%*.*s", width, width, title);
+	}
+}
+
+void text_add_rule(struct text *out, const struct grid *grid)
+{
+	vector_for_each(column, &grid->columns) {
+		if (column != grid->columns.items)
+			add_separator(out, grid);
+		text_repeat(out, '.', column->width);
+	}
+}
+
+/* Like add_key(), it returns the columns that it took, which colour does not add to. */
+static size_t add_field(struct text *out, const struct grid *grid, const struct grid_column *column,
+			const struct row *const *line)
+{
+	const u32 sum = column->column->sum;
+	const size_t width = grid->style.separator ? 0 : column->cell_width - 1;
+	size_t taken = 0;
+
+	if (sum == NO_ID) {
+		text_printf(out, " %*s", (int)column->cell_width - 1, "N/A");
+		return column->cell_width;
+	}
+	for (size_t member = 0; member < grid->table->events.count; member++) {
+		const u64 value = line[member] ? line[member]->sums[sum] : 0;
+
+		text_add_char(out, ' ');
+		if (column->column->field->style == FIELD_SHARE) {
+			const u64 total =
+				profile_total(grid->profile, grid->table->events.items[member])
+					.period;
+
+			taken += 1 + text_add_percent(out, percent_of(value, total), width,
+						      grid->style.colour);
+		} else {
+			const size_t start = out->count;
+
+			text_add_decimal(out, value, 1);
+			text_align_right(out, start, width);
+			taken += 1 + out->count - start;
+		}
+	}
+	return taken;
+}
+
+static size_t add_key(struct text *out, const struct grid *grid, const struct grid_column *column,
+		      const struct row *row)
+{
+	struct cell cell = cell_of(grid, column->column->key, row);
+	const size_t start = out->count;
+
+	cell.width = column->width;
+	cell.key->format(&cell, out);
+	for (size_t i = start; grid->style.separator && i < out->count; i++)
+		if (out->items[i] == *grid->style.separator)
+			out->items[i] = '.';
+	return out->count - start;
+}
+
+void text_add_line(struct text *out, const struct grid *grid, const struct row *const *line)
+{
+	vector_for_each(column, &grid->columns) {
+		if (!grid->style.separator || column != grid->columns.items)
+			add_separator(out, grid);
+
+		const size_t taken = column->column->key
+					     ? add_key(out, grid, column, line_row(line))
+					     : add_field(out, grid, column, line);
+		if (column != &vector_last(&grid->columns))
+			text_repeat(out, ' ', (ptrdiff_t)column->width - (ptrdiff_t)taken);
+	}
+}

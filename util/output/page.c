@@ -1,0 +1,192 @@
+#include "output/page.h"
+
+#include "output/percent.h"
+
+#define LINES_PER_PIECE 2048
+#define PREFETCH_DISTANCE 8
+
+struct table_job {
+	const struct page_style *style;
+	struct grid grid;
+	VECTOR(size_t) piece_starts; /* and the end of the last */
+	struct graph_builder *graph_builders[WORKER_LIMIT];
+};
+
+static u64 lost_samples(const struct scan *scan)
+{
+	u64 lost = 0;
+
+	vector_for_each(recording, &scan->recordings)
+		vector_for_each(event, &(*recording)->input.header.events.all)
+			lost += (*event)->lost_samples;
+	return lost;
+}
+
+static void add_preamble(struct text *out, const struct profile *profile, bool quiet)
+{
+	if (!quiet)
+		text_add(
+			out,
+			"# To display the perf.data header info, please use --header/--header-only options.\n#\n");
+	vector_for_each(column, &profile->options.columns->shown) {
+		const char *value =
+			column->key ? sole_value(profile->options.filter, column->key) : NULL;
+
+		if (!value)
+			continue;
+		text_printf(out, "# %s: ",
+			    column->key == &key_comm_nodigit ? "comm" : column->key->name);
+		text_add_escaped(out, value);
+		text_end_line(out);
+	}
+	if (!quiet)
+		text_printf(out, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
+			    lost_samples(profile->maker.namer->scan));
+}
+
+void text_add_table_name(struct text *out, const struct profile *profile, const struct table *table)
+{
+	if (table->group_name) {
+		text_add_escaped(out, table->group_name);
+		text_add(out, " { ");
+	}
+	vector_for_each(event, &table->events) {
+		if (event != table->events.items)
+			text_add(out, ", ");
+		text_add_escaped(out, profile->maker.namer->scan->events.items[*event]->name);
+	}
+	if (table->group_name)
+		text_add(out, " }");
+}
+
+static void add_rounded_count(struct text *out, u64 count)
+{
+	const char *unit = " KMG";
+	double value = (double)count;
+
+	for (; value > 1000 && unit[1]; unit++)
+		value /= 1000;
+	text_printf(out, "%" PRIu64 "%c", (u64)value, *unit);
+}
+
+static void add_heading(struct text *out, const struct grid *grid, const struct page_style *style)
+{
+	struct cost total = { 0 };
+
+	vector_for_each(event, &grid->table->events)
+		cost_add(&total, profile_total(grid->profile, *event));
+	text_add(out, "# Samples: ");
+	add_rounded_count(out, total.samples);
+	text_add(out, grid->table->is_group ? " of events '" : " of event '");
+	text_add_table_name(out, grid->profile, grid->table);
+	text_add_char(out, '\'');
+	if (style->time_slices)
+		text_printf(out, " (time slices: %s)", style->time_slices);
+	text_printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n# ", total.period);
+
+	text_add_titles(out, grid);
+	text_end_line(out);
+	if (style->grid.separator)
+		return;
+	text_add(out, "# ");
+	text_add_rule(out, grid);
+	text_add(out, "\n#\n");
+}
+
+bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
+		   double percent_limit)
+{
+	if (percent_limit <= 0)
+		return true;
+
+	const struct row *row = *table_line(table, line);
+	const u64 period =
+		row ? row->sums[profile->options.columns->children ? SUM_CHILDREN : SUM_PERIOD] : 0;
+	const u64 total = profile_total(profile, table->events.items[0]).period;
+	/* In perf's precision, so that the same rows are on the edge. */
+	return (float)percent_of(period, total) >= (float)percent_limit;
+}
+
+static void add_graph(struct text *out, struct table_job *job, const struct row *row,
+		      unsigned worker)
+{
+	const struct profile *profile = job->grid.profile;
+	const u64 total = profile_total(profile, job->grid.table->events.items[0]).period;
+	const struct graph_request request = graph_request_for(profile, &job->style->graph, total);
+
+	if (!job->graph_builders[worker])
+		job->graph_builders[worker] = graph_builder_create(profile);
+	text_add_graph(out, profile, graph_build(job->graph_builders[worker], row, &request),
+		       &job->style->graph, total);
+}
+
+/* A row lies anywhere in memory, and so does the observation that it points to. */
+static void prefetch_ahead(const struct table *table, size_t line, size_t end)
+{
+	if (line + 2 * (size_t)PREFETCH_DISTANCE >= end)
+		return;
+
+	const struct row *far = line_row(table_line(table, line + 2 * (size_t)PREFETCH_DISTANCE));
+	__builtin_prefetch(far);
+	__builtin_prefetch(far->sums + 1);
+	__builtin_prefetch(
+		line_row(table_line(table, line + PREFETCH_DISTANCE))->point.observation + 2);
+}
+
+static void make_piece(void *context, size_t piece, unsigned worker, struct text *out)
+{
+	struct table_job *job = context;
+	const struct grid *grid = &job->grid;
+	const size_t end = job->piece_starts.items[piece + 1];
+
+	for (size_t line = job->piece_starts.items[piece]; line < end; line++) {
+		const struct row *const *rows = table_line(grid->table, line);
+
+		prefetch_ahead(grid->table, line, end);
+		if (!line_is_shown(grid->profile, grid->table, line, job->style->percent_limit))
+			continue;
+		text_add_line(out, grid, rows);
+		text_end_line(out);
+		if (grid->profile->options.graphs && *rows)
+			add_graph(out, job, *rows, worker);
+	}
+}
+
+static void write_table(struct writer *writer, struct text *pending, const struct profile *profile,
+			const struct table *table, const struct page_style *style)
+{
+	const size_t lines = table_lines(table);
+	struct table_job job = { .style = style };
+
+	grid_init(&job.grid, profile, table, &style->grid);
+	if (!style->quiet)
+		add_heading(pending, &job.grid, style);
+	writer_flush(writer, pending);
+
+	/* The large graphs are at the top, so pieces start small there. */
+	for (size_t line = 0; line < lines;) {
+		vector_push(&job.piece_starts, line);
+		line += profile->options.graphs ? MIN(1 + line / 32, LINES_PER_PIECE)
+						: LINES_PER_PIECE;
+	}
+	vector_push(&job.piece_starts, lines);
+	writer_add_pieces(writer, profile->options.workers, job.piece_starts.count - 1, make_piece,
+			  &job);
+	text_add(pending, "\n\n");
+
+	for (unsigned worker = 0; worker < profile->options.workers; worker++)
+		graph_builder_destroy(job.graph_builders[worker]);
+	vector_deinit(&job.piece_starts);
+	grid_deinit(&job.grid);
+}
+
+void write_page(struct writer *writer, const struct profile *profile,
+		const struct page_style *style)
+{
+	CLEANUP(text_deinit) struct text pending = { 0 };
+
+	add_preamble(&pending, profile, style->quiet);
+	vector_for_each(table, &profile->tables)
+		write_table(writer, &pending, profile, table, style);
+	writer_flush(writer, &pending);
+}

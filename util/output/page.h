@@ -1,0 +1,26 @@
+/* The report as `perf report --stdio` lays it out. */
+#pragma once
+
+#include "output/graph.h"
+#include "output/grid.h"
+#include "output/writer.h"
+
+struct page_style {
+	struct grid_style grid;
+	struct graph_style graph;
+	double percent_limit;
+	const char *time_slices; /* as the user gave them, or NULL */
+	bool quiet;
+};
+
+void write_page(struct writer *writer, const struct profile *profile,
+		const struct page_style *style);
+
+/* Such as `cycles`, or `anon group { a, b }`. */
+void text_add_table_name(struct text *out, const struct profile *profile,
+			 const struct table *table);
+
+/* Whether a line reaches `percent_limit`: by its first event, and with children if there are any.
+ */
+bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
+		   double percent_limit);

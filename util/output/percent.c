@@ -1,0 +1,23 @@
+#include "output/percent.h"
+
+#define RED "\033[31m"
+#define GREEN "\033[32m"
+#define PLAIN "\033[m"
+
+size_t text_add_percent(struct text *text, double percent, size_t width, bool colour)
+{
+	const char *shade = !colour ? NULL : percent >= 5 ? RED : percent > 0.5 ? GREEN : NULL;
+
+	if (shade)
+		text_add(text, shade);
+
+	const size_t start = text->count;
+	text_add_hundredths(text, percent);
+	text_add_char(text, '%');
+	text_align_right(text, start, width);
+
+	const size_t length = text->count - start;
+	if (shade)
+		text_add(text, PLAIN);
+	return length;
+}

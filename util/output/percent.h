@@ -1,0 +1,15 @@
+/* Shares as reports print them. */
+#pragma once
+
+#include "base/text.h"
+
+static inline double percent_of(u64 part, u64 whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+/*
+ * Such as `12.34%`, right-aligned in `width`; in colour, red from 5% and green above 0.5%. Returns
+ * the columns that it takes.
+ */
+size_t text_add_percent(struct text *text, double percent, size_t width, bool colour);

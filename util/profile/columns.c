@@ -1,0 +1,181 @@
+#include "profile/columns.h"
+
+#include <strings.h>
+
+#define SEPARATORS ", {}"
+
+enum preference {
+	KEYS_FIRST,
+	FIELDS_FIRST
+};
+
+static bool abbreviates(const char *word, const char *name)
+{
+	return strncasecmp(word, name, strlen(word)) == 0;
+}
+
+static struct column column_named(const char *word, enum preference preference)
+{
+	const struct key *const *key = all_keys;
+	const struct field *const *field = all_fields;
+
+	while (*key && !abbreviates(word, (*key)->name))
+		key++;
+	while (*field && !abbreviates(word, (*field)->name))
+		field++;
+	if (*field && (!*key || preference == FIELDS_FIRST))
+		return (struct column){ .field = *field };
+	return (struct column){ .key = *key };
+}
+
+static void add_column(column_vector *list, struct column column)
+{
+	vector_for_each(other, list)
+		if (other->key == column.key && other->field == column.field)
+			return;
+	vector_push(list, column);
+}
+
+static void add_field(column_vector *list, const struct field *field, bool wanted)
+{
+	if (wanted)
+		add_column(list, (struct column){ .field = field });
+}
+
+static struct error *refuse(const char *word, const char *option)
+{
+	static const char *const unsupported[] = { "type", "typeoff", "typecln" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(unsupported); i++)
+		if (strcasecmp(word, unsupported[i]) == 0)
+			return error_new(
+				"the key '%s' is not supported: it needs data-type profiling",
+				word);
+	return error_new("unknown %s key '%s'; --help lists the keys", option, word);
+}
+
+static struct error *add_named(column_vector *list, const char *words, enum preference preference)
+{
+	const char *option = preference == KEYS_FIRST ? "--sort" : "--fields";
+	CLEANUP(free_pointer) char *copy = xstrdup(words);
+	char *rest;
+
+	if (!words[strspn(words, SEPARATORS)])
+		return error_new("%s names no key", option);
+	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
+	     word = strtok_r(NULL, SEPARATORS, &rest)) {
+		const struct column column = column_named(word, preference);
+
+		if (!column.key && !column.field)
+			return refuse(word, option);
+		add_column(list, column);
+	}
+	return NULL;
+}
+
+/* Whether the list replaces the default, rather than adding to it with a leading `+`. */
+static bool replaces(const char *list)
+{
+	return list && *list != '+';
+}
+
+static const char *without_plus(const char *list)
+{
+	return list + (*list == '+');
+}
+
+static struct error *choose_order(column_vector *order, const struct column_request *request)
+{
+	const char *sort = request->sort;
+
+	if (!replaces(request->fields) && !(sort && strstr(sort, "overhead"))) {
+		add_field(order, &field_children, request->children);
+		add_field(order, &field_overhead, true);
+	}
+	if (sort ? !replaces(sort) : !replaces(request->fields))
+		TRY(add_named(order, request->default_sort, KEYS_FIRST));
+	if (sort)
+		TRY(add_named(order, without_plus(sort), KEYS_FIRST));
+	if (request->parent)
+		add_column(order, (struct column){ .key = &key_parent });
+	return NULL;
+}
+
+static bool lists_field(const column_vector *list, const struct field *field)
+{
+	vector_for_each(column, list)
+		if (column->field == field)
+			return true;
+	return false;
+}
+
+static struct error *choose_shown(struct columns *columns, const struct column_request *request)
+{
+	column_vector *shown = &columns->shown;
+
+	if (!replaces(request->fields)) {
+		add_field(shown, &field_children,
+			  request->children && lists_field(&columns->order, &field_children));
+		add_field(shown, &field_overhead, lists_field(&columns->order, &field_overhead));
+		add_field(shown, &field_system, request->cpu_utilization);
+		add_field(shown, &field_user, request->cpu_utilization);
+		add_field(shown, &field_samples, request->samples);
+		add_field(shown, &field_period, request->period);
+	}
+	return request->fields ? add_named(shown, without_plus(request->fields), FIELDS_FIRST)
+			       : NULL;
+}
+
+static void assign_sums(struct columns *columns)
+{
+	columns->sum_count = columns->children ? SUM_CHILDREN + 1 : COST_WORDS;
+	vector_for_each(column, &columns->shown) {
+		if (column->key) {
+			key_needs_add(&columns->needs, &column->key->needs);
+			continue;
+		}
+		key_needs_add(&columns->needs,
+			      &(struct key_needs){ .facets = column->field->needs });
+		column->sum = column->field->amount ? columns->sum_count++ : column->field->sum;
+		if (column->field == &field_children && !columns->children)
+			column->sum = NO_ID;
+		vector_for_each(twin, &columns->order)
+			if (twin->field == column->field)
+				twin->sum = column->sum;
+	}
+}
+
+struct error *columns_init(struct columns *columns, const struct column_request *request)
+{
+	*columns = (struct columns){ .children = request->children };
+	TRY(choose_order(&columns->order, request));
+	TRY(choose_shown(columns, request));
+	vector_for_each(column, &columns->order)
+		add_column(&columns->shown, *column);
+	vector_for_each(column, &columns->shown)
+		add_column(&columns->order, *column);
+	assign_sums(columns);
+	return NULL;
+}
+
+void columns_deinit(struct columns *columns)
+{
+	vector_deinit(&columns->shown);
+	vector_deinit(&columns->order);
+}
+
+const char *column_title(const struct columns *columns, const struct column *column)
+{
+	if (column->key)
+		return column->key->title;
+	return column->field == &field_overhead && columns->children ? "Self"
+								     : column->field->title;
+}
+
+bool columns_have_key(const struct columns *columns, const struct key *key)
+{
+	vector_for_each(column, &columns->shown)
+		if (column->key == key)
+			return true;
+	return false;
+}

@@ -1,0 +1,40 @@
+/* Which columns a report has, and which order its rows: the meaning of -s, -F and their kin. */
+#pragma once
+
+#include "profile/field.h"
+#include "profile/key.h"
+
+/* A key or a field. */
+struct column {
+	const struct key *key;
+	const struct field *field;
+	u32 sum; /* a field's place among a row's sums; NO_ID if the recording cannot give it */
+};
+
+typedef VECTOR(struct column) column_vector;
+
+struct column_request {
+	const char *sort;   /* -s, or NULL */
+	const char *fields; /* -F, or NULL */
+	const char *default_sort;
+	bool children;
+	bool parent;
+	bool cpu_utilization, samples, period;
+};
+
+struct columns {
+	column_vector shown; /* left to right; each key and field once */
+	column_vector order; /* the same ones, by their weight in the order of rows */
+	bool children;
+	u32 sum_count;
+	struct key_needs needs;
+};
+
+/* Call columns_deinit() whatever the result. */
+MUST_CHECK struct error *columns_init(struct columns *columns,
+				      const struct column_request *request);
+void columns_deinit(struct columns *columns);
+
+const char *column_title(const struct columns *columns, const struct column *column);
+
+bool columns_have_key(const struct columns *columns, const struct key *key);

@@ -1,0 +1,99 @@
+/*
+ * Facets are the integers that a sample is reduced to. A report counts samples by the facets that
+ * its keys need and no others; the distinct combinations are its observations.
+ */
+#pragma once
+
+#include "profile/tally.h"
+
+#include <string.h>
+
+enum facet {
+	/* 32 bits */
+	FACET_KIND, /* the event's index and the CPU mode; always there */
+	FACET_COMM,
+	FACET_THREAD,
+	FACET_PID,
+	FACET_DSO,
+	FACET_STACK, /* a node of the worker's stack table */
+	FACET_CPU,
+	/* 64 bits */
+	FACET_ADDRESS, /* within the DSO */
+	FACET_IP,
+	FACET_MAP_SIZE,
+	FACET_CGROUP,
+	FACET_COUNT,
+};
+
+#define FIRST_WIDE_FACET FACET_ADDRESS
+#define FACETS_OF_CODE (BIT(FACET_DSO) | BIT(FACET_ADDRESS))
+
+/* Sets of facets, as bits. */
+struct facet_needs {
+	u64 exact; /* samples that differ in these are counted apart */
+	u64 first; /* of these, the first sample's value is enough */
+};
+
+/* The first two sums of an observation, and of a row. */
+struct cost {
+	u64 period;
+	u64 samples;
+};
+
+#define COST_WORDS 2
+
+static inline void cost_add(struct cost *sum, struct cost cost)
+{
+	sum->period += cost.period;
+	sum->samples += cost.samples;
+}
+
+/* Where each facet is in an observation, which is an entry of a tally. */
+struct facet_layout {
+	u64 present;
+	u16 offsets[FACET_COUNT]; /* in bytes */
+	struct tally_shape shape;
+};
+
+struct facet_layout facet_layout_for(struct facet_needs needs);
+
+/* The facet must be present. */
+static inline u64 facet_get(const struct facet_layout *layout, const u64 *observation,
+			    enum facet facet)
+{
+	const u8 *bytes = (const u8 *)observation + layout->offsets[facet];
+	u32 narrow;
+	u64 wide;
+
+	if (facet >= FIRST_WIDE_FACET)
+		return memcpy(&wide, bytes, sizeof(wide)), wide;
+	return memcpy(&narrow, bytes, sizeof(narrow)), narrow;
+}
+
+static inline u64 observation_rank(const struct facet_layout *layout, const u64 *observation)
+{
+	return observation[layout->shape.key_words];
+}
+
+static inline struct cost observation_cost(const struct facet_layout *layout,
+					   const u64 *observation)
+{
+	const u64 *sums = observation + tally_sums_at(layout->shape);
+
+	return (struct cost){ sums[0], sums[1] };
+}
+
+static inline u32 kind_of(u32 event, u8 mode)
+{
+	return event << 8 | mode;
+}
+
+static inline u32 kind_event(u32 kind)
+{
+	return kind >> 8;
+}
+
+static inline u8 kind_mode(u32 kind)
+{
+	return (u8)kind;
+}

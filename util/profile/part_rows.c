@@ -1,0 +1,127 @@
+#include "profile/part_rows.h"
+
+struct gatherer {
+	const struct row_maker *maker;
+	const struct row_options *options;
+	struct part_rows *result;
+	struct filter_cache filter_cache;
+	bool filters;
+
+	size_t count;
+	u64 *entries;
+	struct call_leaf leaves[TALLY_BATCH];
+};
+
+struct point observation_point(const struct namer *namer, const struct key_needs *needs,
+			       const struct observations *part, u32 observation)
+{
+	const u64 present = namer->scan->layout.present;
+	struct point point = { .part = part,
+			       .observation = tally_entry(&part->tally, observation) };
+	struct place *place = &point.place;
+
+	place->mode = kind_mode(point_facet(namer, &point, FACET_KIND));
+	if (present & BIT(FACET_DSO))
+		place->dso = point_facet(namer, &point, FACET_DSO);
+	if (present & BIT(FACET_ADDRESS))
+		place->address = point_facet(namer, &point, FACET_ADDRESS);
+	if (needs->symbols)
+		place->symbol = namer_symbol(namer, place->dso, place->address);
+	if (needs->lines) {
+		const struct source_chain chain = namer_source(namer, place->dso, place->address);
+
+		place->source = chain.count ? chain.frames : NULL;
+	}
+	return point;
+}
+
+static void flush(struct gatherer *gatherer)
+{
+	u32 ids[TALLY_BATCH];
+
+	tally_add(&gatherer->result->rows, gatherer->entries, gatherer->count, ids);
+	for (size_t i = 0; gatherer->options->call_trees && i < gatherer->count; i++) {
+		gatherer->leaves[i].row = ids[i];
+		call_tree_add(&gatherer->result->tree, gatherer->leaves[i]);
+	}
+	gatherer->count = 0;
+}
+
+static bool is_filtered(struct gatherer *gatherer, const struct point *point)
+{
+	/* Guests are counted, but there are no maps to resolve them against. */
+	if (point->place.mode == MODE_GUEST_KERNEL || point->place.mode == MODE_GUEST_USER)
+		return true;
+	if (!gatherer->filters)
+		return false;
+
+	const struct cell cell = row_cell(gatherer->maker, NULL, point);
+	const u32 rejects =
+		row_filter_rejects(gatherer->options->filter, &cell, &gatherer->filter_cache);
+	gatherer->result->filters_passed |= ~rejects;
+	return rejects;
+}
+
+static void gather(struct gatherer *gatherer, const struct observations *part, u32 observation)
+{
+	const struct row_maker *maker = gatherer->maker;
+	const struct row_options *options = gatherer->options;
+	struct part_rows *result = gatherer->result;
+	struct point point = observation_point(maker->namer, &options->needs, part, observation);
+	const struct cost cost = observation_cost(&maker->namer->scan->layout, point.observation);
+	struct event_totals *totals = &result->totals[point_event(maker->namer, &point)];
+	const bool unnamed = options->needs.symbols && !point.place.symbol;
+
+	if (unnamed && options->hide_unresolved)
+		return;
+	cost_add(&totals->all, cost);
+	if (is_filtered(gatherer, &point))
+		return;
+	cost_add(&totals->unfiltered, cost);
+	result->unnamed_samples[point.place.dso] += unnamed ? cost.samples : 0;
+
+	if (maker->stacks)
+		gatherer->leaves[gatherer->count] = (struct call_leaf){
+			.cost = cost,
+			.node = stack_names_apply(maker->stacks, &point),
+			.observation = observation,
+		};
+	row_write(maker, &point, cost,
+		  gatherer->entries + gatherer->count * tally_stride(maker->shape));
+	if (++gatherer->count == TALLY_BATCH)
+		flush(gatherer);
+}
+
+void part_rows_init(struct part_rows *result, const struct row_maker *maker,
+		    const struct row_options *options, const struct observations *part)
+{
+	const struct scan *scan = maker->namer->scan;
+	struct gatherer gatherer = {
+		.maker = maker,
+		.options = options,
+		.result = result,
+		.filters = row_filter_kinds(options->filter),
+		.entries = xcalloc(TALLY_BATCH, tally_stride(maker->shape) * sizeof(u64)),
+	};
+
+	*result = (struct part_rows){
+		.totals = xcalloc(scan->events.count, sizeof(*result->totals)),
+		.unnamed_samples = xcalloc(scan->dsos.all.count, sizeof(u64)),
+	};
+	tally_init(&result->rows, maker->shape);
+	for (u32 observation = 0; observation < part->tally.count; observation++)
+		gather(&gatherer, part, observation);
+	flush(&gatherer);
+	free(gatherer.entries);
+	filter_cache_deinit(&gatherer.filter_cache);
+	if (options->call_trees)
+		call_tree_build(&result->tree, maker, part, &result->rows);
+}
+
+void part_rows_deinit(struct part_rows *result)
+{
+	tally_deinit(&result->rows);
+	call_tree_deinit(&result->tree);
+	free(result->totals);
+	free(result->unnamed_samples);
+}

@@ -1,0 +1,128 @@
+#include "profile/profile.h"
+
+#include "profile/table.h"
+
+static bool has_call_trees(const struct profile_options *options)
+{
+	return options->graphs || options->columns->children;
+}
+
+struct key_needs profile_needs(const struct profile_options *options)
+{
+	struct key_needs needs = row_filter_needs(options->filter);
+
+	key_needs_add(&needs, &options->columns->needs);
+	if (options->hide_unresolved)
+		key_needs_add(&needs, &key_symbol.needs);
+	if (has_call_trees(options) || options->stacks.ignore_callees)
+		needs.facets.exact |= BIT(FACET_STACK);
+	if (options->graphs)
+		needs.facets.first |= BIT(FACET_THREAD); /* for the order of callers and callees */
+	return needs;
+}
+
+static void look_up_lines(struct namer *namer, unsigned workers)
+{
+	vector_for_each(part, &namer->scan->parts) {
+		for (u32 id = 0; id < (*part)->tally.count; id++) {
+			const struct place place =
+				observation_point(namer, &(struct key_needs){ 0 }, *part, id).place;
+
+			namer_ask_source(namer, place.dso, place.address);
+		}
+	}
+	namer_answer_sources(namer, SOURCE_LINES, workers);
+}
+
+static void gather_part(void *context, size_t index, unsigned worker UNUSED)
+{
+	struct profile *profile = context;
+	const struct row_options options = {
+		.filter = profile->options.filter,
+		.needs = profile_needs(&profile->options),
+		.hide_unresolved = profile->options.hide_unresolved,
+		.call_trees = has_call_trees(&profile->options),
+	};
+
+	part_rows_init(&profile->parts.items[index], &profile->maker, &options,
+		       profile->maker.namer->scan->parts.items[index]);
+}
+
+static void merge_parts(struct profile *profile)
+{
+	const struct scan *scan = profile->maker.namer->scan;
+	VECTOR(struct tally *) tallies = { 0 };
+
+	profile->totals = xcalloc(scan->events.count, sizeof(*profile->totals));
+	profile->unnamed_samples = xcalloc(scan->dsos.all.count, sizeof(u64));
+	profile->idle_filters = row_filter_kinds(profile->options.filter);
+	vector_for_each(part, &profile->parts) {
+		for (size_t event = 0; event < scan->events.count; event++) {
+			cost_add(&profile->totals[event].all, part->totals[event].all);
+			cost_add(&profile->totals[event].unfiltered,
+				 part->totals[event].unfiltered);
+		}
+		for (size_t dso = 0; dso < scan->dsos.all.count; dso++)
+			profile->unnamed_samples[dso] += part->unnamed_samples[dso];
+		profile->idle_filters &= ~part->filters_passed;
+		vector_push(&tallies, &part->rows);
+	}
+	tally_merge(tallies.items, tallies.count, profile->options.workers);
+	vector_deinit(&tallies);
+}
+
+void profile_init(struct profile *profile, struct namer *namer,
+		  const struct profile_options *options)
+{
+	const struct key_needs needs = profile_needs(options);
+	const bool has_stacks = needs.facets.exact & BIT(FACET_STACK);
+	const size_t part_count = namer->scan->parts.count;
+
+	*profile = (struct profile){ .options = *options };
+	if (has_stacks) {
+		struct stack_naming naming = options->stacks;
+
+		naming.lines = needs.lines && options->columns->children;
+		naming.hide_unresolved = options->hide_unresolved;
+		naming.inline_frames &= has_call_trees(options);
+		if (!needs.parents)
+			naming.parent = NULL;
+		stack_names_init(&profile->stack_names, namer, &naming, options->workers);
+	}
+	if (needs.lines)
+		look_up_lines(namer, options->workers);
+
+	profile->maker =
+		row_maker_for(namer, has_stacks ? &profile->stack_names : NULL, options->columns);
+	if (part_count)
+		vector_extend(&profile->parts, part_count);
+	parallel_for(options->workers, part_count, gather_part, profile);
+	merge_parts(profile);
+	tables_build(profile);
+}
+
+void profile_deinit(struct profile *profile)
+{
+	vector_for_each(table, &profile->tables) {
+		vector_deinit(&table->events);
+		vector_deinit(&table->cells);
+		vector_deinit(&table->unsorted);
+	}
+	vector_for_each(part, &profile->parts)
+		part_rows_deinit(part);
+	vector_deinit(&profile->tables);
+	vector_deinit(&profile->parts);
+	stack_names_deinit(&profile->stack_names);
+	free(profile->totals);
+	free(profile->unnamed_samples);
+}
+
+const struct call_row *profile_call_row(const struct profile *profile, size_t part,
+					const struct row *row)
+{
+	const struct part_rows *own = &profile->parts.items[part];
+	const u32 id = tally_find(&own->rows, row_key(&own->rows, row));
+
+	/* Higher ids came from other parts, in the merge. */
+	return id < own->tree.rows.count ? &own->tree.rows.items[id] : NULL;
+}

@@ -1,0 +1,84 @@
+/* A finished profile: for each event or group of events, rows in order. Every output renders one.
+ */
+#pragma once
+
+#include "profile/part_rows.h"
+
+enum grouping {
+	GROUPS_AS_RECORDED,
+	GROUPS_ALWAYS, /* without recorded groups, all events make one */
+	GROUPS_NEVER,
+};
+
+struct profile_options {
+	const struct columns *columns;
+	const struct row_filter *filter;
+	struct stack_naming stacks;
+	bool graphs; /* call graphs will be asked for */
+	bool hide_unresolved;
+	bool relative; /* shares are of the samples that pass the filter */
+	enum grouping grouping;
+	bool keep_empty; /* events without samples */
+	unsigned workers;
+};
+
+typedef VECTOR(const struct row *) row_vector;
+
+/* The rows of one event, or side by side those of a group's members. */
+struct table {
+	u32_vector events;	/* indexes into the scan's */
+	const char *group_name; /* NULL unless the group was recorded as one */
+	bool is_group;
+	/* For each line, a row of each event; NULL where an event has none with those keys. */
+	row_vector cells;
+	row_vector unsorted; /* the same rows, as they lie in memory */
+};
+
+struct profile {
+	struct profile_options options;
+	struct stack_names stack_names;
+	struct row_maker maker;
+	VECTOR(struct part_rows) parts; /* as the scan's; the first has the rows of all */
+
+	struct event_totals *totals; /* by event of the scan */
+	u64 *unnamed_samples;	     /* by DSO */
+	u32 idle_filters;	     /* the kinds that matched nothing, as bits */
+	VECTOR(struct table) tables;
+};
+
+/* What a scan must have been asked for, for such a profile to be built on it. */
+struct key_needs profile_needs(const struct profile_options *options);
+
+/* Borrows the namer, and what the options point to. */
+void profile_init(struct profile *profile, struct namer *namer,
+		  const struct profile_options *options);
+void profile_deinit(struct profile *profile);
+
+/* What the shares of this event are taken of. */
+static inline struct cost profile_total(const struct profile *profile, u32 event)
+{
+	return profile->options.relative ? profile->totals[event].unfiltered
+					 : profile->totals[event].all;
+}
+
+static inline size_t table_lines(const struct table *table)
+{
+	return table->cells.count / table->events.count;
+}
+
+static inline const struct row *const *table_line(const struct table *table, size_t line)
+{
+	return table->cells.items + line * table->events.count;
+}
+
+/* The row that gives a line its keys: that of the first event that has one. */
+static inline const struct row *line_row(const struct row *const *line)
+{
+	while (!*line)
+		line++;
+	return *line;
+}
+
+/* The row's entry in one part's call tree, or NULL if the part has no samples of it. */
+const struct call_row *profile_call_row(const struct profile *profile, size_t part,
+					const struct row *row);

@@ -1,0 +1,73 @@
+#include "profile/row.h"
+
+struct row_maker row_maker_for(const struct namer *namer, const struct stack_names *stacks,
+			       const struct columns *columns)
+{
+	size_t key_size = sizeof(u32);
+
+	vector_for_each(column, &columns->shown)
+		if (column->key)
+			key_size += sizeof(u32) + (column->key->narrow ? 0 : sizeof(u64));
+	return (struct row_maker){
+		.namer = namer,
+		.stacks = stacks,
+		.columns = columns,
+		.shape = { howmany(key_size, sizeof(u64)), sizeof(struct point) / sizeof(u64),
+			   columns->sum_count },
+	};
+}
+
+u32 row_key_event(const u64 *key)
+{
+	u32 event;
+
+	memcpy(&event, key, sizeof(event));
+	return event;
+}
+
+void row_key_set_event(u64 *key, u32 event)
+{
+	memcpy(key, &event, sizeof(event));
+}
+
+void row_write_key(const struct row_maker *maker, const struct point *point, enum key_choice choice,
+		   u64 *key)
+{
+	struct cell cell = row_cell(maker, NULL, point);
+	u8 *out = (u8 *)key + sizeof(u32);
+
+	key[maker->shape.key_words - 1] = 0;
+	row_key_set_event(key, point_event(maker->namer, point));
+	vector_for_each(column, &maker->columns->shown) {
+		if (!column->key)
+			continue;
+
+		cell.key = column->key;
+		const struct identity identity = choice == ALL_KEYS || !cell.key->of_code
+							 ? cell.key->identify(&cell)
+							 : (struct identity){ 0 };
+		out = mempcpy(out, &identity.id, sizeof(identity.id));
+		if (!cell.key->narrow)
+			out = mempcpy(out, &identity.number, sizeof(identity.number));
+	}
+}
+
+void row_write(const struct row_maker *maker, const struct point *point, struct cost cost,
+	       u64 *entry)
+{
+	const struct columns *columns = maker->columns;
+	const u64 rank = observation_rank(&maker->namer->scan->layout, point->observation);
+	u64 *sums = entry + tally_sums_at(maker->shape);
+
+	row_write_key(maker, point, ALL_KEYS, entry);
+	entry[maker->shape.key_words] = rank;
+	memcpy(entry + maker->shape.key_words + 1, point, sizeof(*point));
+	sums[SUM_PERIOD] = cost.period;
+	sums[SUM_SAMPLES] = cost.samples;
+	if (columns->sum_count == COST_WORDS)
+		return;
+	sums[SUM_CHILDREN] = 0;
+	vector_for_each(column, &columns->shown)
+		if (column->field && column->field->amount)
+			sums[column->sum] = column->field->amount(maker->namer, point, cost);
+}

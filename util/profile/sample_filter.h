@@ -1,0 +1,45 @@
+/* Samples that are dropped before anything is counted, so that totals shrink too. */
+#pragma once
+
+#include "base/error.h"
+#include "session/sample.h"
+
+struct range {
+	u64 first, last;
+};
+
+typedef VECTOR(struct range) range_vector;
+
+/* An empty list lets everything through. */
+struct sample_filter {
+	range_vector cpus;
+	range_vector times; /* in nanoseconds */
+};
+
+/* Such as `0,2-5`. */
+MUST_CHECK struct error *ranges_parse(const char *text, range_vector *ranges);
+
+/* `START,END` in seconds, either of them optional; several are separated by blanks. */
+MUST_CHECK struct error *time_ranges_parse(const char *text, range_vector *ranges);
+
+static inline bool ranges_allow(const range_vector *ranges, u64 value)
+{
+	vector_for_each(range, ranges)
+		if (range->first <= value && value <= range->last)
+			return true;
+	return !ranges->count;
+}
+
+static inline bool sample_filter_is_empty(const struct sample_filter *filter)
+{
+	return !filter->cpus.count && !filter->times.count;
+}
+
+static inline bool sample_filter_allows(const struct sample_filter *filter,
+					const struct sample *sample)
+{
+	return ranges_allow(&filter->cpus, (u32)sample->cpu) &&
+	       ranges_allow(&filter->times, sample->time);
+}
+
+void sample_filter_deinit(struct sample_filter *filter);

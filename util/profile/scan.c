@@ -1,0 +1,145 @@
+#include "profile/scan.h"
+
+struct reading {
+	struct recording *recording;
+	struct observer_setup setup;
+	/* By worker; NULL until it gets samples. */
+	struct observer *observers[WORKER_LIMIT];
+	struct observations *parts[WORKER_LIMIT];
+};
+
+struct error *scan_init(struct scan *scan, const struct symbol_options *symbols)
+{
+	*scan = (struct scan){ 0 };
+	dso_table_init(&scan->dsos);
+	TRY(binaries_create(symbols, &scan->binaries));
+	scan->unwind_tables = unwind_tables_create(scan->binaries);
+	return NULL;
+}
+
+struct error *scan_open(struct scan *scan, const char *path, bool force)
+{
+	struct recording *recording = xcalloc(1, sizeof(*recording));
+	struct error *error = input_open(&recording->input, path, force);
+
+	machine_init(&recording->machine, &recording->input, &scan->dsos);
+	vector_push(&scan->recordings, recording);
+	return error;
+}
+
+bool scan_samples(const struct scan *scan, u64 fields)
+{
+	vector_for_each(recording, &scan->recordings)
+		if (header_samples(&(*recording)->input.header, fields))
+			return true;
+	return false;
+}
+
+static void take_records(void *context, const struct record *records, size_t count)
+{
+	const struct reading *reading = context;
+
+	machine_apply(&reading->recording->machine, records, count);
+}
+
+static void take_samples(void *context, unsigned worker, const struct sample_batch *batch)
+{
+	struct reading *reading = context;
+
+	if (!reading->observers[worker]) {
+		reading->parts[worker] = xcalloc(1, sizeof(struct observations));
+		reading->parts[worker]->recording = reading->recording;
+		reading->observers[worker] =
+			observer_create(&reading->setup, reading->parts[worker]);
+	}
+	observer_add(reading->observers[worker], batch);
+}
+
+static void pass_on_progress(void *context, u64 bytes_read, u64 total)
+{
+	const struct scan_options *options = ((const struct reading *)context)->setup.options;
+
+	options->progress(options->progress_context, bytes_read, total);
+}
+
+static void read_recording(struct scan *scan, struct recording *recording,
+			   const struct scan_options *options)
+{
+	struct reading reading = {
+		.recording = recording,
+		.setup = { options, &scan->layout, &recording->machine, scan->binaries,
+			   scan->unwind_tables },
+	};
+	const struct sink sink = {
+		.context = &reading,
+		.records = take_records,
+		.samples = take_samples,
+		.progress = options->progress ? pass_on_progress : NULL,
+		.ordered = options->stacks.stitch_lbr,
+	};
+	const unsigned workers = options->stacks.stitch_lbr ? 1 : options->workers;
+
+	recording->counts = session_read(&recording->input, &sink, workers);
+	machine_finish(&recording->machine);
+	for (unsigned worker = 0; worker < workers; worker++) {
+		if (!reading.observers[worker])
+			continue;
+		observer_destroy(reading.observers[worker]);
+		reading.parts[worker]->index = scan->parts.count;
+		vector_push(&scan->parts, reading.parts[worker]);
+	}
+}
+
+/* An event joins the first one of its name, from an earlier recording, that is still free. */
+static void merge_events(struct scan *scan, struct recording *recording)
+{
+	const size_t earlier = scan->events.count;
+	CLEANUP(free_pointer) bool *taken = xcalloc(earlier, sizeof(bool));
+
+	vector_for_each(event, &recording->input.header.events.all) {
+		size_t index = 0;
+
+		while (index < earlier &&
+		       (taken[index] ||
+			!string_equal(scan->events.items[index]->name, (*event)->name)))
+			index++;
+		if (index < earlier) {
+			taken[index] = true;
+		} else {
+			index = scan->events.count;
+			vector_push(&scan->events, *event);
+		}
+		vector_push(&recording->merged_events, index);
+	}
+}
+
+void scan_run(struct scan *scan, const struct scan_options *options)
+{
+	scan->layout = facet_layout_for(options->needs);
+	vector_for_each(recording, &scan->recordings) {
+		read_recording(scan, *recording, options);
+		merge_events(scan, *recording);
+	}
+}
+
+void scan_deinit(struct scan *scan)
+{
+	vector_for_each(part, &scan->parts) {
+		observations_deinit(*part);
+		free(*part);
+	}
+	if (scan->binaries) {
+		unwind_tables_destroy(scan->unwind_tables);
+		binaries_destroy(scan->binaries);
+	}
+	vector_for_each(recording, &scan->recordings) {
+		machine_deinit(&(*recording)->machine);
+		input_deinit(&(*recording)->input);
+		vector_deinit(&(*recording)->merged_events);
+		free(*recording);
+	}
+	vector_deinit(&scan->parts);
+	vector_deinit(&scan->recordings);
+	vector_deinit(&scan->events);
+	dso_table_deinit(&scan->dsos);
+}

@@ -1,0 +1,39 @@
+/* Recordings, read to the end and reduced to observations. Any number of profiles can be built on
+ * it. */
+#pragma once
+
+#include "profile/observer.h"
+#include "session/session.h"
+
+struct recording {
+	struct input input;
+	struct machine machine;
+	struct input_counts counts;
+	u32_vector merged_events; /* for each of its events, the index in the scan's `events` */
+};
+
+struct scan {
+	struct dso_table dsos;
+	struct binaries *binaries;
+	struct unwind_tables *unwind_tables;
+	VECTOR(struct recording *) recordings;
+
+	/* After scan_run(): */
+	struct facet_layout layout;
+	VECTOR(struct observations *) parts;
+	VECTOR(const struct event *)
+		events; /* those of the same name in different recordings are one */
+};
+
+/* Call scan_deinit() whatever the result. */
+MUST_CHECK struct error *scan_init(struct scan *scan, const struct symbol_options *symbols);
+void scan_deinit(struct scan *scan);
+
+/* Opens a recording and reads its header; see input_open(). */
+MUST_CHECK struct error *scan_open(struct scan *scan, const char *path, bool force);
+
+/* Reads every recording that was opened. */
+void scan_run(struct scan *scan, const struct scan_options *options);
+
+/* Whether some event of some recording has all these sample fields. */
+bool scan_samples(const struct scan *scan, u64 fields);

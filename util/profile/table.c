@@ -1,0 +1,93 @@
+#include "profile/table.h"
+
+struct seat {
+	u32 table; /* NO_ID if the event is left out */
+	u32 member;
+};
+
+static bool has_recorded_groups(const struct scan *scan)
+{
+	vector_for_each(event, &scan->events)
+		if ((*event)->group_size > 1)
+			return true;
+	return false;
+}
+
+/* By event. */
+static struct seat *create_tables(struct profile *profile)
+{
+	const struct scan *scan = profile->maker.namer->scan;
+	const enum grouping grouping = profile->options.grouping;
+	const bool all_in_one = grouping == GROUPS_ALWAYS && !has_recorded_groups(scan);
+	struct seat *seats = xcalloc(scan->events.count, sizeof(*seats));
+	const struct event *open_group = NULL;
+
+	for (u32 index = 0; index < scan->events.count; index++) {
+		const struct event *event = scan->events.items[index];
+		const struct event *leader = all_in_one			? scan->events.items[0]
+					     : grouping == GROUPS_NEVER ? event
+									: event->leader;
+
+		seats[index].table = NO_ID;
+		if (!profile->totals[index].all.samples && !profile->options.keep_empty)
+			continue;
+		if (leader != open_group) {
+			const bool recorded = grouping != GROUPS_NEVER && leader->group_size > 1;
+
+			vector_push(&profile->tables,
+				    (struct table){
+					    .group_name = recorded ? leader->group_name : NULL,
+					    .is_group = recorded ||
+							(all_in_one && scan->events.count > 1),
+				    });
+		}
+		open_group = leader;
+
+		struct table *table = &vector_last(&profile->tables);
+		seats[index] = (struct seat){ profile->tables.count - 1, table->events.count };
+		vector_push(&table->events, index);
+	}
+	return seats;
+}
+
+/* Rows of a group's members share a line if their keys differ only in the event. */
+static size_t line_in_group(struct pool *lines, const struct tally *rows, u32 id, u64 *scratch)
+{
+	const size_t size = rows->shape.key_words * sizeof(u64);
+
+	memcpy(scratch, tally_entry(rows, id), size);
+	row_key_set_event(scratch, 0);
+	return pool_add(lines, scratch, size);
+}
+
+static void deal_rows(struct profile *profile, const struct tally *rows, const struct seat *seats)
+{
+	CLEANUP(free_pointer) struct pool *lines = xcalloc(profile->tables.count, sizeof(*lines));
+	CLEANUP(free_pointer) u64 *scratch = xcalloc(rows->shape.key_words, sizeof(u64));
+
+	for (u32 id = 0; id < rows->count; id++) {
+		const struct seat seat = seats[row_key_event(tally_entry(rows, id))];
+		struct table *table = &profile->tables.items[seat.table];
+		const size_t members = table->events.count;
+		const size_t first =
+			members > 1 ? members * line_in_group(&lines[seat.table], rows, id, scratch)
+				    : table->cells.count;
+
+		while (table->cells.count < first + members)
+			vector_push(&table->cells, NULL);
+		table->cells.items[first + seat.member] = row_at(rows, id);
+		vector_push(&table->unsorted, row_at(rows, id));
+	}
+	for (size_t i = 0; i < profile->tables.count; i++)
+		pool_deinit(&lines[i]);
+}
+
+void tables_build(struct profile *profile)
+{
+	CLEANUP(free_pointer) struct seat *seats = create_tables(profile);
+
+	if (profile->parts.count)
+		deal_rows(profile, &profile->parts.items[0].rows, seats);
+	vector_for_each(table, &profile->tables)
+		table_sort(profile, table);
+}
