@@ -36,6 +36,8 @@ static void rust(UNUSED void **state)
 	check("_ZN1a4b..c17h0123456789abcdefE.cold", "a::b::c.cold", "a::b::c");
 	check("_RNvCs1234_7mycrate3foo", "mycrate::foo", NULL);
 	check("_RNvCs1234_7mycrate3foo.llvm.9", "mycrate::foo", NULL);
+	check("_RNvC1a1f.llvm.9.cold", "a::f.llvm.9.cold", "a::f");
+	check("_RINvC1a1fKo80000000000000001_E", "a::f::<0x80000000000000001>", NULL);
 }
 
 static void ocaml_and_java(UNUSED void **state)

@@ -8,11 +8,30 @@ static void collect(const char *piece, size_t length, void *out)
 	text_append(out, piece, length);
 }
 
+/* libiberty hands over the digits of a constant wider than 64 bits from one place too late. */
+static void collect_rust(const char *piece, size_t length, void *context)
+{
+	struct text *out = context;
+	const bool is_late = length > 2 * sizeof(u64) && piece[length - 1] == '_' &&
+			     out->count >= 2 && !memcmp(out->items + out->count - 2, "0x", 2);
+
+	text_append(out, piece - is_late, length);
+}
+
+/* The `.llvm.NUMBER` that ends a name, or NULL. */
+static const char *llvm_hash_of(const char *name)
+{
+	static const char mark[] = ".llvm.";
+	const char *hash = strstr(name, mark);
+	const char *digits = hash ? hash + strlen(mark) : "";
+
+	return digits[strspn(digits, "0123456789ABCDEF@")] ? NULL : hash;
+}
+
 /* What the compiler added after a Rust name, such as `.cold`; LLVM's own hash is dropped. */
 static void add_rust_suffix(struct text *out, const char *name)
 {
-	const char *hash = strstr(name, ".llvm.");
-	const char *end = hash ?: name + strlen(name);
+	const char *end = llvm_hash_of(name) ?: name + strlen(name);
 	const char *suffix = memchr(name, '.', end - name);
 
 	if (name[1] == 'Z') {
@@ -32,7 +51,7 @@ static bool demangle_rust(struct text *out, const char *name, enum demangle_styl
 	const bool may_be_rust = string_starts_with(name, "_R") ||
 				 (string_starts_with(name, "_ZN") && strstr(name, "17h"));
 
-	if (!may_be_rust || !rust_demangle_callback(name, 0, collect, out))
+	if (!may_be_rust || !rust_demangle_callback(name, 0, collect_rust, out))
 		return false;
 	if (style == DEMANGLE_FULL)
 		add_rust_suffix(out, name);
