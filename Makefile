@@ -19,8 +19,11 @@ LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c))
 COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*.c))
 LIBRARY := $(BUILD)/libmaps.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
+TOOL_NAMES := $(sort $(foreach file,$(TOOL_SOURCES),$(basename $(word 3,$(subst /, ,$(file))))))
+TOOLS := $(TOOL_NAMES:%=$(BUILD)/tests/tools/%)
 
-.PHONY: all clean
+.PHONY: all tools clean
 .SECONDARY:
 
 all: maps-report
@@ -38,11 +41,30 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(LIBRARY)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
-$(BUILD)/%.o: %.c
+tools: $(TOOLS)
+
+# A tool is tests/tools/NAME.c, or all of tests/tools/NAME/.
+tool_objects = $(patsubst tests/tools/%.c,$(BUILD)/tool-objects/%.o, \
+	$(filter tests/tools/$(1).c tests/tools/$(1)/%,$(TOOL_SOURCES)))
+
+.SECONDEXPANSION:
+$(TOOLS): $$(call tool_objects,$$(@F)) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+define compile
+@mkdir -p $(@D)
+$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+endef
+
+$(BUILD)/tool-objects/%.o: tests/tools/%.c
+	$(compile)
+
+$(BUILD)/%.o: %.c
+	$(compile)
 
 clean:
 	$(RM) -r build maps-report
 
 -include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)
+-include $(TOOL_SOURCES:tests/tools/%.c=$(BUILD)/tool-objects/%.d)
