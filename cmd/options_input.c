@@ -83,12 +83,30 @@ static struct error *parse_symfs(void *target, const char *text)
 	return NULL;
 }
 
+static struct error *parse_unnamed(void *target, const char *text)
+{
+	static const char *const words[] = { [UNNAMED_BY_ADDRESS] = "address",
+					     [UNNAMED_BY_FUNCTION] = "function",
+					     [UNNAMED_BY_DSO] = "dso",
+					     NULL };
+	const int choice = !text    ? UNNAMED_BY_ADDRESS
+			   : !*text ? UNNAMED_BY_FUNCTION
+				    : word_index(text, words);
+
+	if (choice < 0)
+		return error_new("'%s' is not function, dso or address", text);
+	*(enum unnamed_grouping *)target = choice;
+	return NULL;
+}
+
 const struct option_group symbol_options = {
 	"Names",
 	(const struct option_spec[]){
 		{ "symfs", 0, "DIR[,flat]",
 		  "look for binaries under DIR; flat: by their base names", parse_symfs,
 		  WHOLE_SETTINGS },
+		{ "buildid-dir", 0, "DIR", "perf's build-id cache (default: ~/.debug)",
+		  parse_string, SETTING(symbols.build_id_cache) },
 		{ "vmlinux", 'k', "FILE", "take the kernel's names from this image", parse_string,
 		  SETTING(symbols.vmlinux) },
 		{ "kallsyms", 0, "FILE", "take them from this copy of /proc/kallsyms", parse_string,
@@ -101,6 +119,8 @@ const struct option_group symbol_options = {
 		  SETTING(symbols.demangle_kernel) },
 		{ "debuginfod", 0, NULL, "fetch missing files from the servers in DEBUGINFOD_URLS",
 		  parse_bool, SETTING(symbols.debuginfod) },
+		{ "group-unnamed", 0, "[BY]", "gather code without names by function or by dso",
+		  parse_unnamed, SETTING(symbols.unnamed) },
 		{ "full-source-path", 0, NULL, "show source files with their folders", parse_bool,
 		  SETTING(full_source_paths) },
 		{ 0 },

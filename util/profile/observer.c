@@ -1,5 +1,6 @@
 #include "profile/observer.h"
 
+#include "symbols/jit_locator.h"
 #include "symbols/symtab.h"
 
 _Static_assert(SAMPLE_BATCH <= TALLY_BATCH, "a batch of samples must fit a batch of entries");
@@ -18,6 +19,7 @@ struct observer {
 	struct observer_setup setup;
 	struct observations *observations;
 	struct locator *locator;
+	struct jit_locator *jit;
 	struct stack_reader *stack_reader; /* NULL unless stacks are wanted */
 	u64 *entries;
 	size_t count;
@@ -43,13 +45,21 @@ static ALWAYS_INLINE void locate(struct observer *observer, const struct task *t
 	const struct observations *observations = observer->observations;
 	const struct mapping *mapping =
 		locator_mapping(observer->locator, task_maps(task, sample->mode), sample->ip);
+	const struct dso *dso = mapping ? mapping->dso : NULL;
 
 	sighting->mapping = mapping;
 	sighting->address = mapping_address(mapping, sample->ip);
-	sighting->dso = mapping ? mapping->dso->id : DSO_UNMAPPED_ID;
-	if (mapping && unlikely(sighting->dso >= observations->sampled_dsos.count ||
-				!observations->sampled_dsos.items[sighting->dso]))
-		note_new_dso(observer, mapping->dso);
+	if (dso && unlikely(dso->kind == DSO_JIT)) {
+		const struct jit_place place =
+			jit_locate(observer->jit, task->user, mapping, sample->ip, sample->time);
+
+		dso = place.dso;
+		sighting->address = place.address;
+	}
+	sighting->dso = dso ? dso->id : DSO_UNMAPPED_ID;
+	if (dso && unlikely(dso->id >= observations->sampled_dsos.count ||
+			    !observations->sampled_dsos.items[dso->id]))
+		note_new_dso(observer, dso);
 }
 
 static void sight(struct observer *observer, const struct sample_batch *batch)
@@ -164,6 +174,7 @@ struct observer *observer_create(const struct observer_setup *setup, struct obse
 	observer->setup = *setup;
 	observer->observations = into;
 	observer->locator = locator_create(setup->machine);
+	observer->jit = jit_locator_create(setup->binaries);
 	observer->entries = xcalloc(SAMPLE_BATCH, tally_stride(setup->layout->shape) * sizeof(u64));
 	tally_init(&into->tally, setup->layout->shape);
 	stack_table_init(&into->stacks);
@@ -182,6 +193,7 @@ void observer_destroy(struct observer *observer)
 	}
 	/* Nothing more will be added, and the memory is better spent on rows. */
 	hash_index_deinit(&observer->observations->tally.index);
+	jit_locator_destroy(observer->jit);
 	locator_destroy(observer->locator);
 	free(observer->entries);
 	free(observer);

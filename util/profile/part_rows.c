@@ -62,6 +62,14 @@ static bool is_filtered(struct gatherer *gatherer, const struct point *point)
 	return rejects;
 }
 
+static void count_doubts(struct part_rows *result, u32 event, const struct place *place, u64 period)
+{
+	if (!place->symbol || place->symbol->made_up)
+		name_tally_add(&result->unnamed, event, place->dso, period);
+	else if (place->symbol->contested)
+		name_tally_add(&result->contested, event, place->dso, period);
+}
+
 static void gather(struct gatherer *gatherer, const struct observations *part, u32 observation)
 {
 	const struct row_maker *maker = gatherer->maker;
@@ -78,7 +86,8 @@ static void gather(struct gatherer *gatherer, const struct observations *part, u
 	if (is_filtered(gatherer, &point))
 		return;
 	cost_add(&totals->unfiltered, cost);
-	result->unnamed_samples[point.place.dso] += unnamed ? cost.samples : 0;
+	if (options->needs.symbols)
+		count_doubts(result, point_event(maker->namer, &point), &point.place, cost.period);
 
 	if (maker->stacks)
 		gatherer->leaves[gatherer->count] = (struct call_leaf){
@@ -106,7 +115,6 @@ void part_rows_init(struct part_rows *result, const struct row_maker *maker,
 
 	*result = (struct part_rows){
 		.totals = xcalloc(scan->events.count, sizeof(*result->totals)),
-		.unnamed_samples = xcalloc(scan->dsos.all.count, sizeof(u64)),
 	};
 	tally_init(&result->rows, maker->shape);
 	for (u32 observation = 0; observation < part->tally.count; observation++)
@@ -123,5 +131,6 @@ void part_rows_deinit(struct part_rows *result)
 	tally_deinit(&result->rows);
 	call_tree_deinit(&result->tree);
 	free(result->totals);
-	free(result->unnamed_samples);
+	name_tally_deinit(&result->unnamed);
+	name_tally_deinit(&result->contested);
 }

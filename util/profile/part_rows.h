@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/call_tree.h"
+#include "profile/name_tally.h"
 #include "profile/row_filter.h"
 
 struct row_options {
@@ -19,9 +20,9 @@ struct event_totals {
 struct part_rows {
 	struct tally rows;
 	struct call_tree tree;
-	struct event_totals *totals; /* by event of the scan */
-	u64 *unnamed_samples;	     /* by DSO; counted only where symbols are needed */
-	u32 filters_passed;	     /* the kinds that let some sample through, as bits */
+	struct event_totals *totals;	      /* by event of the scan */
+	struct name_tally unnamed, contested; /* counted only where symbols are needed */
+	u32 filters_passed;		      /* the kinds that let some sample through, as bits */
 };
 
 void part_rows_init(struct part_rows *result, const struct row_maker *maker,

@@ -54,7 +54,6 @@ static void merge_parts(struct profile *profile)
 	VECTOR(struct tally *) tallies = { 0 };
 
 	profile->totals = xcalloc(scan->events.count, sizeof(*profile->totals));
-	profile->unnamed_samples = xcalloc(scan->dsos.all.count, sizeof(u64));
 	profile->idle_filters = row_filter_kinds(profile->options.filter);
 	vector_for_each(part, &profile->parts) {
 		for (size_t event = 0; event < scan->events.count; event++) {
@@ -62,8 +61,8 @@ static void merge_parts(struct profile *profile)
 			cost_add(&profile->totals[event].unfiltered,
 				 part->totals[event].unfiltered);
 		}
-		for (size_t dso = 0; dso < scan->dsos.all.count; dso++)
-			profile->unnamed_samples[dso] += part->unnamed_samples[dso];
+		name_tally_merge(&profile->unnamed, &part->unnamed);
+		name_tally_merge(&profile->contested, &part->contested);
 		profile->idle_filters &= ~part->filters_passed;
 		vector_push(&tallies, &part->rows);
 	}
@@ -114,7 +113,8 @@ void profile_deinit(struct profile *profile)
 	vector_deinit(&profile->parts);
 	stack_names_deinit(&profile->stack_names);
 	free(profile->totals);
-	free(profile->unnamed_samples);
+	name_tally_deinit(&profile->unnamed);
+	name_tally_deinit(&profile->contested);
 }
 
 const struct call_row *profile_call_row(const struct profile *profile, size_t part,

@@ -41,8 +41,8 @@ struct profile {
 	VECTOR(struct part_rows) parts; /* as the scan's; the first has the rows of all */
 
 	struct event_totals *totals; /* by event of the scan */
-	u64 *unnamed_samples;	     /* by DSO */
-	u32 idle_filters;	     /* the kinds that matched nothing, as bits */
+	struct name_tally unnamed, contested;
+	u32 idle_filters; /* the kinds that matched nothing, as bits */
 	VECTOR(struct table) tables;
 };
 

@@ -130,9 +130,12 @@ static bool lists_function(const struct name_list *list, const struct cell *cell
 	u64 *listed = int_map_at(&cache->by_symbol, (uintptr_t)place->symbol, NO_ID);
 
 	if (*listed == NO_ID) {
+		const char *raw =
+			symtab_raw_name(namer_symtab(cell->namer, place->dso), place->symbol);
+
 		cache->scratch.count = 0;
 		*listed = lists(list, place_function(cell->namer, place)) ||
-			  (demangle(&cache->scratch, place->symbol->raw_name, DEMANGLE_BARE) &&
+			  (demangle(&cache->scratch, raw, DEMANGLE_BARE) &&
 			   lists(list, text_string(&cache->scratch)));
 	}
 	return *listed;

@@ -68,6 +68,7 @@ static struct error *check_file(const char *path, const char *what)
 static struct error *check_options(const struct symbol_options *options)
 {
 	TRY(check_folder(options->symfs, "symbol root"));
+	TRY(check_folder(options->build_id_cache, "build-id cache"));
 	TRY(check_file(options->kallsyms, "kernel symbol list"));
 	TRY(check_file(options->vmlinux, "kernel image"));
 	if (!options->vmlinux)

@@ -1,0 +1,154 @@
+#!/usr/bin/env bats
+# Names of code in anonymous memory.
+
+load helpers
+load names
+
+# Above any real pid, and the map is sought under --symfs first, so /tmp stays untouched.
+PID=5000000
+
+# little_endian BYTES VALUE...
+little_endian() {
+	local size=$1 value i
+	shift
+	for value; do
+		for ((i = 0; i < size; i++)); do
+			printf '\\x%02x' $((value >> 8 * i & 255))
+		done
+	done
+}
+
+dump_header() {
+	printf %b "$(little_endian 4 0x4a695444 1 40 62 0 $PID)$(little_endian 8 0 0)"
+}
+
+# dump_load TIME ADDRESS SIZE INDEX NAME
+dump_load() {
+	printf %b "$(little_endian 4 0 $((57 + ${#5} + $3)))$(little_endian 8 "$1" 0 "$2" "$2" "$3" "$4")"
+	printf '%s\0%*s' "$5" "$3" ""
+}
+
+# dump_move TIME FROM TO SIZE INDEX
+dump_move() {
+	printf %b "$(little_endian 4 1 64)$(little_endian 8 "$1" 0 "$3" "$2" "$3" "$4" "$5")"
+}
+
+# sample_jit EVENT-FIELDS <SCRIPT
+sample_jit() {
+	mkrecording <<-END
+		event name=cycles $1
+		default pid=$PID
+		mmap2 start=0x10000 size=0x10000 name=//anon
+		$(cat)
+	END
+}
+
+MONOTONIC="flags=+0x2000000 clockid=1"
+
+@test "every line of a JIT map counts, whatever its name or ending" {
+	printf '10000 10 f\n0x10010 0x10 with some blanks\r\nnonsense\n10020 10 last' |
+		install -D /dev/stdin "root/tmp/perf-$PID.map"
+	samples user 0x10000 0x1001f 0x10020 | sample_jit ""
+	assert_names "f with some blanks last" --symfs root
+	assert_no_notes
+	samples user 0x10000 | sample_jit ""
+	assert_unnamed "perf-$PID.map"
+}
+
+@test "where a JIT map reuses an address the later line wins, and a note gives the share" {
+	printf '%s\n' "10000 100 old" "10040 20 new" "10200 10 sure" "10200 10 sure" |
+		install -D /dev/stdin "root/tmp/perf-$PID.map"
+	sample_jit "" <<-END
+		sample ip=0x10050 period=75
+		sample ip=0x10200 period=25
+	END
+	assert_names "new sure" --symfs root
+	assert_contains "$stderr" "75.0% of the profile"
+}
+
+write_dump() {
+	{
+		dump_header
+		dump_load 100 0x10000 32 1 old
+		dump_load 110 0x107f0 64 2 caller
+		dump_load 200 0x10000 16 3 new
+		dump_move 300 0x10000 0x11000 16 3
+		dump_load 400 0x10000 16 4 cut_short | head -c 60
+	} >"jit-$PID.dump"
+}
+
+@test "a jitdump names each sample and frame by what was there at its time" {
+	write_dump
+	sample_jit "$MONOTONIC fields=+chain" <<-END
+		mmap2 start=0x90000 name=$PWD/jit-$PID.dump
+		sample time=99 ip=0x10004 period=1 chain=0x10004
+		sample time=150 ip=0x10004 period=20 chain=0x10004,0x10830
+		sample time=199 ip=0x10004 period=5 chain=0x10004,0x10830
+		sample time=200 ip=0x10004 period=50 chain=0x10004,0x10830
+		mmap2 time=250 start=0x10000 size=0x10000 name=//anon
+		sample time=500 ip=0x11004 period=24 chain=0x11004
+	END
+	report -s sym --no-children -g none
+	assert_equal "$(rows | head -2)" "74.00% [.] new"$'\n'"25.00% [.] old"
+	assert_equal "$(names | tail -1)" -
+	report -s sym --children -g none
+	assert_contains "$(rows)" "75.00% 0.00% [.] caller"
+	assert_contains "$(rows)" "74.00% 74.00% [.] new"
+}
+
+@test "without -k mono a jitdump's times are not used, and a note says so" {
+	write_dump
+	sample_jit "" <<-END
+		mmap2 start=0x90000 name=$PWD/jit-$PID.dump
+		sample ip=0x10004 period=60
+		sample ip=0x10800 period=40
+	END
+	assert_names "new caller"
+	assert_contains "$stderr" "60.0% of the profile"
+	assert_contains "$stderr" "-k mono"
+}
+
+@test "Node.js needs no perf inject, and has the same names after it" {
+	require_command node
+	record -k mono -e cpu-clock:u node --perf-prof -e '
+		function spin() { let x = 0; for (let i = 0; i < 3e6; i++) x = (x * 31 + i) | 0; return x }
+		for (let i = 0; i < 60; i++) spin()'
+	report -s sym
+	direct=$(rows | head -1)
+	assert_contains "$direct" spin
+	perf inject --jit -i perf.data -o injected.data
+	report -s sym -i injected.data
+	assert_equal "$(names | head -1)" "${direct#*] }"
+}
+
+@test "text that a program moved to anonymous memory keeps its names" {
+	cc -O1 "$WORKLOADS/moved_text.c" -o program
+	record -e cpu-clock:u ./program
+	report -s dso,sym
+	assert_contains "$(rows | head -1)" "program [.] hot"
+}
+
+# sample_copy MMAP-LINE: a sample in an anonymous page at 0x10000, which is mapped after that.
+sample_copy() {
+	mkrecording <<-END
+		event name=cycles
+		default pid=$PID
+		$1
+		mmap2 start=0x10000 name=//anon
+		sample ip=0x10000
+	END
+}
+
+@test "a copy stands in only for a program's text, and only if no JIT map claims it" {
+	cc -O1 "$WORKLOADS/moved_text.c" -o program
+	cc -O1 -shared -fPIC "$WORKLOADS/moved_text.c" -o library
+	sample_copy "mmap2 start=0x10000 offset=$(offset_of library hot) name=$PWD/library"
+	assert_names -
+	sample_copy "mmap2 start=0x11000 offset=$(offset_of program hot)+0x1000 name=$PWD/program"
+	assert_names hot
+	sample_copy "mmap2 start=0x10000 offset=$(offset_of program hot) name=$PWD/program"
+	assert_names hot
+	install -D program "root$PWD/program"
+	echo "10000 10 generated" | install -D /dev/stdin "root/tmp/perf-$PID.map"
+	assert_names generated --symfs root
+}
