@@ -23,7 +23,7 @@ TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
 TOOL_NAMES := $(sort $(foreach file,$(TOOL_SOURCES),$(basename $(word 3,$(subst /, ,$(file))))))
 TOOLS := $(TOOL_NAMES:%=$(BUILD)/tests/tools/%)
 
-.PHONY: all tools clean
+.PHONY: all tools bench clean
 .SECONDARY:
 
 all: maps-report
@@ -62,6 +62,9 @@ $(BUILD)/tool-objects/%.o: tests/tools/%.c
 
 $(BUILD)/%.o: %.c
 	$(compile)
+
+bench: maps-report tools
+	tests/bench/run
 
 clean:
 	$(RM) -r build maps-report
