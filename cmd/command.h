@@ -16,3 +16,4 @@ struct command {
 };
 
 extern const struct command report_command;
+extern const struct command annotate_command;

@@ -14,13 +14,18 @@ static bool terminal_has_colour(void)
 	return !(refusal && *refusal) && !(terminal && string_equal(terminal, "dumb"));
 }
 
+bool wants_colour(const struct settings *settings)
+{
+	return chosen(settings->colour, isatty(STDOUT_FILENO) && terminal_has_colour());
+}
+
 struct error *destination_open(struct destination *destination, const struct settings *settings)
 {
 	const bool on_terminal = isatty(STDOUT_FILENO);
 	const char *pager = getenv("PERF_PAGER") ?: getenv("PAGER") ?: DEFAULT_PAGER;
 
 	destination->pager = NULL;
-	destination->colour = chosen(settings->colour, on_terminal && terminal_has_colour());
+	destination->colour = wants_colour(settings);
 	if (on_terminal && *pager && !string_equal(pager, "cat")) {
 		setenv("LESS", "FRSX", false);
 		destination->pager =

@@ -11,6 +11,8 @@ struct destination {
 	bool colour;
 };
 
+bool wants_colour(const struct settings *settings);
+
 MUST_CHECK struct error *destination_open(struct destination *destination,
 					  const struct settings *settings);
 

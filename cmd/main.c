@@ -4,6 +4,7 @@
 /* The first is the default. */
 static const struct command *const commands[] = {
 	&report_command,
+	&annotate_command,
 };
 
 static const struct command *command_named(const char *name)

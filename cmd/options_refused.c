@@ -22,6 +22,11 @@ const struct option_spec refused_options[] = {
 	REFUSE("prefix", 0, FOR_ANNOTATION),
 	REFUSE("prefix-strip", 0, FOR_ANNOTATION),
 	REFUSE("source", 0, FOR_ANNOTATION),
+	REFUSE("print-line", 0, "`annotate --source-only` gives the cost of each line"),
+	REFUSE("skip-missing", 0, "annotate always passes over functions without code"),
+	REFUSE("stdio2", 0, "annotate has one text layout"),
+	REFUSE("data-type", 0, "data types are not annotated"),
+	REFUSE("code-with-type", 0, "data types are not annotated"),
 
 	REFUSE("tui", 0, NOT_BUILT),
 	REFUSE("samples", 0, NOT_BUILT),

@@ -2,6 +2,7 @@
 
 /* More than a record can hold, so that no stack is cut unless the user asks. */
 #define DEFAULT_MAX_DEPTH 8192
+#define DEFAULT_ANNOTATED 5
 
 void settings_init(struct settings *settings)
 {
@@ -9,6 +10,8 @@ void settings_init(struct settings *settings)
 		.workers = workers_available(),
 		.symbols.demangle = true,
 		.graph = { .mode = GRAPH_ABSOLUTE, .threshold = 0.5 },
+		.annotate.top = DEFAULT_ANNOTATED,
+		.annotation.source = true,
 		.inline_frames = true,
 		.stacks.max_depth = DEFAULT_MAX_DEPTH,
 	};
@@ -38,6 +41,7 @@ struct error *pattern_set(struct pattern *pattern, const char *text)
 void settings_deinit(struct settings *settings)
 {
 	vector_deinit(&settings->inputs);
+	vector_deinit(&settings->annotation.paths.mappings);
 	free(settings->symfs);
 	sample_filter_deinit(&settings->sample_filter);
 	row_filter_deinit(&settings->row_filter);

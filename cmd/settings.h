@@ -1,6 +1,7 @@
 /* Everything that the user can set. Options fill it in; each stage gets the part that it needs. */
 #pragma once
 
+#include "output/annotation_output.h"
 #include "output/page.h"
 
 enum choice {
@@ -13,6 +14,12 @@ enum choice {
 struct pattern {
 	bool compiled;
 	regex_t regex;
+};
+
+struct annotate_request {
+	const char *symbol;
+	u32 top;
+	bool json;
 };
 
 struct settings {
@@ -45,6 +52,10 @@ struct settings {
 	bool inline_frames;
 	struct stack_options stacks;
 	struct pattern parent, ignore_callees;
+
+	struct annotate_request annotate;
+	struct annotation_options annotation;
+	struct annotation_style annotation_style;
 
 	enum choice colour;
 	const char *separator;

@@ -22,6 +22,8 @@ struct annotation_style {
 	bool source_only;
 	bool raw_bytes;
 	bool full_paths;
+	bool quiet; /* no heading */
+	bool colour;
 };
 
 /* The share of one event's cost, from 0 to 100, as the style defines it. */

@@ -1,5 +1,7 @@
 #include "output/annotation_output.h"
 
+#include "output/percent.h"
+
 #include <errno.h>
 
 #define LONGEST_GAP 8 /* of lines without code, that is shown rather than skipped */
@@ -29,7 +31,7 @@ double annotation_percent(const struct annotation *annotation, const struct anno
 	const u64 divisor = style->percent_of_samples ? whole.samples : whole.period;
 	const u64 part = style->percent_of_samples ? costs[event].samples : costs[event].period;
 
-	return divisor ? 100.0 * part / divisor : 0;
+	return percent_of(part, divisor);
 }
 
 static size_t costs_width(const struct listing *listing)
@@ -37,26 +39,35 @@ static size_t costs_width(const struct listing *listing)
 	return listing->annotation->event_count * cost_columns[listing->style->format].width;
 }
 
+static void add_cost(const struct listing *listing, const struct code_cost *costs, u32 event)
+{
+	const struct annotation_style *style = listing->style;
+	const double percent = annotation_percent(listing->annotation, style, costs, event);
+	const char *colour = style->colour ? percent_colour(percent) : NULL;
+	struct text *out = listing->out;
+
+	text_add(out, colour ?: "");
+
+	const size_t start = out->count;
+
+	text_add_char(out, ' ');
+	if (style->format == COST_PERCENT)
+		text_add_hundredths(out, percent);
+	else if (style->format == COST_SAMPLES)
+		text_add_decimal(out, costs[event].samples, 1);
+	else
+		text_add_decimal(out, costs[event].period, 1);
+	text_align_right(out, start, cost_columns[style->format].width);
+	text_add(out, colour ? COLOUR_RESET : "");
+}
+
 /* Blanks if `costs` is NULL. */
 static void add_costs(const struct listing *listing, const struct code_cost *costs)
 {
-	const struct annotation_style *style = listing->style;
-	struct text *out = listing->out;
-
-	for (u32 event = 0; event < listing->annotation->event_count; event++) {
-		const size_t start = out->count;
-
-		text_add_char(out, ' ');
-		if (costs && style->format == COST_PERCENT)
-			text_add_hundredths(
-				out, annotation_percent(listing->annotation, style, costs, event));
-		else if (costs)
-			text_add_decimal(out,
-					 style->format == COST_SAMPLES ? costs[event].samples
-								       : costs[event].period,
-					 1);
-		text_align_right(out, start, cost_columns[style->format].width);
-	}
+	if (!costs)
+		text_repeat(listing->out, ' ', costs_width(listing));
+	for (u32 event = 0; costs && event < listing->annotation->event_count; event++)
+		add_cost(listing, costs, event);
 }
 
 static void start_line(const struct listing *listing, const struct code_cost *costs)
@@ -86,6 +97,12 @@ static void add_heading(const struct listing *listing)
 		    style->percent_of_samples ? "hits" : "period");
 	text_repeat(out, '-', out->count - start + 4); /* as far as the tab moves the title */
 	text_end_line(out);
+}
+
+static void add_label(const struct listing *listing)
+{
+	const struct annotation *annotation = listing->annotation;
+	struct text *out = listing->out;
 
 	start_line(listing, NULL);
 	text_add_hex(out, annotation->instructions.items[0].address, 16);
@@ -284,7 +301,9 @@ void annotation_add_text(struct text *out, const struct annotation *annotation,
 {
 	const struct listing listing = { out, annotation, style };
 
-	add_heading(&listing);
+	if (!style->quiet)
+		add_heading(&listing);
+	add_label(&listing);
 	add_remarks(&listing);
 	if (style->source_only) {
 		add_lines(&listing);

@@ -2,11 +2,15 @@
 
 #define RED "\033[31m"
 #define GREEN "\033[32m"
-#define PLAIN "\033[m"
+
+const char *percent_colour(double percent)
+{
+	return percent >= 5 ? RED : percent > 0.5 ? GREEN : NULL;
+}
 
 size_t text_add_percent(struct text *text, double percent, size_t width, bool colour)
 {
-	const char *shade = !colour ? NULL : percent >= 5 ? RED : percent > 0.5 ? GREEN : NULL;
+	const char *shade = colour ? percent_colour(percent) : NULL;
 
 	if (shade)
 		text_add(text, shade);
@@ -18,6 +22,6 @@ size_t text_add_percent(struct text *text, double percent, size_t width, bool co
 
 	const size_t length = text->count - start;
 	if (shade)
-		text_add(text, PLAIN);
+		text_add(text, COLOUR_RESET);
 	return length;
 }

@@ -8,6 +8,11 @@ static inline double percent_of(u64 part, u64 whole)
 	return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
+#define COLOUR_RESET "\033[m"
+
+/* The escape sequence for a share; NULL for a small one. */
+const char *percent_colour(double percent);
+
 /*
  * Such as `12.34%`, right-aligned in `width`; in colour, red from 5% and green above 0.5%. Returns
  * the columns that it takes.

@@ -1,0 +1,232 @@
+#include "command.h"
+#include "destination.h"
+#include "notes.h"
+#include "output/json_text.h"
+#include "profile/function_costs.h"
+
+#define CANDIDATES_SHOWN 20
+
+struct printout {
+	struct analysis *analysis;
+	struct function_costs costs;
+	struct annotator *annotator;
+	VECTOR(struct annotation_event) events;
+	struct annotation_style style;
+	struct text out;
+	size_t count; /* of the functions in `out` */
+};
+
+static void printout_init(struct printout *printout, struct analysis *analysis)
+{
+	struct settings *settings = analysis->settings;
+
+	*printout = (struct printout){ .analysis = analysis, .style = settings->annotation_style };
+	function_costs_init(&printout->costs, &analysis->namer, &settings->row_filter);
+	vector_for_each(event, &printout->costs.events) {
+		const struct cost total = profile_total(&analysis->profile, *event);
+
+		vector_push(&printout->events,
+			    (struct annotation_event){ analysis->scan.events.items[*event]->name,
+						       { total.samples, total.period } });
+	}
+	printout->style.events = printout->events.items;
+	printout->style.format = settings->columns.period    ? COST_PERIOD
+				 : settings->columns.samples ? COST_SAMPLES
+							     : COST_PERCENT;
+	printout->style.full_paths = settings->full_source_paths || settings->verbose;
+	printout->style.quiet = settings->quiet;
+	printout->style.colour = wants_colour(settings);
+	settings->annotation.workers = settings->workers;
+	printout->annotator = annotator_create(analysis->scan.binaries, analysis->namer.sources,
+					       &settings->annotation);
+}
+
+static void printout_deinit(struct printout *printout)
+{
+	annotator_destroy(printout->annotator);
+	function_costs_deinit(&printout->costs);
+	vector_deinit(&printout->events);
+	text_deinit(&printout->out);
+}
+
+static struct error *add_function(struct printout *printout, const struct function_cost *function)
+{
+	CLEANUP(annotation_deinit) struct annotation annotation;
+	struct error *cause = annotate(printout->annotator, &function->sampled, &annotation);
+
+	if (cause) {
+		struct error *error = error_new("cannot annotate '%s' in %s: %s", annotation.name,
+						annotation.dso->path, cause->message);
+		error_destroy(cause);
+		return error;
+	}
+	if (printout->analysis->settings->annotate.json) {
+		json_add_comma(&printout->out);
+		annotation_add_json(&printout->out, &annotation, &printout->style);
+	} else {
+		text_repeat(&printout->out, '\n', printout->count > 0);
+		annotation_add_text(&printout->out, &annotation, &printout->style);
+	}
+	printout->count++;
+	return NULL;
+}
+
+/* Passes over those without code, with a note for the hottest of each DSO. */
+static struct error *add_hottest(struct printout *printout)
+{
+	const struct settings *settings = printout->analysis->settings;
+	CLEANUP(int_map_deinit) struct int_map failures_by_dso = {};
+
+	vector_for_each(function, &printout->costs.functions) {
+		if (function->percent < settings->percent_limit ||
+		    (settings->annotate.top && printout->count == settings->annotate.top))
+			break;
+
+		struct error *error = add_function(printout, function);
+
+		if (error && !(*int_map_at(&failures_by_dso, function->sampled.dso->id, 0))++ &&
+		    !settings->quiet)
+			note("%s", error->message);
+		error_destroy(error);
+	}
+	return printout->count ? NULL : error_new("no sampled function is left to annotate");
+}
+
+static void list_candidates(const struct function_costs *costs, const u32_vector *found)
+{
+	for (size_t i = 0; i < MIN(found->count, CANDIDATES_SHOWN); i++) {
+		const struct function_cost *function = &costs->functions.items[found->items[i]];
+
+		say("%7.2f%%  '%s@0x%" PRIx64 "' in %s", function->percent,
+		    function_cost_name(costs, function), function_cost_address(costs, function),
+		    function->sampled.dso->path);
+	}
+	if (found->count > CANDIDATES_SHOWN)
+		say("and %zu more", found->count - CANDIDATES_SHOWN);
+}
+
+/* Says itself what is wrong, since that may take a list. */
+static const struct function_cost *choose(const struct function_costs *costs, const char *name)
+{
+	u32_vector found = {};
+	const enum name_fit fit = function_costs_find(costs, name, &found);
+	const struct function_cost *chosen = NULL;
+
+	if (fit == FIT_NONE)
+		say("no function called '%s' has samples", name);
+	else if (fit == FIT_PART)
+		say("no function called '%s' has samples; these have it in their names:", name);
+	else if (found.count > 1)
+		say("'%s' is ambiguous; give one of these names, or narrow it with --dsos:", name);
+	else
+		chosen = &costs->functions.items[found.items[0]];
+	if (!chosen)
+		list_candidates(costs, &found);
+	vector_deinit(&found);
+	return chosen;
+}
+
+static enum status print_functions(struct analysis *analysis)
+{
+	const struct settings *settings = analysis->settings;
+	const struct annotate_request *request = &settings->annotate;
+	CLEANUP(printout_deinit) struct printout printout;
+
+	printout_init(&printout, analysis);
+
+	const struct function_cost *named =
+		request->symbol ? choose(&printout.costs, request->symbol) : NULL;
+
+	if (request->symbol && !named)
+		return STATUS_FAILED;
+	text_add(&printout.out, request->json ? "{\"functions\":[" : "");
+
+	struct error *error = named ? add_function(&printout, named) : add_hottest(&printout);
+
+	text_add(&printout.out, request->json ? "]}\n" : "");
+	stopwatch_lap(analysis->watch, "annotate");
+	error = error ?: print_text(settings, &printout.out);
+	return error ? fail(error) : STATUS_DONE;
+}
+
+static struct error *settle_request(struct settings *settings, const string_vector *operands)
+{
+	if (operands->count + !!settings->annotate.symbol > 1)
+		return error_new("only one function can be named; name the input with -i");
+	if (settings->annotation_style.source_only && !settings->annotation.source)
+		return error_new("--source-only and --no-source leave nothing to show");
+	if (settings->annotation.paths.prefix_strip && !settings->annotation.paths.prefix)
+		return error_new("--prefix-strip needs --prefix");
+	if (operands->count)
+		settings->annotate.symbol = operands->items[0];
+
+	/* The profile is only for the totals and the notes. */
+	settings->columns.sort = "symbol";
+	settings->children = CHOICE_NO;
+	settings->graph.mode = GRAPH_NONE;
+	return NULL;
+}
+
+static enum status run_annotate(struct settings *settings, const string_vector *operands,
+				struct stopwatch *watch)
+{
+	struct error *error = settle_request(settings, operands);
+
+	if (error)
+		return fail(error);
+
+	CLEANUP(analysis_deinit) struct analysis analysis;
+
+	error = analysis_run(&analysis, settings, &settings->inputs, watch);
+	if (error)
+		return fail(error);
+
+	/* The notes also tell why a function may not have been found. */
+	const enum status listed = print_functions(&analysis);
+	const enum status read = report_notes(&analysis);
+
+	return listed ?: read;
+}
+
+static struct error *parse_limit(void *target, const char *text)
+{
+	return parse_percent(text, target);
+}
+
+static struct error *parse_stdio(UNUSED void *target, const char *text)
+{
+	return text ? NULL : error_new("annotate only prints; the browser is --tui of report");
+}
+
+static const struct option_group listing_options = {
+	"Listing",
+	(const struct option_spec[]){
+		{ "symbol", 's', "NAME", "the function; NAME@0xADDRESS tells namesakes apart",
+		  parse_string, SETTING(annotate.symbol) },
+		{ "top", 0, "N", "without a name, the N hottest (default: 5; 0: all)", parse_u32,
+		  SETTING(annotate.top) },
+		{ "percent-limit", 0, "PERCENT", "and of those, none with a smaller share",
+		  parse_limit, SETTING(percent_limit) },
+		{ "source-only", 0, NULL, "show costs by source line, without instructions",
+		  parse_bool, SETTING(annotation_style.source_only) },
+		{ "show-nr-samples", 'n', NULL, "show samples instead of percentages", parse_bool,
+		  SETTING(columns.samples) },
+		{ "show-total-period", 0, NULL, "show periods instead of percentages", parse_bool,
+		  SETTING(columns.period) },
+		{ "full-paths", 'P', NULL, "show files with their folders", parse_bool,
+		  SETTING(full_source_paths) },
+		{ "json", 0, NULL, "write JSON", parse_bool, SETTING(annotate.json) },
+		{ "stdio", 0, NULL, "write text (default)", parse_stdio, WHOLE_SETTINGS },
+		{ 0 },
+	},
+};
+
+const struct command annotate_command = {
+	.name = "annotate",
+	.usage = "annotate [OPTIONS] [FUNCTION]",
+	.summary = "show the cost of a function's instructions and source lines",
+	.options = (const struct option_group *const[]){ &input_options, &listing_options,
+							 &annotation_options, &filter_options,
+							 &symbol_options, &general_options, NULL },
+	.run = run_annotate,
+};

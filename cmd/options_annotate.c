@@ -1,0 +1,57 @@
+/* The options that shape an annotation. */
+#include "option.h"
+
+static struct error *parse_syntax(void *target, const char *text)
+{
+	static const char *const words[] = { [SYNTAX_ATT] = "att", [SYNTAX_INTEL] = "intel", NULL };
+	const int index = word_index(text, words);
+
+	if (index < 0)
+		return error_new("'%s' is neither att nor intel", text);
+	*(enum asm_syntax *)target = index;
+	return NULL;
+}
+
+static struct error *parse_percent_type(void *target, const char *text)
+{
+	static const char *const words[] = { "local-period", "local-hits", "global-period",
+					     "global-hits", NULL };
+	struct annotation_style *style = target;
+	const int index = word_index(text, words);
+
+	if (index < 0)
+		return error_new(
+			"'%s' is not local-period, local-hits, global-period or global-hits", text);
+	style->percent_of_profile = string_starts_with(words[index], "global");
+	style->percent_of_samples = string_ends_with(words[index], "hits");
+	return NULL;
+}
+
+static struct error *parse_mapping(void *target, const char *text)
+{
+	if (!strchr(text, '=') || *text == '=')
+		return error_new("'%s' is not OLD=NEW", text);
+	vector_push((string_vector *)target, text);
+	return NULL;
+}
+
+const struct option_group annotation_options = {
+	"Annotation",
+	(const struct option_spec[]){
+		{ "disassembler-style", 'M', "SYNTAX", "att (default) or intel", parse_syntax,
+		  SETTING(annotation.syntax) },
+		{ "asm-raw", 0, NULL, "show the bytes of each instruction", parse_bool,
+		  SETTING(annotation_style.raw_bytes) },
+		{ "source", 0, NULL, "interleave source lines (default; see --no-source)",
+		  parse_bool, SETTING(annotation.source) },
+		{ "source-map", 0, "OLD=NEW", "sources built in folder OLD are now in NEW",
+		  parse_mapping, SETTING(annotation.paths.mappings) },
+		{ "prefix", 0, "DIR", "look for other sources under DIR", parse_string,
+		  SETTING(annotation.paths.prefix) },
+		{ "prefix-strip", 0, "N", "after dropping the first N folders of their paths",
+		  parse_u32, SETTING(annotation.paths.prefix_strip) },
+		{ "percent-type", 0, "TYPE", "local-period (default), or global-, or -hits",
+		  parse_percent_type, SETTING(annotation_style) },
+		{ 0 },
+	},
+};
