@@ -18,12 +18,10 @@ id_path() {
 
 # file_offsets FILE ADDRESS...: for addresses in its code.
 file_offsets() {
-	local offset start address
+	local offset start
 	read -r offset start < <(readelf -lW "$1" | awk '$1 == "LOAD" && / E / { print $2, $3 }')
 	shift
-	for address; do
-		echo $((address - start + offset))
-	done
+	printf '%d\n' "$@" | awk -v shift=$((offset - start)) '{ printf "%d\n", $1 + shift }'
 }
 
 # offset_of FILE SYMBOL
@@ -33,11 +31,9 @@ offset_of() {
 
 # samples MODE ADDRESS...: script lines, with periods that put the rows in this order.
 samples() {
-	local mode=$1 address period=$((1000 + $#))
-	shift
-	for address; do
-		echo "sample mode=$mode ip=$address period=$((period--))"
-	done
+	(($# > 1)) || return 0
+	printf '%s\n' "${@:2}" |
+		awk -v mode="$1" '{ print "sample mode=" mode, "ip=" $1, "period=" 100000 - NR }'
 }
 
 # sample_file PATH MMAP-FIELDS OFFSET...: writes perf.data. $HEADER and $BASE may be set.
@@ -62,7 +58,7 @@ sample_hot() {
 
 # The symbol column of the last report, with `-` for an address.
 names() {
-	rows | sed -E 's/^.*\[[.k]\] //; s/^0x[0-9a-f]+( .*)?$/-/'
+	rows | sed -E 's/^.*\[[.k]\] //; s/^(0x[0-9a-f]+|0+)( .*)?$/-/'
 }
 
 # assert_names 'NAME...' ARGUMENTS...

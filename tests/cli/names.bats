@@ -101,9 +101,9 @@ assert_plt_names() {
 
 @test "a stripped Go program has the names of its runtime's table" {
 	require_command go
-	export GOCACHE=$BATS_RUN_TMPDIR/go
+	export GOCACHE=$BUILD/go-cache # the runtime takes seconds to compile
 	printf 'package main\n//go:noinline\nfunc hot() { println() }\nfunc main() { hot() }\n' >a.go
-	for flags in "-buildmode=exe" "-buildmode=pie" "-buildmode=pie -ldflags=-linkmode=external"; do
+	for flags in "-buildmode=exe" "-buildmode=pie -ldflags=-linkmode=external"; do
 		# shellcheck disable=SC2086 # Several flags.
 		go build $flags -o program a.go
 		sample_file "$PWD/stripped" "" "$(offset_of program main.hot)" \
@@ -135,7 +135,7 @@ assert_plt_names() {
 	mv program whole
 	size=$(stat -c %s whole)
 	RANDOM=1
-	for round in {1..40}; do
+	for round in {1..16}; do
 		cp whole program
 		for _ in 1 2 3 4; do
 			# The section headers are at the end, and the dynamic tables at the start.

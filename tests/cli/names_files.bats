@@ -211,7 +211,7 @@ split_program() {
 		>server.log 2>&1 3>&- &
 	CHILD=$!
 	wait_for_exec "$CHILD" debuginfod
-	inside="nsenter -t $CHILD -Un --preserve-credentials"
+	inside="nsenter -t $CHILD --user --net --preserve-credentials"
 	printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$inside" "$MAPS_REPORT" | install /dev/stdin client
 	MAPS_REPORT=$PWD/client
 	export DEBUGINFOD_URLS=http://127.0.0.1:8002 no_proxy=127.0.0.1
