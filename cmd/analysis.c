@@ -69,6 +69,36 @@ struct error *analysis_open(struct analysis *analysis, struct settings *settings
 	return NULL;
 }
 
+static bool has_groups(const struct analysis *analysis)
+{
+	vector_for_each(recording, &analysis->scan.recordings)
+		vector_for_each(event, &(*recording)->input.header.events.all)
+			if ((*event)->group_size > 1)
+				return analysis->settings->group != CHOICE_NO;
+	return analysis->settings->group == CHOICE_YES;
+}
+
+static struct error *check_views(const struct analysis *analysis)
+{
+	const struct settings *settings = analysis->settings;
+	const struct scan *scan = &analysis->scan;
+	const u64 facets = profile_needs(&analysis->options).facets.exact;
+
+	if ((settings->latency || facets & BIT(FACET_PARALLELISM)) && !scan_has_switches(scan))
+		return error_new(
+			"the recording does not say how many tasks were running; record with --latency or --switch-events");
+	if (facets & BIT(FACET_TIME) && !scan_samples(scan, SAMPLE_TIME))
+		return error_new(
+			"the key 'time': the recording has no time stamps; record with -T");
+	if (settings->row_filter.has_socket && !scan_samples(scan, SAMPLE_CPU))
+		return error_new(
+			"--socket-filter: the recording does not say on which CPU samples were taken; record with --sample-cpu");
+	if (settings->sort_member && !has_groups(analysis))
+		return error_new(
+			"--group-sort-idx: the events are not in a group; add --group, or record with -e '{A,B}'");
+	return NULL;
+}
+
 static struct error *check_recorded(const struct analysis *analysis)
 {
 	const struct settings *settings = analysis->settings;
@@ -85,7 +115,7 @@ static struct error *check_recorded(const struct analysis *analysis)
 			"--cpu: the recording does not say on which CPU samples were taken; record with --sample-cpu");
 	if (settings->sample_filter.times.count && !scan_samples(scan, SAMPLE_TIME))
 		return error_new("--time: the recording has no time stamps; record with -T");
-	return NULL;
+	return check_views(analysis);
 }
 
 struct error *analysis_plan(struct analysis *analysis)
@@ -97,6 +127,10 @@ struct error *analysis_plan(struct analysis *analysis)
 	request.default_sort = DEFAULT_SORT;
 	request.children = has_stacks && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
+	request.latency = settings->latency		       ? LATENCY_FIRST
+			  : scan_has_switches(&analysis->scan) ? LATENCY_AFTER_OVERHEAD
+							       : LATENCY_NOWHERE;
+	analysis->request = request;
 	TRY(columns_init(&analysis->columns, &request));
 
 	analysis->options = (struct profile_options){
@@ -112,6 +146,8 @@ struct error *analysis_plan(struct analysis *analysis)
 		.graphs = has_stacks && settings->graph.mode != GRAPH_NONE,
 		.hide_unresolved = settings->hide_unresolved,
 		.relative = settings->relative,
+		.sort_member = settings->sort_member,
+		.keep_empty = settings->keep_empty,
 		.grouping = settings->group == CHOICE_AUTO  ? GROUPS_AS_RECORDED
 			    : settings->group == CHOICE_YES ? GROUPS_ALWAYS
 							    : GROUPS_NEVER,
@@ -130,6 +166,7 @@ void analysis_scan(struct analysis *analysis, struct key_needs needs)
 		.needs = needs.facets,
 		.filter = &settings->sample_filter,
 		.stacks = settings->stacks,
+		.time_quantum = settings->time_quantum,
 		.wants_symbols = needs.symbols,
 		.workers = settings->workers,
 		.progress = isatty(STDERR_FILENO) && !settings->quiet ? progress_update : NULL,
@@ -138,12 +175,25 @@ void analysis_scan(struct analysis *analysis, struct key_needs needs)
 	const struct naming_options naming = {
 		.full_dso_paths = settings->verbose,
 		.full_source_paths = settings->full_source_paths,
+		.nanoseconds = settings->nanoseconds,
 	};
 
 	scan_run(&analysis->scan, &options);
 	progress_clear(&progress);
 	namer_init(&analysis->namer, &analysis->scan, &naming, &settings->symbols);
 	stopwatch_lap(analysis->watch, "read");
+}
+
+/* Where one task ran at a time, latency would only repeat the overhead. */
+static struct error *drop_idle_latency(struct analysis *analysis)
+{
+	if (analysis->request.latency != LATENCY_AFTER_OVERHEAD ||
+	    !(analysis->scan.layout.present & BIT(FACET_PARALLELISM)) ||
+	    !scan_is_serial(&analysis->scan))
+		return NULL;
+	analysis->request.latency = LATENCY_NOWHERE;
+	columns_deinit(&analysis->columns);
+	return columns_init(&analysis->columns, &analysis->request);
 }
 
 struct error *analysis_run(struct analysis *analysis, struct settings *settings,
@@ -153,6 +203,7 @@ struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 	TRY(analysis_plan(analysis));
 	analysis_scan(analysis, profile_needs(&analysis->options));
 	TRY(check_for_samples(&analysis->scan));
+	TRY(drop_idle_latency(analysis));
 	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
 	stopwatch_lap(watch, "rows");
 	return NULL;

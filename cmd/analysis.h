@@ -8,6 +8,7 @@ struct analysis {
 	struct settings *settings;
 	struct stopwatch *watch;
 	struct scan scan;
+	struct column_request request; /* what `columns` was made from */
 	struct columns columns;
 	struct profile_options options;
 	struct namer namer;

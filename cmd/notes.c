@@ -145,6 +145,8 @@ static void note_idle_filters(const struct profile *profile, struct pool *notes)
 		[FILTER_PIDS] = "--pid",
 		[FILTER_TIDS] = "--tid",
 		[FILTER_SUBSTRING] = "--symbol-filter",
+		[FILTER_SOCKET] = "--socket-filter",
+		[FILTER_PARALLELISM] = "--parallelism",
 		[FILTER_PARENT] = "--exclude-other",
 	};
 	u64 samples = 0;

@@ -28,7 +28,7 @@ struct option_group {
 extern const struct option_spec refused_options[];
 
 extern const struct option_group general_options, input_options, symbol_options, filter_options,
-	table_options, graph_options;
+	table_options, view_options, graph_options;
 extern const struct option_group annotation_options;
 
 /* `groups` ends in NULL. Arguments that are no options are appended to `operands`. */
@@ -42,7 +42,8 @@ void text_add_option_help(struct text *out, const struct option_group *const *gr
 void text_add_help_entry(struct text *out, const char *term, const char *meaning);
 
 /* Parsers, named after the type of their target. */
-option_parser parse_bool, parse_choice, parse_string, parse_u32, parse_ranges, parse_pattern;
+option_parser parse_bool, parse_opposite, parse_choice, parse_string, parse_u32, parse_ranges,
+	parse_pattern;
 
 MUST_CHECK struct error *parse_number(const char *text, u64 least, u64 most, u64 *value);
 MUST_CHECK struct error *parse_percent(const char *text, double *value);

@@ -11,6 +11,12 @@ struct error *parse_bool(void *target, const char *text)
 	return NULL;
 }
 
+struct error *parse_opposite(void *target, const char *text)
+{
+	*(bool *)target = !text;
+	return NULL;
+}
+
 struct error *parse_choice(void *target, const char *text)
 {
 	*(enum choice *)target = text ? CHOICE_YES : CHOICE_NO;

@@ -31,6 +31,14 @@ static struct error *parse_percentage(void *target, const char *text)
 	return NULL;
 }
 
+static struct error *parse_socket(void *target, const char *text)
+{
+	struct row_filter *filter = target;
+
+	filter->has_socket = !string_equal(text, "-1");
+	return filter->has_socket ? parse_u32(&filter->socket, text) : NULL;
+}
+
 const struct option_group filter_options = {
 	"Filters",
 	(const struct option_spec[]){
@@ -45,6 +53,10 @@ const struct option_group filter_options = {
 		{ "pid", 0, "LIST", "only these processes", parse_ranges,
 		  SETTING(row_filter.pids) },
 		{ "tid", 0, "LIST", "only these threads", parse_ranges, SETTING(row_filter.tids) },
+		{ "socket-filter", 0, "N", "only the CPUs of this socket", parse_socket,
+		  SETTING(row_filter) },
+		{ "parallelism", 0, "LIST", "only while this many tasks were running", parse_ranges,
+		  SETTING(row_filter.parallelism) },
 		{ "percentage", 0, "BASE",
 		  "absolute: shares of all samples; relative: of those shown", parse_percentage,
 		  SETTING(relative) },

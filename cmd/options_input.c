@@ -113,6 +113,8 @@ const struct option_group symbol_options = {
 		  SETTING(symbols.kallsyms) },
 		{ "ignore-vmlinux", 0, NULL, "do not look for a kernel image", parse_bool,
 		  SETTING(symbols.ignore_vmlinux) },
+		{ "modules", 'm', NULL, "name the code of kernel modules (default)", parse_opposite,
+		  SETTING(symbols.ignore_modules) },
 		{ "demangle", 0, NULL, "demangle names (default; see --no-demangle)", parse_bool,
 		  SETTING(symbols.demangle) },
 		{ "demangle-kernel", 0, NULL, "demangle the kernel's names too", parse_bool,

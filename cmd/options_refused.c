@@ -43,14 +43,6 @@ const struct option_spec refused_options[] = {
 	REFUSE("show-on-off-events", 0, NOT_BUILT),
 
 	REFUSE("hierarchy", 'H', NOT_BUILT),
-	REFUSE("group-sort-idx", 0, NOT_BUILT),
-	REFUSE("skip-empty", 0, NOT_BUILT),
-	REFUSE("latency", 0, NOT_BUILT),
-	REFUSE("parallelism", 0, NOT_BUILT),
-	REFUSE("socket-filter", 0, NOT_BUILT),
-	REFUSE("time-quantum", 0, NOT_BUILT),
-	REFUSE("ns", 0, NOT_BUILT),
-	REFUSE("modules", 'm', NOT_BUILT),
 
 	REFUSE("stats", 0, NOT_BUILT),
 	REFUSE("tasks", 0, NOT_BUILT),

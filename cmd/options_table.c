@@ -62,8 +62,6 @@ const struct option_group table_options = {
 		  SETTING(separator) },
 		{ "column-widths", 'w', "N,N...", "set the widths of columns; 0 is automatic",
 		  parse_widths, SETTING(widths) },
-		{ "group", 0, NULL, "show events side by side (default for recorded groups)",
-		  parse_choice, SETTING(group) },
 		{ "branch-stack", 'b', NULL, NULL, parse_branch_stack, SETTING(branch_stack) },
 		{ "stdio", 0, NULL, "print the table (default)", parse_stdio, WHOLE_SETTINGS },
 		{ 0 },

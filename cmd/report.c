@@ -57,9 +57,10 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[OPTIONS] [SYMBOL-FILTER]",
 	.summary = "show where the time went, as perf report does",
-	.options = (const struct option_group *const[]){ &input_options, &table_options,
-							 &filter_options, &graph_options,
-							 &symbol_options, &general_options, NULL },
+	.options =
+		(const struct option_group *const[]){ &input_options, &table_options, &view_options,
+						      &filter_options, &graph_options,
+						      &symbol_options, &general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,
 };

@@ -12,6 +12,7 @@ void settings_init(struct settings *settings)
 		.graph = { .mode = GRAPH_ABSOLUTE, .threshold = 0.5 },
 		.annotate.top = DEFAULT_ANNOTATED,
 		.annotation.source = true,
+		.time_quantum = NANOSECONDS / 10,
 		.inline_frames = true,
 		.stacks.max_depth = DEFAULT_MAX_DEPTH,
 	};

@@ -41,6 +41,11 @@ struct settings {
 
 	struct column_request columns;
 	enum choice group;
+	u32 sort_member;
+	bool keep_empty;
+	bool latency;
+	u64 time_quantum; /* in nanoseconds */
+	bool nanoseconds;
 	enum choice branch_stack;
 	bool no_itrace;
 

@@ -151,6 +151,16 @@ size_t escaped_length(const char *name)
 	return length + escapes * strlen("xNN");
 }
 
+void text_add_seconds(struct text *text, u64 time, bool to_the_nanosecond)
+{
+	text_add_decimal(text, time / NANOSECONDS, 1);
+	text_add_char(text, '.');
+	if (to_the_nanosecond)
+		text_add_decimal(text, time % NANOSECONDS, 9);
+	else
+		text_add_decimal(text, time % NANOSECONDS / 1000, 6);
+}
+
 void text_align_right(struct text *text, size_t start, size_t width)
 {
 	const size_t length = text->count - start;

@@ -46,6 +46,9 @@ void text_add_hex(struct text *text, u64 value, unsigned digits);
 /* As printf("%.2f") for a value that is not negative. */
 void text_add_hundredths(struct text *text, double value);
 
+/* A time in nanoseconds as seconds, with nine decimals or cut to six. */
+void text_add_seconds(struct text *text, u64 time, bool to_the_nanosecond);
+
 /* Adds a name from a recording: control characters and invalid UTF-8 become \xNN. */
 void text_add_escaped(struct text *text, const char *name);
 

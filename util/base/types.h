@@ -20,6 +20,8 @@ typedef unsigned __int128 u128;
 #define KiB ((size_t)1 << 10)
 #define MiB ((size_t)1 << 20)
 
+#define NANOSECONDS ((u64)1000000000) /* in a second */
+
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n) ((u64)1 << (n))
 

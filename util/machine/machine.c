@@ -132,6 +132,13 @@ static void apply_cgroup(struct machine *machine, const struct record *record)
 		   pool_add(machine->threads.names, cgroup.path, strlen(cgroup.path)));
 }
 
+static void apply_namespaces(struct machine *machine, const struct record *record)
+{
+	const struct namespaces_record namespaces = record_namespaces(record);
+
+	threads_enter_namespaces(&machine->threads, &namespaces, record->when);
+}
+
 static void apply_build_id(struct machine *machine, const struct record *record)
 {
 	const struct build_id_record entry = record_build_id(record);
@@ -159,6 +166,9 @@ static void apply(struct machine *machine, const struct record *record)
 		break;
 	case RECORD_CGROUP:
 		apply_cgroup(machine, record);
+		break;
+	case RECORD_NAMESPACES:
+		apply_namespaces(machine, record);
 		break;
 	case RECORD_BUILD_ID:
 		apply_build_id(machine, record);
@@ -194,6 +204,8 @@ struct task machine_task(struct machine *machine, s32 pid, s32 tid, moment when)
 	LOCKED(&machine->lock);
 	task.thread = threads_at(&machine->threads, pid, tid, when, &task.valid);
 	task.comm = threads_comm_at(&machine->threads, task.thread, when, &task.valid);
+	task.cgroup_namespace =
+		threads_namespace_at(&machine->threads, task.thread, when, &task.valid);
 	task.name = threads_comm(&machine->threads, task.comm);
 	task.kernel = space_at(&machine->spaces.kernel, when, &task.valid).maps;
 

@@ -11,9 +11,10 @@
 struct task {
 	struct validity valid;
 	s32 pid, tid;
-	u32 thread;	  /* index into machine->threads.all */
-	u32 comm;	  /* for threads_comm() */
-	const char *name; /* the same, as far as it is known yet; else NULL */
+	u32 thread;	      /* index into machine->threads.all */
+	u32 comm;	      /* for threads_comm() */
+	u32 cgroup_namespace; /* for threads_namespace() */
+	const char *name;     /* the same, as far as it is known yet; else NULL */
 	const struct maps *user;
 	const struct maps *before_exec; /* the old program, whose frames a sample in execve has */
 	const struct maps *kernel;

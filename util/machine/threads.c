@@ -37,12 +37,16 @@ void threads_init(struct threads *threads, struct pool *names)
 {
 	*threads = (struct threads){ .names = names };
 	add_name(threads, add_thread(threads, 0, 0, 0), "swapper", 0);
+	pool_add(&threads->namespaces, &(struct namespace_id){ 0 }, sizeof(struct namespace_id));
 }
 
 void threads_deinit(struct threads *threads)
 {
-	vector_for_each(thread, &threads->all)
+	vector_for_each(thread, &threads->all) {
 		vector_deinit(&thread->comms);
+		vector_deinit(&thread->cgroup_namespaces);
+	}
+	pool_deinit(&threads->namespaces);
 	vector_for_each(tenures, &threads->tenures)
 		vector_deinit(tenures);
 	vector_deinit(&threads->all);
@@ -91,6 +95,33 @@ void threads_fork(struct threads *threads, const struct task_record *fork, momen
 	if (creator->comms.count)
 		vector_push(&threads->all.items[child].comms,
 			    (struct comm_change){ when, vector_last(&creator->comms).name });
+}
+
+void threads_enter_namespaces(struct threads *threads, const struct namespaces_record *record,
+			      moment when)
+{
+	const u32 thread = threads_mention(threads, record->pid, record->tid);
+	const u32 index = pool_add(&threads->namespaces, &record->cgroup, sizeof(record->cgroup));
+
+	vector_push(&threads->all.items[thread].cgroup_namespaces,
+		    (struct namespace_change){ when, index });
+}
+
+u32 threads_namespace_at(const struct threads *threads, u32 thread, moment when,
+			 struct validity *validity)
+{
+	const struct namespace_change *change =
+		history_at(&threads->all.items[thread].cgroup_namespaces, when, validity);
+
+	return change ? change->index : 0;
+}
+
+struct namespace_id threads_namespace(const struct threads *threads, u32 index)
+{
+	struct namespace_id id;
+
+	memcpy(&id, pool_string(&threads->namespaces, index), sizeof(id));
+	return id;
 }
 
 u32 threads_at(struct threads *threads, s32 pid, s32 tid, moment when, struct validity *validity)

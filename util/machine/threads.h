@@ -11,11 +11,17 @@ struct comm_change {
 	u32 name; /* in the pool */
 };
 
+struct namespace_change {
+	moment since;
+	u32 index; /* into the threads' `namespaces` */
+};
+
 struct thread {
 	s32 pid, tid;
 	s32 parent_tid;	   /* -1 if unknown */
 	bool only_sampled; /* no other record has mentioned it */
 	VECTOR(struct comm_change) comms;
+	VECTOR(struct namespace_change) cgroup_namespaces;
 };
 
 /* One thread's tenure of a tid. */
@@ -31,6 +37,7 @@ struct threads {
 	VECTOR(struct thread) all;
 	struct int_map index_by_tid; /* into `tenures` */
 	VECTOR(tenure_vector) tenures;
+	struct pool namespaces; /* of struct namespace_id; the first is zeros, for unknown */
 };
 
 void threads_init(struct threads *threads, struct pool *names);
@@ -41,6 +48,13 @@ u32 threads_mention(struct threads *threads, s32 pid, s32 tid);
 
 void threads_rename(struct threads *threads, const struct comm_record *comm, moment when);
 void threads_fork(struct threads *threads, const struct task_record *fork, moment when);
+void threads_enter_namespaces(struct threads *threads, const struct namespaces_record *record,
+			      moment when);
+
+/* The thread's cgroup namespace at that moment, as an index for threads_namespace(). */
+u32 threads_namespace_at(const struct threads *threads, u32 thread, moment when,
+			 struct validity *validity);
+struct namespace_id threads_namespace(const struct threads *threads, u32 index);
 
 /* The thread that had the tid at that moment, which is created if there was none. */
 u32 threads_at(struct threads *threads, s32 pid, s32 tid, moment when, struct validity *validity);

@@ -150,8 +150,8 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 		text_add_char(out, ' ');
 		if (column->column->field->style == FIELD_SHARE) {
 			const u64 total =
-				profile_total(grid->profile, grid->table->events.items[member])
-					.period;
+				profile_whole(grid->profile, grid->table->events.items[member],
+					      column->column->field);
 
 			taken += 1 + text_add_percent(out, percent_of(value, total), width,
 						      grid->style.colour);

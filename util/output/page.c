@@ -77,12 +77,16 @@ static void add_heading(struct text *out, const struct grid *grid, const struct 
 		cost_add(&total, profile_total(grid->profile, *event));
 	text_add(out, "# Samples: ");
 	add_rounded_count(out, total.samples);
-	text_add(out, grid->table->is_group ? " of events '" : " of event '");
+	text_add(out, grid->table->leads ? " of events '" : " of event '");
 	text_add_table_name(out, grid->profile, grid->table);
 	text_add_char(out, '\'');
 	if (style->time_slices)
 		text_printf(out, " (time slices: %s)", style->time_slices);
-	text_printf(out, "\n# Event count (approx.): %" PRIu64 "\n#\n# ", total.period);
+	text_printf(out, "\n# Event count (approx.): %" PRIu64 "\n", total.period);
+	if (grid->profile->options.filter->has_socket)
+		text_printf(out, "# Processor Socket: %" PRIu32 "\n",
+			    grid->profile->options.filter->socket);
+	text_add(out, "#\n# ");
 
 	text_add_titles(out, grid);
 	text_end_line(out);

@@ -204,21 +204,31 @@ static void find_recursion(struct call_tree *tree)
 }
 
 /* A sample counts once in each row that it passes through, and in its own. */
-static void credit_children(const struct call_tree *tree, struct tally *rows)
+static void credit_children(const struct builder *builder, const struct field *field, u32 sum)
 {
+	const struct call_tree *tree = builder->tree;
 	const struct call_node *nodes = tree->nodes.items;
+	u64 *totals = bulk_zeroed(tree->nodes.count * sizeof(u64));
 
-	for (u32 id = 1; id < tree->nodes.count; id++)
-		if (!nodes[id].outer)
-			row_at(rows, nodes[id].row)->sums[SUM_CHILDREN] += nodes[id].total.period;
 	vector_for_each(leaf, &tree->leaves) {
+		const struct point point = point_of(builder, leaf);
+		const u64 amount =
+			field->amount ? field->amount(builder->maker->namer, &point, leaf->cost)
+				      : leaf->cost.period;
 		u32 id = leaf->node;
 
+		totals[id] += amount;
 		while (id && nodes[id].row != leaf->row)
 			id = nodes[id].parent;
 		if (!id)
-			row_at(rows, leaf->row)->sums[SUM_CHILDREN] += leaf->cost.period;
+			row_at(builder->rows, leaf->row)->sums[sum] += amount;
 	}
+	for (u32 id = tree->nodes.count - 1; id; id--) {
+		totals[nodes[id].parent] += totals[id];
+		if (!nodes[id].outer)
+			row_at(builder->rows, nodes[id].row)->sums[sum] += totals[id];
+	}
+	bulk_free(totals, tree->nodes.count * sizeof(u64));
 }
 
 void call_tree_build(struct call_tree *tree, const struct row_maker *maker,
@@ -250,7 +260,10 @@ void call_tree_build(struct call_tree *tree, const struct row_maker *maker,
 	sum_upwards(tree);
 	if (maker->columns->children) {
 		find_recursion(tree);
-		credit_children(tree, rows);
+		credit_children(&builder, &field_children, SUM_CHILDREN);
+		vector_for_each(column, &maker->columns->shown)
+			if (column->field && column->field->with_children && column->field->amount)
+				credit_children(&builder, column->field, column->sum);
 	}
 }
 

@@ -84,14 +84,46 @@ static const char *without_plus(const char *list)
 	return list + (*list == '+');
 }
 
+static bool mentions(const char *list, const char *word)
+{
+	return list && strstr(list, word);
+}
+
+/* The columns that lead a report, in their order; NULL for those that it does not have. */
+struct shares {
+	const struct field *fields[4];
+};
+
+static struct shares shares_for(const struct column_request *request)
+{
+	const bool second = request->latency == LATENCY_FIRST; /* overhead's place in each pair */
+	const bool latency = request->latency != LATENCY_NOWHERE;
+	struct shares shares = { 0 };
+
+	shares.fields[second] = request->children ? &field_children : NULL;
+	shares.fields[!second] = request->children && latency ? &field_latency_children : NULL;
+	shares.fields[2 + second] = &field_overhead;
+	shares.fields[2 + !second] = latency ? &field_latency : NULL;
+	return shares;
+}
+
+/* Sort keys that name a share say where it goes. Unless latency is to lead, they say so for all. */
+static bool is_implied(const struct field *share, const struct column_request *request)
+{
+	if (request->latency == LATENCY_FIRST)
+		return !mentions(request->sort, share->name);
+	return !mentions(request->sort, field_overhead.name) &&
+	       !mentions(request->sort, field_latency.name);
+}
+
 static struct error *choose_order(column_vector *order, const struct column_request *request)
 {
 	const char *sort = request->sort;
+	const struct shares shares = shares_for(request);
 
-	if (!replaces(request->fields) && !(sort && strstr(sort, "overhead"))) {
-		add_field(order, &field_children, request->children);
-		add_field(order, &field_overhead, true);
-	}
+	for (size_t i = 0; !replaces(request->fields) && i < ARRAY_SIZE(shares.fields); i++)
+		add_field(order, shares.fields[i],
+			  shares.fields[i] && is_implied(shares.fields[i], request));
 	if (sort ? !replaces(sort) : !replaces(request->fields))
 		TRY(add_named(order, request->default_sort, KEYS_FIRST));
 	if (sort)
@@ -114,9 +146,12 @@ static struct error *choose_shown(struct columns *columns, const struct column_r
 	column_vector *shown = &columns->shown;
 
 	if (!replaces(request->fields)) {
-		add_field(shown, &field_children,
-			  request->children && lists_field(&columns->order, &field_children));
-		add_field(shown, &field_overhead, lists_field(&columns->order, &field_overhead));
+		const struct shares shares = shares_for(request);
+
+		for (size_t i = 0; i < ARRAY_SIZE(shares.fields); i++)
+			add_field(shown, shares.fields[i],
+				  shares.fields[i] &&
+					  lists_field(&columns->order, shares.fields[i]));
 		add_field(shown, &field_system, request->cpu_utilization);
 		add_field(shown, &field_user, request->cpu_utilization);
 		add_field(shown, &field_samples, request->samples);
@@ -137,7 +172,7 @@ static void assign_sums(struct columns *columns)
 		key_needs_add(&columns->needs,
 			      &(struct key_needs){ .facets = column->field->needs });
 		column->sum = column->field->amount ? columns->sum_count++ : column->field->sum;
-		if (column->field == &field_children && !columns->children)
+		if (column->field->with_children && !columns->children)
 			column->sum = NO_ID;
 		vector_for_each(twin, &columns->order)
 			if (twin->field == column->field)

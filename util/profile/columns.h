@@ -13,10 +13,18 @@ struct column {
 
 typedef VECTOR(struct column) column_vector;
 
+/* Where the latency columns go when the user has not named them. */
+enum latency_place {
+	LATENCY_NOWHERE,
+	LATENCY_AFTER_OVERHEAD,
+	LATENCY_FIRST,
+};
+
 struct column_request {
 	const char *sort;   /* -s, or NULL */
 	const char *fields; /* -F, or NULL */
 	const char *default_sort;
+	enum latency_place latency;
 	bool children;
 	bool parent;
 	bool cpu_utilization, samples, period;

@@ -23,5 +23,6 @@ struct facet_layout facet_layout_for(struct facet_needs needs)
 	layout.shape.key_words = place_facets(&layout, needs.exact | BIT(FACET_KIND), 0);
 	layout.shape.kept_words = place_facets(&layout, needs.first & ~layout.present,
 					       (layout.shape.key_words + 1) * sizeof(u64));
+	layout.shape.sum_words += !!(layout.present & BIT(FACET_PARALLELISM));
 	return layout;
 }

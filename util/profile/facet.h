@@ -17,11 +17,14 @@ enum facet {
 	FACET_DSO,
 	FACET_STACK, /* a node of the worker's stack table */
 	FACET_CPU,
+	FACET_NAMESPACE,   /* the thread's cgroup namespace, as an index into the machine's */
+	FACET_PARALLELISM, /* with it, observations have a latency too */
 	/* 64 bits */
 	FACET_ADDRESS, /* within the DSO */
 	FACET_IP,
 	FACET_MAP_SIZE,
 	FACET_CGROUP,
+	FACET_TIME, /* rounded down to the quantum */
 	FACET_COUNT,
 };
 
@@ -81,6 +84,20 @@ static inline struct cost observation_cost(const struct facet_layout *layout,
 	const u64 *sums = observation + tally_sums_at(layout->shape);
 
 	return (struct cost){ sums[0], sums[1] };
+}
+
+/* A sample's part of the elapsed time, in thousandths of the event's unit. */
+static inline u64 latency_of(u64 period, u32 parallelism)
+{
+	return period * 1000 / parallelism;
+}
+
+/* The sum of that over its samples; 0 without FACET_PARALLELISM. */
+static inline u64 observation_latency(const struct facet_layout *layout, const u64 *observation)
+{
+	return layout->present & BIT(FACET_PARALLELISM)
+		       ? observation[tally_sums_at(layout->shape) + COST_WORDS]
+		       : 0;
 }
 
 static inline u32 kind_of(u32 event, u8 mode)

@@ -17,6 +17,33 @@ const struct field field_children = {
 	.help = "the same, with all that it called",
 	.width = SHARE_WIDTH,
 	.sum = SUM_CHILDREN,
+	.with_children = true,
+};
+
+static u64 latency(const struct namer *namer, const struct point *point, struct cost cost)
+{
+	return cost.samples ? observation_latency(&namer->scan->layout, point->observation) : 0;
+}
+
+const struct field field_latency = {
+	.name = "latency",
+	.title = "Latency",
+	.help = "the row's share of the elapsed time, if recorded with --latency",
+	.width = SHARE_WIDTH,
+	.needs.exact = BIT(FACET_PARALLELISM),
+	.of_latency = true,
+	.amount = latency,
+};
+
+const struct field field_latency_children = {
+	.name = "latency_children",
+	.title = "Latency",
+	.help = "the same, with all that it called",
+	.width = SHARE_WIDTH - 1,
+	.needs.exact = BIT(FACET_PARALLELISM),
+	.with_children = true,
+	.of_latency = true,
+	.amount = latency,
 };
 
 static u64 period_in_mode(const struct namer *namer, const struct point *point, struct cost cost,
@@ -97,7 +124,15 @@ const struct field field_period = {
 };
 
 const struct field *const all_fields[] = {
-	&field_overhead,     &field_system,	&field_user,
-	&field_guest_system, &field_guest_user, &field_children,
-	&field_samples,	     &field_period,	NULL,
+	&field_overhead,
+	&field_latency,
+	&field_system,
+	&field_user,
+	&field_guest_system,
+	&field_guest_user,
+	&field_children,
+	&field_latency_children,
+	&field_samples,
+	&field_period,
+	NULL,
 };

@@ -23,6 +23,8 @@ struct field {
 	u8 width;
 	struct facet_needs needs;
 	enum row_sum sum;
+	bool with_children; /* a sample adds to the rows of its callers too */
+	bool of_latency;    /* a share of the event's latency instead */
 	/* What an observation adds, if the field is not one of the common sums. */
 	u64 (*amount)(const struct namer *namer, const struct point *point, struct cost cost);
 };
@@ -30,5 +32,5 @@ struct field {
 /* NULL-terminated, in the order in which abbreviations are tried. */
 extern const struct field *const all_fields[];
 
-extern const struct field field_overhead, field_children, field_system, field_user, field_samples,
-	field_period;
+extern const struct field field_overhead, field_children, field_latency, field_latency_children,
+	field_system, field_user, field_samples, field_period;

@@ -1,9 +1,10 @@
 #include "profile/key.h"
 
 const struct key *const all_keys[] = {
-	&key_pid,      &key_tgid,   &key_comm,	 &key_comm_nodigit, &key_dso,	  &key_symbol,
-	&key_parent,   &key_cpu,    &key_socket, &key_srcline,	    &key_srcfile, &key_symbol_size,
-	&key_dso_size, &key_cgroup, &key_addr,	 &key_symoff,	    NULL,
+	&key_pid,     &key_tgid,	&key_comm,     &key_comm_nodigit, &key_dso,
+	&key_symbol,  &key_parent,	&key_cpu,      &key_socket,	  &key_srcline,
+	&key_srcfile, &key_symbol_size, &key_dso_size, &key_cgroup,	  &key_cgroup_id,
+	&key_time,    &key_addr,	&key_symoff,   &key_parallelism,  NULL,
 };
 
 void key_needs_add(struct key_needs *sum, const struct key_needs *needs)

@@ -60,7 +60,7 @@ struct key {
 extern const struct key *const all_keys[];
 
 extern const struct key key_comm, key_comm_nodigit, key_pid, key_tgid, key_cpu, key_socket,
-	key_cgroup;
+	key_cgroup_id, key_time, key_parallelism, key_cgroup;
 extern const struct key key_dso, key_symbol, key_symoff, key_addr, key_symbol_size, key_dso_size,
 	key_srcline, key_srcfile, key_parent;
 

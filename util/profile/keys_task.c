@@ -253,3 +253,42 @@ const struct key key_cgroup = {
 	.format = format_cgroup,
 	.measure = cell_measure_text,
 };
+
+static struct namespace_id namespace_of(const struct cell *cell)
+{
+	return threads_namespace(&point_machine(cell->point)->threads,
+				 facet(cell, FACET_NAMESPACE));
+}
+
+/* The kernel's device numbers and namespace inodes have 32 bits each. */
+static struct identity identify_cgroup_id(const struct cell *cell)
+{
+	const struct namespace_id id = namespace_of(cell);
+
+	return (struct identity){ id.device, id.inode };
+}
+
+static struct sort_value order_cgroup_id(const struct cell *cell)
+{
+	const struct namespace_id id = namespace_of(cell);
+
+	return (struct sort_value){ .number = ~(id.device << 32 | id.inode) };
+}
+
+static void format_cgroup_id(const struct cell *cell, struct text *out)
+{
+	const struct namespace_id id = namespace_of(cell);
+
+	text_printf(out, "%" PRIu64 "/0x%" PRIx64, id.device, id.inode);
+}
+
+const struct key key_cgroup_id = {
+	.name = "cgroup_id",
+	.title = "cgroup id (dev/inode)",
+	.help = "the cgroup namespace, if recorded with --namespaces",
+	.needs.facets.exact = BIT(FACET_NAMESPACE),
+	.sorts_by = SORTS_BY_NUMBER,
+	.identify = identify_cgroup_id,
+	.order = order_cgroup_id,
+	.format = format_cgroup_id,
+};

@@ -25,6 +25,7 @@ struct identity {
 struct naming_options {
 	bool full_dso_paths;
 	bool full_source_paths;
+	bool nanoseconds; /* in times */
 };
 
 struct named_dso {

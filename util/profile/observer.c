@@ -11,7 +11,7 @@ struct sighting {
 	const struct mapping *mapping; /* of its ip, or NULL */
 	u64 address;
 	u32 dso;
-	u32 thread, comm;
+	u32 thread, comm, cgroup_namespace;
 	u32 stack;
 };
 
@@ -78,6 +78,7 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 		sighting->sample = sample;
 		sighting->thread = task->thread;
 		sighting->comm = task->comm;
+		sighting->cgroup_namespace = task->cgroup_namespace;
 		if (locates)
 			locate(observer, task, sighting);
 		if (observer->stack_reader)
@@ -87,7 +88,8 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 	observer->count = sighting - observer->sightings;
 }
 
-static ALWAYS_INLINE u64 facet_of(const struct sighting *sighting, enum facet facet)
+static ALWAYS_INLINE u64 facet_of(const struct observer *observer, const struct sighting *sighting,
+				  enum facet facet)
 {
 	const struct sample *sample = sighting->sample;
 
@@ -106,6 +108,10 @@ static ALWAYS_INLINE u64 facet_of(const struct sighting *sighting, enum facet fa
 		return sighting->stack;
 	case FACET_CPU:
 		return (u32)sample->cpu;
+	case FACET_NAMESPACE:
+		return sighting->cgroup_namespace;
+	case FACET_PARALLELISM:
+		return sample->details->parallelism;
 	case FACET_ADDRESS:
 		return sighting->address;
 	case FACET_IP:
@@ -114,6 +120,8 @@ static ALWAYS_INLINE u64 facet_of(const struct sighting *sighting, enum facet fa
 		return sighting->mapping ? sighting->mapping->end - sighting->mapping->start : 0;
 	case FACET_CGROUP:
 		return sample->details->cgroup;
+	case FACET_TIME:
+		return sample->time - sample->time % observer->setup.options->time_quantum;
 	case FACET_COUNT:
 		break;
 	}
@@ -128,7 +136,7 @@ static ALWAYS_INLINE void fill_facet(const struct observer *observer, enum facet
 	u8 *out = (u8 *)observer->entries + layout->offsets[facet];
 
 	for (const struct sighting *sighting = observer->sightings; sighting < end; sighting++) {
-		const u64 wide = facet_of(sighting, facet);
+		const u64 wide = facet_of(observer, sighting, facet);
 		const u32 narrow = (u32)wide;
 
 		if (facet >= FIRST_WIDE_FACET)
@@ -160,10 +168,24 @@ static void fill_entries(const struct observer *observer)
 	}
 }
 
+static void fill_latencies(const struct observer *observer)
+{
+	const struct tally_shape shape = observer->setup.layout->shape;
+	u64 *latency = observer->entries + tally_sums_at(shape) + COST_WORDS;
+
+	for (size_t i = 0; i < observer->count; i++, latency += tally_stride(shape)) {
+		const struct sample *sample = observer->sightings[i].sample;
+
+		*latency = latency_of(sample->period, sample->details->parallelism);
+	}
+}
+
 void observer_add(struct observer *observer, const struct sample_batch *batch)
 {
 	sight(observer, batch);
 	fill_entries(observer);
+	if (observer->setup.layout->present & BIT(FACET_PARALLELISM))
+		fill_latencies(observer);
 	tally_add(&observer->observations->tally, observer->entries, observer->count, NULL);
 }
 

@@ -10,6 +10,7 @@ struct scan_options {
 	struct facet_needs needs;
 	const struct sample_filter *filter;
 	struct stack_options stacks;
+	u64 time_quantum;   /* for FACET_TIME */
 	bool wants_symbols; /* then they are loaded while the scan goes on */
 	unsigned workers;
 	void (*progress)(void *context, u64 bytes_read, u64 total); /* optional */

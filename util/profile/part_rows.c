@@ -77,15 +77,18 @@ static void gather(struct gatherer *gatherer, const struct observations *part, u
 	struct part_rows *result = gatherer->result;
 	struct point point = observation_point(maker->namer, &options->needs, part, observation);
 	const struct cost cost = observation_cost(&maker->namer->scan->layout, point.observation);
+	const u64 latency = observation_latency(&maker->namer->scan->layout, point.observation);
 	struct event_totals *totals = &result->totals[point_event(maker->namer, &point)];
 	const bool unnamed = options->needs.symbols && !point.place.symbol;
 
 	if (unnamed && options->hide_unresolved)
 		return;
 	cost_add(&totals->all, cost);
+	totals->latency += latency;
 	if (is_filtered(gatherer, &point))
 		return;
 	cost_add(&totals->unfiltered, cost);
+	totals->unfiltered_latency += latency;
 	if (options->needs.symbols)
 		count_doubts(result, point_event(maker->namer, &point), &point.place, cost.period);
 

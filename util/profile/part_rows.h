@@ -15,6 +15,7 @@ struct row_options {
 struct event_totals {
 	struct cost all;
 	struct cost unfiltered;
+	u64 latency, unfiltered_latency;
 };
 
 struct part_rows {

@@ -60,6 +60,9 @@ static void merge_parts(struct profile *profile)
 			cost_add(&profile->totals[event].all, part->totals[event].all);
 			cost_add(&profile->totals[event].unfiltered,
 				 part->totals[event].unfiltered);
+			profile->totals[event].latency += part->totals[event].latency;
+			profile->totals[event].unfiltered_latency +=
+				part->totals[event].unfiltered_latency;
 		}
 		name_tally_merge(&profile->unnamed, &part->unnamed);
 		name_tally_merge(&profile->contested, &part->contested);

@@ -18,6 +18,7 @@ struct profile_options {
 	bool hide_unresolved;
 	bool relative; /* shares are of the samples that pass the filter */
 	enum grouping grouping;
+	u32 sort_member; /* the event of each group that orders its lines; empty ones count */
 	bool keep_empty; /* events without samples */
 	unsigned workers;
 };
@@ -29,6 +30,8 @@ struct table {
 	u32_vector events;	/* indexes into the scan's */
 	const char *group_name; /* NULL unless the group was recorded as one */
 	bool is_group;
+	bool leads;	 /* its first event leads others, whether or not they are shown beside it */
+	u32 sort_member; /* an index into `events` */
 	/* For each line, a row of each event; NULL where an event has none with those keys. */
 	row_vector cells;
 	row_vector unsorted; /* the same rows, as they lie in memory */
@@ -59,6 +62,16 @@ static inline struct cost profile_total(const struct profile *profile, u32 event
 {
 	return profile->options.relative ? profile->totals[event].unfiltered
 					 : profile->totals[event].all;
+}
+
+/* The same for one field. */
+static inline u64 profile_whole(const struct profile *profile, u32 event, const struct field *field)
+{
+	const struct event_totals *totals = &profile->totals[event];
+
+	if (!field->of_latency)
+		return profile_total(profile, event).period;
+	return profile->options.relative ? totals->unfiltered_latency : totals->latency;
 }
 
 static inline size_t table_lines(const struct table *table)

@@ -68,6 +68,9 @@ void row_write(const struct row_maker *maker, const struct point *point, struct 
 		return;
 	sums[SUM_CHILDREN] = 0;
 	vector_for_each(column, &columns->shown)
-		if (column->field && column->field->amount)
-			sums[column->sum] = column->field->amount(maker->namer, point, cost);
+		if (column->field && column->field->amount && column->sum != NO_ID)
+			sums[column->sum] =
+				column->field->with_children
+					? 0
+					: column->field->amount(maker->namer, point, cost);
 }

@@ -84,6 +84,7 @@ void row_filter_deinit(struct row_filter *filter)
 	vector_deinit(&filter->addresses);
 	vector_deinit(&filter->pids);
 	vector_deinit(&filter->tids);
+	vector_deinit(&filter->parallelism);
 }
 
 u32 row_filter_kinds(const struct row_filter *filter)
@@ -92,6 +93,8 @@ u32 row_filter_kinds(const struct row_filter *filter)
 	       !!filter->symbols.text << FILTER_SYMBOLS | !!filter->pids.count << FILTER_PIDS |
 	       !!filter->tids.count << FILTER_TIDS |
 	       !!filter->symbol_substring << FILTER_SUBSTRING |
+	       filter->has_socket << FILTER_SOCKET |
+	       !!filter->parallelism.count << FILTER_PARALLELISM |
 	       filter->needs_parent << FILTER_PARENT;
 }
 
@@ -101,6 +104,7 @@ struct key_needs row_filter_needs(const struct row_filter *filter)
 		[FILTER_COMMS] = &key_comm,	[FILTER_DSOS] = &key_dso,
 		[FILTER_SYMBOLS] = &key_symbol, [FILTER_PIDS] = &key_tgid,
 		[FILTER_TIDS] = &key_pid,	[FILTER_SUBSTRING] = &key_symbol,
+		[FILTER_SOCKET] = &key_socket,	[FILTER_PARALLELISM] = &key_parallelism,
 		[FILTER_PARENT] = &key_parent,
 	};
 	struct key_needs needs = { .facets.exact = filter->addresses.count ? BIT(FACET_IP) : 0 };
@@ -178,6 +182,10 @@ static bool passes(const struct row_filter *filter, enum filter_kind kind, const
 	case FILTER_SUBSTRING:
 		return point->place.symbol &&
 		       strstr(place_function(namer, &point->place), filter->symbol_substring);
+	case FILTER_SOCKET:
+		return key_socket.identify(cell).id == filter->socket;
+	case FILTER_PARALLELISM:
+		return ranges_allow(&filter->parallelism, key_parallelism.identify(cell).id);
 	case FILTER_PARENT:
 		return stack_names_parent(cell->stacks, point);
 	case FILTER_KINDS:

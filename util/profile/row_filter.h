@@ -18,6 +18,8 @@ enum filter_kind {
 	FILTER_PIDS,
 	FILTER_TIDS,
 	FILTER_SUBSTRING,
+	FILTER_SOCKET,
+	FILTER_PARALLELISM,
 	FILTER_PARENT,
 	FILTER_KINDS,
 };
@@ -26,7 +28,9 @@ enum filter_kind {
 struct row_filter {
 	struct name_list comms, dsos, symbols;
 	u64_vector addresses; /* the symbols that are written as 0x... */
-	range_vector pids, tids;
+	range_vector pids, tids, parallelism;
+	u32 socket;
+	bool has_socket;
 	const char *symbol_substring;
 	bool needs_parent;
 };

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#define NANOSECONDS 1000000000
-
 /* Leaves `*value` alone, and returns false, if there are no digits or too many. */
 static bool take_number(const char **text, u64 *value)
 {

@@ -1,5 +1,7 @@
 #include "profile/scan.h"
 
+#define SERIAL_PERCENT 99
+
 struct reading {
 	struct recording *recording;
 	struct observer_setup setup;
@@ -33,6 +35,31 @@ bool scan_samples(const struct scan *scan, u64 fields)
 		if (header_samples(&(*recording)->input.header, fields))
 			return true;
 	return false;
+}
+
+bool scan_has_switches(const struct scan *scan)
+{
+	vector_for_each(recording, &scan->recordings)
+		if (!header_has_flags(&(*recording)->input.header, ATTR_CONTEXT_SWITCH))
+			return false;
+	return true;
+}
+
+bool scan_is_serial(const struct scan *scan)
+{
+	u64 samples = 0, alone = 0;
+
+	vector_for_each(part, &scan->parts) {
+		for (u32 id = 0; id < (*part)->tally.count; id++) {
+			const u64 *observation = tally_entry(&(*part)->tally, id);
+			const u64 count = observation_cost(&scan->layout, observation).samples;
+
+			samples += count;
+			if (facet_get(&scan->layout, observation, FACET_PARALLELISM) == 1)
+				alone += count;
+		}
+	}
+	return alone * 100 >= samples * SERIAL_PERCENT;
 }
 
 static void take_records(void *context, const struct record *records, size_t count)
@@ -75,7 +102,8 @@ static void read_recording(struct scan *scan, struct recording *recording,
 		.records = take_records,
 		.samples = take_samples,
 		.progress = options->progress ? pass_on_progress : NULL,
-		.ordered = options->stacks.stitch_lbr,
+		.ordered =
+			scan->layout.present & BIT(FACET_PARALLELISM) || options->stacks.stitch_lbr,
 	};
 	const unsigned workers = options->stacks.stitch_lbr ? 1 : options->workers;
 

@@ -22,7 +22,7 @@ struct scan {
 	struct facet_layout layout;
 	VECTOR(struct observations *) parts;
 	VECTOR(const struct event *)
-		events; /* those of the same name in different recordings are one */
+	events; /* those of the same name in different recordings are one */
 };
 
 /* Call scan_deinit() whatever the result. */
@@ -37,3 +37,9 @@ void scan_run(struct scan *scan, const struct scan_options *options);
 
 /* Whether some event of some recording has all these sample fields. */
 bool scan_samples(const struct scan *scan, u64 fields);
+
+/* Whether every recording says when its tasks started and stopped running. */
+bool scan_has_switches(const struct scan *scan);
+
+/* Whether nearly every sample was taken while one task ran alone. Needs FACET_PARALLELISM. */
+bool scan_is_serial(const struct scan *scan);

@@ -18,7 +18,9 @@ static struct seat *create_tables(struct profile *profile)
 {
 	const struct scan *scan = profile->maker.namer->scan;
 	const enum grouping grouping = profile->options.grouping;
-	const bool all_in_one = grouping == GROUPS_ALWAYS && !has_recorded_groups(scan);
+	const bool first_leads_all = grouping != GROUPS_AS_RECORDED && !has_recorded_groups(scan) &&
+				     scan->events.count > 1;
+	const bool all_in_one = first_leads_all && grouping == GROUPS_ALWAYS;
 	struct seat *seats = xcalloc(scan->events.count, sizeof(*seats));
 	const struct event *open_group = NULL;
 
@@ -37,14 +39,18 @@ static struct seat *create_tables(struct profile *profile)
 			vector_push(&profile->tables,
 				    (struct table){
 					    .group_name = recorded ? leader->group_name : NULL,
-					    .is_group = recorded ||
-							(all_in_one && scan->events.count > 1),
+					    .is_group = recorded || all_in_one,
+					    .leads = leader->group_size > 1 ||
+						     (first_leads_all &&
+						      leader == scan->events.items[0]),
 				    });
 		}
 		open_group = leader;
 
 		struct table *table = &vector_last(&profile->tables);
 		seats[index] = (struct seat){ profile->tables.count - 1, table->events.count };
+		if (event->index - leader->index == profile->options.sort_member)
+			table->sort_member = table->events.count;
 		vector_push(&table->events, index);
 	}
 	return seats;

@@ -206,16 +206,24 @@ static void add_criteria(struct sorter *sorter, const struct column *column)
 		return;
 	}
 
-	const bool is_children = column->field == &field_children;
-	const u32 members = is_children ? 1 : sorter->table->events.count;
-	for (u32 member = 0; column->sum != NO_ID && member < members; member++)
-		vector_push(&sorter->criteria,
-			    (struct criterion){
-				    .kind = BY_SUM,
-				    .member = member,
-				    .sum = column->sum,
-				    .then_by_depth = is_children && sorter->profile->options.graphs,
-			    });
+	if (column->sum == NO_ID)
+		return;
+
+	const bool with_children = column->field->with_children;
+	const u32 first = sorter->table->sort_member;
+	struct criterion criterion = {
+		.kind = BY_SUM,
+		.member = first,
+		.sum = column->sum,
+		.then_by_depth = with_children && sorter->profile->options.graphs,
+	};
+
+	vector_push(&sorter->criteria, criterion);
+	/* As in perf, a leader that does not come first breaks no ties. */
+	for (criterion.member = 1; !with_children && criterion.member < sorter->table->events.count;
+	     criterion.member++)
+		if (criterion.member != first)
+			vector_push(&sorter->criteria, criterion);
 }
 
 static void choose_criteria(struct sorter *sorter)

@@ -107,6 +107,9 @@ enum event_type {
 #define ATTR_CONTEXT_SWITCH BIT(26)
 #define ATTR_DEFER_CALLCHAIN BIT(38)
 
+/* Among the entries of a NAMESPACES record. */
+#define CGROUP_NAMESPACE_INDEX 6
+
 #define SAMPLE_IP BIT(0)
 #define SAMPLE_TID BIT(1)
 #define SAMPLE_TIME BIT(2)

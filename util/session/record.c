@@ -211,6 +211,21 @@ struct cgroup_record record_cgroup(const struct record *record)
 	return cgroup;
 }
 
+struct namespaces_record record_namespaces(const struct record *record)
+{
+	struct cursor body = record->body;
+	struct namespaces_record namespaces = { 0 };
+
+	namespaces.pid = (s32)cursor_u32(&body);
+	namespaces.tid = (s32)cursor_u32(&body);
+	if (cursor_u64(&body) <= CGROUP_NAMESPACE_INDEX)
+		return namespaces;
+	cursor_slice(&body, CGROUP_NAMESPACE_INDEX * sizeof(struct namespace_id));
+	namespaces.cgroup.device = cursor_u64(&body);
+	namespaces.cgroup.inode = cursor_u64(&body);
+	return namespaces;
+}
+
 struct build_id_record record_build_id(const struct record *record)
 {
 	struct cursor body = record->body;

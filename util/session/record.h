@@ -87,6 +87,15 @@ struct cgroup_record {
 	const char *path;
 };
 
+struct namespace_id {
+	u64 device, inode;
+};
+
+struct namespaces_record {
+	s32 pid, tid;
+	struct namespace_id cgroup; /* zeros if the record does not reach that far */
+};
+
 struct build_id_record {
 	s32 pid;
 	struct build_id id;
@@ -98,4 +107,5 @@ struct comm_record record_comm(const struct record *record);
 struct task_record record_task(const struct record *record);
 struct ksymbol_record record_ksymbol(const struct record *record);
 struct cgroup_record record_cgroup(const struct record *record);
+struct namespaces_record record_namespaces(const struct record *record);
 struct build_id_record record_build_id(const struct record *record);

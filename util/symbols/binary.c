@@ -342,6 +342,8 @@ static enum name_gap load_symbols(struct binary *binary)
 	const struct dso *dso = binary->dso;
 	struct symtab *symtab = &binary->symtab;
 
+	if (dso->kind == DSO_MODULE && context->options.ignore_modules)
+		return GAP_NONE;
 	switch (dso->kind) {
 	case DSO_FILE:
 	case DSO_VDSO:

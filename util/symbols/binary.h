@@ -24,6 +24,7 @@ struct symbol_options {
 	const char *vmlinux;
 	const char *kallsyms;
 	bool ignore_vmlinux;
+	bool ignore_modules;
 	bool demangle;
 	bool demangle_kernel;
 	bool debuginfod;

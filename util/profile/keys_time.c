@@ -1,0 +1,75 @@
+/* The keys that say when a sample was taken, and what else was running then. */
+#include "profile/key.h"
+
+#define MICROSECOND_WIDTH 12
+#define NANOSECOND_WIDTH 16
+
+static u64 bucket_of(const struct cell *cell)
+{
+	return point_facet(cell->namer, cell->point, FACET_TIME);
+}
+
+static struct identity identify_time(const struct cell *cell)
+{
+	return (struct identity){ .number = bucket_of(cell) };
+}
+
+static struct sort_value order_time(const struct cell *cell)
+{
+	return (struct sort_value){ .number = bucket_of(cell) };
+}
+
+static void format_time(const struct cell *cell, struct text *out)
+{
+	text_add_seconds(out, bucket_of(cell), cell->namer->options.nanoseconds);
+}
+
+static u32 measure_time(const struct cell *cell)
+{
+	const u32 usual = cell->namer->options.nanoseconds ? NANOSECOND_WIDTH : MICROSECOND_WIDTH;
+	const u32 own = cell_measure_text(cell);
+
+	return MAX(usual, own);
+}
+
+const struct key key_time = {
+	.name = "time",
+	.title = "Time",
+	.help = "the start of the sample's span of --time-quantum",
+	.needs.facets.exact = BIT(FACET_TIME),
+	.sorts_by = SORTS_BY_NUMBER,
+	.identify = identify_time,
+	.order = order_time,
+	.format = format_time,
+	.measure = measure_time,
+};
+
+static struct identity identify_parallelism(const struct cell *cell)
+{
+	return (struct identity){ .id = point_facet(cell->namer, cell->point, FACET_PARALLELISM) };
+}
+
+static struct sort_value order_parallelism(const struct cell *cell)
+{
+	return (struct sort_value){ .number = identify_parallelism(cell).id };
+}
+
+static void format_parallelism(const struct cell *cell, struct text *out)
+{
+	const size_t start = out->count;
+
+	text_add_decimal(out, identify_parallelism(cell).id, 1);
+	text_align_right(out, start, cell->width);
+}
+
+const struct key key_parallelism = {
+	.name = "parallelism",
+	.title = "Parallelism",
+	.help = "the number of tasks that were running, if recorded with --latency",
+	.needs.facets.exact = BIT(FACET_PARALLELISM),
+	.narrow = true,
+	.sorts_by = SORTS_BY_NUMBER,
+	.identify = identify_parallelism,
+	.order = order_parallelism,
+	.format = format_parallelism,
+};
