@@ -23,7 +23,7 @@ TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
 TOOL_NAMES := $(sort $(foreach file,$(TOOL_SOURCES),$(basename $(word 3,$(subst /, ,$(file))))))
 TOOLS := $(TOOL_NAMES:%=$(BUILD)/tests/tools/%)
 
-.PHONY: all tools bench clean
+.PHONY: all tools demo test run-tests lint bench clean
 .SECONDARY:
 
 all: maps-report
@@ -57,14 +57,43 @@ define compile
 $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 endef
 
-$(BUILD)/tool-objects/%.o: tests/tools/%.c
+$(BUILD)/tool-objects/%.o: tests/tools/%.c | build/headers-found
 	$(compile)
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | build/headers-found
 	$(compile)
 
-bench: maps-report tools
+build/headers-found: .ci/packages.txt
+	@.ci/packages check $(CC) $(CPPFLAGS)
+	@mkdir -p $(@D) && touch $@
+
+# These three install packages first, so they leave the build to a second make.
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+demo:
+	@.ci/packages install build
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all tools
+	@tests/demo
+
+test:
+	@.ci/packages install build test extra
+	@$(MAKE) $(SUBMAKE_FLAGS) -s run-tests
+
+bench:
+	@.ci/packages install build bench
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all tools
 	tests/bench/run
+
+# TESTS picks files by name: TESTS='reader symtab' is reader.bats and symtab_test.
+ALL_TESTS := $(sort $(wildcard tests/cli/*.bats)) $(UNIT_TESTS)
+CHOSEN_TESTS := $(filter $(if $(TESTS),$(foreach name,$(TESTS),%/$(name).bats %/$(name)_test),%),$(ALL_TESTS))
+
+run-tests: $(BUILD)/maps-report $(TOOLS) $(CHOSEN_TESTS)
+	@BUILD=$(BUILD) tests/run $(CHOSEN_TESTS)
+
+lint: export TIDY_FLAGS = $(ALL_CPPFLAGS) -std=gnu11
+lint:
+	@.ci/lint $(FILES)
 
 clean:
 	$(RM) -r build maps-report
