@@ -31,8 +31,6 @@ const struct option_spec refused_options[] = {
 	REFUSE("tui", 0, NOT_BUILT),
 	REFUSE("samples", 0, NOT_BUILT),
 
-	REFUSE("show-ref-call-graph", 0, NOT_BUILT),
-
 	REFUSE("branch-history", 0, NOT_BUILT),
 	REFUSE("total-cycles", 0, NOT_BUILT),
 	REFUSE("mem-mode", 0, NOT_BUILT),

@@ -16,6 +16,7 @@ static struct page_style page_style_for(const struct settings *settings, bool co
 		.graph = settings->graph,
 		.percent_limit = settings->percent_limit,
 		.time_slices = settings->time_slices,
+		.marks_reference_graphs = settings->marks_reference_graphs,
 		.quiet = settings->quiet,
 	};
 

@@ -166,8 +166,8 @@ sample_aarch64() {
 	gcc -O2 -o program "$WORKLOADS/known_chain.c"
 	record -N -e cpu-clock:u -c 200000 --call-graph dwarf,64 ./program 40 2000
 	report
-	assert_contains "$stderr" "of the stacks"
-	assert_contains "$stderr" "perf record --call-graph dwarf,"
+	assert_contains "$stderr" "100.0% of stacks"
+	assert_contains "$stderr" "record with --call-graph dwarf,"
 
 	record -N -e cpu-clock:u -c 200000 --call-graph dwarf,16384 ./program 40 2000
 	report

@@ -78,10 +78,16 @@ static void add_heading(struct text *out, const struct grid *grid, const struct 
 	text_add(out, "# Samples: ");
 	add_rounded_count(out, total.samples);
 	text_add(out, grid->table->leads ? " of events '" : " of event '");
+
+	const size_t name_start = out->count;
 	text_add_table_name(out, grid->profile, grid->table);
+
+	const bool lacks_stacks = strstr(text_string(out) + name_start, "call-graph=no");
 	text_add_char(out, '\'');
 	if (style->time_slices)
 		text_printf(out, " (time slices: %s)", style->time_slices);
+	if (style->marks_reference_graphs && lacks_stacks)
+		text_add(out, ", show reference callgraph");
 	text_printf(out, "\n# Event count (approx.): %" PRIu64 "\n", total.period);
 	if (grid->profile->options.filter->has_socket)
 		text_printf(out, "# Processor Socket: %" PRIu32 "\n",

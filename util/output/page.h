@@ -10,6 +10,8 @@ struct page_style {
 	struct graph_style graph;
 	double percent_limit;
 	const char *time_slices; /* as the user gave them, or NULL */
+	bool marks_reference_graphs; /* in the heading of an event that relies on those of another
+				      */
 	bool quiet;
 };
 

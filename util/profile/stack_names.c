@@ -11,6 +11,21 @@ static void add_frame(struct named_stacks *named, struct place place)
 	vector_push(&named->frames, (struct named_frame){ .place = place });
 }
 
+/*
+ * The kernel's chain does not mark where an interrupt came in. Such an address at the start of a
+ * function was moved back into the padding before it, which has a symbol but makes no calls.
+ */
+static const struct symbol *frame_symbol(const struct namer *namer, const struct stack_frame *frame)
+{
+	const struct symbol *symbol = namer_symbol(namer, frame->dso, frame->address);
+	const bool left_function = symbol && frame->moved_back && symbol->end == frame->address + 1;
+
+	if (left_function && (string_starts_with(symbol->raw_name, "__pfx_") ||
+			      string_starts_with(symbol->raw_name, "__cfi_")))
+		return namer_symbol(namer, frame->dso, symbol->end);
+	return symbol;
+}
+
 static void name_frame(const struct stack_names *names, const struct stack_frame *frame,
 		       struct named_stacks *named)
 {
@@ -18,7 +33,7 @@ static void name_frame(const struct stack_names *names, const struct stack_frame
 	const bool expands = names->naming.inline_frames && chain.count;
 	struct place place = {
 		.address = frame->address + frame->moved_back,
-		.symbol = namer_symbol(names->namer, frame->dso, frame->address),
+		.symbol = frame_symbol(names->namer, frame),
 		.source = expands	? &chain.frames[chain.count - 1]
 			  : chain.count ? chain.frames
 					: NULL,

@@ -95,30 +95,20 @@ static struct stack_frame place_in_jit(struct stack_reader *reader, const struct
 }
 
 static struct sample_frame locate(struct stack_reader *reader, const struct chain_run *run,
-				  u64 address, struct lifetime *lifetime)
+				  u64 address)
 {
+	struct chain_finder *finder = &reader->finder;
 	const struct mapping *mapping =
-		locator_mapping(reader->finder.locator, run->maps, address - run->returns);
+		locator_mapping(finder->locator, run->maps, address - run->returns);
+	struct stack_frame place = { .dso = DSO_UNMAPPED_ID, .mode = run->mode };
 
-	*lifetime = FOREVER;
-	if (mapping && mapping->dso->kind == DSO_JIT)
-		return (struct sample_frame){
-			address, mapping, place_in_jit(reader, run, mapping, address, lifetime)
-		};
-	if (!mapping)
-		return (struct sample_frame){ address,
-					      NULL,
-					      { address, DSO_UNMAPPED_ID, run->mode, false } };
-
-	const struct dso *dso = mapping->dso;
-	const u64 within = address + mapping->bias;
-	const bool moved_back =
-		run->returns && !unwind_table_is_signal_return(
-					unwinder_table(reader->finder.unwinder, dso), within);
-
-	return (struct sample_frame){ address,
-				      mapping,
-				      { within - moved_back, dso->id, run->mode, moved_back } };
+	if (mapping) {
+		place.dso = mapping->dso->id;
+		place.moved_back = run->returns && unwinder_return_site(finder->unwinder, mapping,
+									address) == AFTER_CALL;
+	}
+	place.address = mapping_address(mapping, address) - place.moved_back;
+	return (struct sample_frame){ address, mapping, place };
 }
 
 struct sample_frames stack_reader_frames(struct stack_reader *reader, const struct sample *sample,

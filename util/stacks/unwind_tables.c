@@ -157,24 +157,27 @@ static struct code code_at(const struct unwind_table *table, u64 address)
 	return (struct code){ table->code->bytes, table->code->size, address };
 }
 
-bool unwind_table_is_signal_return(const struct unwind_table *table, u64 address)
+static bool is_signal_return(const struct unwind_table *table, u64 address)
 {
-	return table->code &&
-	       code_has(code_at(table, address), 0, table->architecture->signal_return,
+	return code_has(code_at(table, address), 0, table->architecture->signal_return,
 			table->architecture->signal_return_size);
 }
 
-bool unwind_table_may_return_to(const struct unwind_table *table, u64 address)
+enum return_site unwind_table_return_site(const struct unwind_table *table, u64 address)
 {
-	return !table->code || table->architecture->follows_call(code_at(table, address)) ||
-	       unwind_table_is_signal_return(table, address);
+	if (!table->code)
+		return AFTER_CALL;
+	if (is_signal_return(table, address))
+		return SIGNAL_RETURN;
+	return table->architecture->follows_call(code_at(table, address)) ? AFTER_CALL
+									  : AFTER_NO_CALL;
 }
 
 /* From the byte before it, where a return address is looked up, to the end of its system call. */
 static bool in_signal_return(const struct unwind_table *table, u64 address)
 {
 	for (int back = -1; back <= table->architecture->signal_return_size; back++)
-		if (unwind_table_is_signal_return(table, address - back))
+		if (is_signal_return(table, address - back))
 			return true;
 	return false;
 }

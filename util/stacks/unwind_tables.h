@@ -20,8 +20,11 @@ struct unwind_table *unwind_tables_get(struct unwind_tables *tables, const struc
 /* NULL if the binary is missing or says nothing about the address. Takes a lock. */
 const struct unwind_rule *unwind_table_rule(struct unwind_table *table, u64 address);
 
-/* Whether this is where a signal handler returns to: a return address that follows no call. */
-bool unwind_table_is_signal_return(const struct unwind_table *table, u64 address);
+enum return_site {
+	AFTER_CALL, /* or there are no instructions to tell by */
+	SIGNAL_RETURN,
+	AFTER_NO_CALL, /* garbage, or where a trampoline was made to return to */
+};
 
-/* False if the instructions show that nothing can return to the address. */
-bool unwind_table_may_return_to(const struct unwind_table *table, u64 address);
+/* What the instructions say about a return address. */
+enum return_site unwind_table_return_site(const struct unwind_table *table, u64 address);

@@ -40,13 +40,19 @@ void unwinder_destroy(struct unwinder *unwinder)
 	free(unwinder);
 }
 
-struct unwind_table *unwinder_table(struct unwinder *unwinder, const struct dso *dso)
+static struct unwind_table *table_of(struct unwinder *unwinder, const struct dso *dso)
 {
 	while (unwinder->by_dso.count <= dso->id)
 		vector_push(&unwinder->by_dso, NULL);
 	if (!unwinder->by_dso.items[dso->id])
 		unwinder->by_dso.items[dso->id] = unwind_tables_get(unwinder->tables, dso);
 	return unwinder->by_dso.items[dso->id];
+}
+
+enum return_site unwinder_return_site(struct unwinder *unwinder, const struct mapping *mapping,
+				      u64 address)
+{
+	return unwind_table_return_site(table_of(unwinder, mapping->dso), address + mapping->bias);
 }
 
 static const struct unwind_rule *rule_at(struct unwinder *unwinder, const struct mapping *mapping,
@@ -61,7 +67,7 @@ static const struct unwind_rule *rule_at(struct unwinder *unwinder, const struct
 		*cached = (struct cached_rule){
 			address,
 			dso,
-			unwind_table_rule(unwinder_table(unwinder, dso), address),
+			unwind_table_rule(table_of(unwinder, dso), address),
 		};
 	return cached->rule;
 }
@@ -134,8 +140,7 @@ static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *stat
 			mapping = code_mapping(unwinder, maps, address);
 		if (!mapping)
 			return rule ? UNWIND_BROKEN : UNWIND_NO_RULE;
-		if (!rule && !unwind_table_may_return_to(unwinder_table(unwinder, mapping->dso),
-							 pc + mapping->bias))
+		if (!rule && unwinder_return_site(unwinder, mapping, pc) == AFTER_NO_CALL)
 			return UNWIND_NO_RULE;
 	}
 }

@@ -34,5 +34,5 @@ struct unwound unwinder_unwind(struct unwinder *unwinder, const struct architect
 u64 unwinder_leaf_return(struct unwinder *unwinder, const struct architecture *architecture,
 			 const struct maps *maps, u64 pc, const struct registers *sampled);
 
-/* As unwind_tables_get(), without the lock. */
-struct unwind_table *unwinder_table(struct unwinder *unwinder, const struct dso *dso);
+enum return_site unwinder_return_site(struct unwinder *unwinder, const struct mapping *mapping,
+				      u64 address);

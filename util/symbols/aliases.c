@@ -60,6 +60,13 @@ static void compete(const struct symtab *symtab, struct symbol *best, const stru
 		*best = *symbol;
 }
 
+/* A label marks a spot in its function, and does not start another. */
+static bool is_label_within(const struct symbol *symbol, const struct symbol *function)
+{
+	return symbol->sizeless && symbol->type == STT_NOTYPE && !function->sizeless &&
+	       function->start < symbol->start && symbol->start < function->end;
+}
+
 void symtab_settle_elf(struct symtab *symtab)
 {
 	symtab_sort(symtab);
@@ -70,6 +77,8 @@ void symtab_settle_elf(struct symtab *symtab)
 	for (size_t i = 0; i < count; i++) {
 		struct symbol symbol = symbols[i];
 
+		if (best && is_label_within(&symbol, best))
+			continue;
 		if (symbol.sizeless)
 			symbol.end = MIN(symbol.end, i + 1 < count ? symbols[i + 1].start
 								   : last_symbol_end(symbol.start));
