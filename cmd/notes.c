@@ -136,6 +136,18 @@ static void note_cut_stacks(const struct scan *scan, struct pool *notes)
 			share, counts.copy_size, LARGEST_STACK_COPY);
 }
 
+static void note_missing_split_file(const struct sources *sources, struct pool *notes)
+{
+	const struct dso *dso;
+	const char *name;
+
+	if (sources_missing_split_file(sources, &dso, &name))
+		add_note(
+			notes,
+			"inlined functions of %s are not shown, since '%s' is missing or of another build; put it, or a .dwp, beside the binary",
+			dso->path, name);
+}
+
 static void note_idle_filters(const struct profile *profile, struct pool *notes)
 {
 	static const char *const options[FILTER_KINDS] = {
@@ -166,6 +178,7 @@ void collect_notes(const struct analysis *analysis, struct pool *notes)
 	vector_for_each(recording, &analysis->scan.recordings)
 		note_unread(*recording, analysis->settings, notes);
 	note_missing_names(analysis, notes);
+	note_missing_split_file(analysis->namer.sources, notes);
 	note_cut_stacks(&analysis->scan, notes);
 	note_idle_filters(&analysis->profile, notes);
 }

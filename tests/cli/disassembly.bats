@@ -51,3 +51,10 @@ x86_library() {
 		b 'retq ' \
 		c '.byte 0xe8')"
 }
+
+@test "an AVX-512 index register is never shown as a vector, except in a gather" {
+	printf '\x62\xe1\xf5\x20\xef\x4c\x17\xfe\xc4\xe2\x6d\x90\x04\x8f' >code
+	run -0 "$TOOLS/disassemble" x86-64 0 <code
+	refute_contains "${lines[0]}" %xmm2
+	assert_contains "${lines[1]}" "vpgatherdd %ymm2, (%rdi, %ymm1, 4), %ymm0"
+}

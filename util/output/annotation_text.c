@@ -82,7 +82,6 @@ static void add_heading(const struct listing *listing)
 	const struct annotation_style *style = listing->style;
 	struct text *out = listing->out;
 	const size_t start = out->count;
-	u64 samples = 0;
 
 	text_printf(out, " %-*s|\t", (int)costs_width(listing), cost_columns[style->format].title);
 	text_add(out, style->source_only ? "Source code of " : "Source code & Disassembly of ");
@@ -90,9 +89,11 @@ static void add_heading(const struct listing *listing)
 	for (u32 event = 0; event < annotation->event_count; event++) {
 		text_add(out, event ? ", " : " for ");
 		text_add_escaped(out, style->events[event].name);
-		samples += annotation->totals[event].samples;
 	}
-	text_printf(out, " (%" PRIu64 " samples, percent: %s %s)\n", samples,
+	for (u32 event = 0; event < annotation->event_count; event++)
+		text_printf(out, "%s%" PRIu64, event ? ", " : " (",
+			    annotation->totals[event].samples);
+	text_printf(out, " samples, percent: %s %s)\n",
 		    style->percent_of_profile ? "global" : "local",
 		    style->percent_of_samples ? "hits" : "period");
 	text_repeat(out, '-', out->count - start + 4); /* as far as the tab moves the title */

@@ -67,6 +67,8 @@ static void add_label(struct text *text, const struct stack_names *names, const 
 		text_add_char(text, ' ');
 		if (place->source && place->source->file)
 			text_add_source_position(text, names->namer, place);
+		else if (names->naming.step_key == STEP_SRCLINE)
+			text_add(text, "??:0");
 		else
 			text_printf(text, "+%" PRIu64, place->address - place->symbol->start);
 	}

@@ -126,6 +126,22 @@ static void classify_x86(const cs_insn *decoded, struct instruction *instruction
 	}
 }
 
+/* Capstone 4 takes the index register of some AVX-512 operands for a vector. */
+static bool is_misread(const cs_insn *decoded)
+{
+	const cs_x86 *detail = &decoded->detail->x86;
+
+	for (size_t i = 0; i < detail->op_count; i++) {
+		const cs_x86_op *operand = &detail->operands[i];
+
+		if (operand->type == X86_OP_MEM && operand->mem.index >= X86_REG_XMM0 &&
+		    operand->mem.index <= X86_REG_ZMM31)
+			return !strstr(decoded->mnemonic, "gather") &&
+			       !strstr(decoded->mnemonic, "scatter");
+	}
+	return false;
+}
+
 static void classify_aarch64(const cs_insn *decoded, struct instruction *instruction)
 {
 	const cs_arm64 *detail = &decoded->detail->arm64;
@@ -193,7 +209,7 @@ struct instruction disassemble(struct disassembler *disassembler, const u8 *byte
 
 	if (disassembler->capstone.decode(disassembler->handle, &at, &left, &address,
 					  disassembler->decoded) &&
-	    !left)
+	    !left && !(disassembler->is_x86 && is_misread(disassembler->decoded)))
 		return from_capstone(disassembler);
 	return as_bytes(&disassembler->operands, bytes, length);
 }
