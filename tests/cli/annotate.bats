@@ -45,7 +45,7 @@ assert_costs() {
 @test "the percentages of a real run are perf's" {
 	build_inlined gcc -fno-ipa-cp
 	record -e cpu-clock:u ./program
-	for type in local-period global-hits; do
+	for type in local-period local-hits; do
 		"$PERF" annotate -i perf.data --stdio --percent-type $type churn </dev/null | costs >expected
 		grep -qv ' 0.00$' expected
 		report annotate --percent-type $type churn
