@@ -108,17 +108,25 @@ write_dump() {
 	assert_contains "$stderr" "-k mono"
 }
 
+SPIN='function spin() { let x = 0; for (let i = 0; i < 3e6; i++) x = (x * 31 + i) | 0; return x }
+for (let i = 0; i < 60; i++) spin()'
+
 @test "Node.js needs no perf inject, and has the same names after it" {
 	require_command node
-	record -k mono -e cpu-clock:u node --perf-prof -e '
-		function spin() { let x = 0; for (let i = 0; i < 3e6; i++) x = (x * 31 + i) | 0; return x }
-		for (let i = 0; i < 60; i++) spin()'
+	record -k mono -e cpu-clock:u node --perf-prof -e "$SPIN"
 	report -s sym
 	direct=$(rows | head -1)
 	assert_contains "$direct" spin
 	perf inject --jit -i perf.data -o injected.data
 	report -s sym -i injected.data
 	assert_equal "$(names | head -1)" "${direct#*] }"
+}
+
+@test "through a live pipe, a jitdump is read once the runtime has written it" {
+	require_command node
+	require_recording
+	STDIN=<(record -m 1 -k mono -e cpu-clock:u -o - node --perf-prof -e "$SPIN") report -s sym
+	assert_contains "$(names | head -1)" spin
 }
 
 @test "text that a program moved to anonymous memory keeps its names" {

@@ -98,6 +98,14 @@ bool read_rest(int fd, struct text *contents)
 	}
 }
 
+bool read_regular(const char *path, struct text *contents)
+{
+	struct stat status;
+	CLEANUP(close_descriptor) const int fd = open_regular(path, &status);
+
+	return fd >= 0 && read_rest(fd, contents);
+}
+
 struct lines lines_of(struct text *contents)
 {
 	static const char byte_order_mark[] = "\xef\xbb\xbf";

@@ -26,6 +26,9 @@ bool write_fully(int fd, const void *bytes, size_t size);
 /* Appends all that is left to read. */
 bool read_rest(int fd, struct text *contents);
 
+/* Appends all of a file that open_regular() accepts. */
+bool read_regular(const char *path, struct text *contents);
+
 /*
  * The lines of a text file, however it was saved: a byte order mark is skipped, and LF, CRLF or CR
  * ends a line, as does the end of the text.

@@ -9,7 +9,6 @@
 #include "symbols/unnamed.h"
 
 #include <errno.h>
-#include <signal.h>
 
 struct binary {
 	struct binaries *owner;
@@ -304,18 +303,13 @@ static const struct jitdump *dump_of(struct binary *binary)
 	return &binary->dump;
 }
 
-/* While samples come through a pipe, the runtime may not have written its records yet. */
-static bool may_be_growing(const struct dso *dump)
-{
-	return !dump->origin->finished.tv_sec && (kill(dump->pid, 0) == 0 || errno == EPERM);
-}
-
 const struct jitdump *binary_timed_jitdump(struct binary *binary)
 {
 	const struct dso *dso = binary->dso;
 
 	if (once_begin(&binary->dump_judged)) {
-		binary->dump_is_timed = dso->origin->has_monotonic_times && !may_be_growing(dso) &&
+		binary->dump_is_timed = dso->origin->has_monotonic_times &&
+					!jitdump_may_be_growing(dso) &&
 					!dump_of(binary)->counts_cycles;
 		once_finish(&binary->dump_judged);
 	}

@@ -52,7 +52,8 @@ static void read_load(struct dump_reader *reader, struct cursor *record, u64 tim
 	if (code)
 		add_load(reader,
 			 (struct jit_load){ address, time, code - reader->dump->bytes, size,
-					    code - (const u8 *)name, lines },
+					    arena_string(&reader->dump->names, name, strlen(name)),
+					    lines },
 			 code_index);
 }
 
@@ -163,6 +164,15 @@ static enum name_gap map_file(struct jitdump *dump, const char *path)
 	return GAP_NONE;
 }
 
+bool jitdump_may_be_growing(const struct dso *dso)
+{
+	CLEANUP(free_pointer) char *path = xasprintf("/proc/%d/maps", dso->pid);
+	CLEANUP(text_deinit) struct text maps = { 0 };
+
+	return !dso->origin->finished.tv_sec && read_regular(path, &maps) &&
+	       strstr(text_string(&maps), dso->path);
+}
+
 enum name_gap jitdump_init(struct jitdump *dump, const struct search_context *context,
 			   const struct dso *dso)
 {
@@ -185,6 +195,7 @@ void jitdump_deinit(struct jitdump *dump)
 {
 	if (dump->bytes)
 		munmap((void *)dump->bytes, dump->size);
+	arena_deinit(&dump->names);
 	vector_deinit(&dump->loads);
 	vector_deinit(&dump->pages);
 }
@@ -229,8 +240,7 @@ void symtab_add_jitdump(struct symtab *symtab, const struct jitdump *dump, bool 
 	vector_for_each(load, &dump->loads) {
 		const u64 start = by_offset ? load->offset : load->address;
 
-		symtab_add(symtab, start, start + load->size,
-			   (const char *)dump->bytes + load->offset - load->name_length, STT_FUNC);
+		symtab_add(symtab, start, start + load->size, load->name, STT_FUNC);
 	}
 	symtab->source = FROM_JIT;
 }

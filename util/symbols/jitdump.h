@@ -14,8 +14,8 @@ struct jit_load {
 	u64 time;
 	u64 offset; /* of its code in the dump */
 	u32 size;
-	u32 name_length; /* the name and its NUL come just before the code */
-	u64 lines;	 /* the offset of its line table, which comes earlier; 0 if it has none */
+	const char *name; /* a copy, since reading it in place would bring in the pages around it */
+	u64 lines;	  /* the offset of its line table, which comes earlier; 0 if it has none */
 };
 
 /* All zeros is an empty dump. */
@@ -25,10 +25,14 @@ struct jitdump {
 	u16 elf_machine;
 	bool swap;
 	bool is_from_v8;
-	bool counts_cycles;		/* rather than nanoseconds */
+	bool counts_cycles; /* rather than nanoseconds */
+	struct arena names;
 	VECTOR(struct jit_load) loads;	/* by time */
 	VECTOR(struct sort_item) pages; /* each page with each load that touches it, in order */
 };
+
+/* While samples come through a pipe, the runtime may not have written its records yet. */
+bool jitdump_may_be_growing(const struct dso *dso);
 
 /* Returns GAP_NONE, or why it stays empty. */
 enum name_gap jitdump_init(struct jitdump *dump, const struct search_context *context,

@@ -38,21 +38,13 @@ void symtab_mark_contested(struct symtab *symtab)
 	bulk_free(order, count * sizeof(*order));
 }
 
-static bool read_file(const char *path, struct text *contents)
-{
-	struct stat status;
-	CLEANUP(close_descriptor) const int fd = open_regular(path, &status);
-
-	return fd >= 0 && read_rest(fd, contents);
-}
-
 /* A live process in a container writes to its own /tmp, under the pid that it has there. */
 static bool read_from_container(s32 pid, struct text *contents)
 {
 	CLEANUP(free_pointer) char *status_path = xasprintf("/proc/%d/status", pid);
 	CLEANUP(text_deinit) struct text status = { 0 };
 
-	if (!read_file(status_path, &status))
+	if (!read_regular(status_path, &status))
 		return false;
 
 	struct lines lines = lines_of(&status);
@@ -63,7 +55,7 @@ static bool read_from_container(s32 pid, struct text *contents)
 		CLEANUP(free_pointer)
 		char *path =
 			xasprintf("/proc/%d/root/tmp/perf-%s.map", pid, strrchr(line, '\t') + 1);
-		return read_file(path, contents);
+		return read_regular(path, contents);
 	}
 	return false;
 }
@@ -74,7 +66,8 @@ enum name_gap symtab_add_perf_map(struct symtab *symtab, const struct search_con
 	CLEANUP(free_pointer) char *rooted = search_rooted(context, dso->path);
 	CLEANUP(text_deinit) struct text contents = { 0 };
 
-	if (!(*context->root && read_file(rooted, &contents)) && !read_file(dso->path, &contents) &&
+	if (!(*context->root && read_regular(rooted, &contents)) &&
+	    !read_regular(dso->path, &contents) &&
 	    !(host_made(&context->host, dso->origin) && read_from_container(dso->pid, &contents)))
 		return GAP_NO_JIT_MAP;
 
