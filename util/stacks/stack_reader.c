@@ -95,13 +95,18 @@ static struct stack_frame place_in_jit(struct stack_reader *reader, const struct
 }
 
 static struct sample_frame locate(struct stack_reader *reader, const struct chain_run *run,
-				  u64 address)
+				  u64 address, struct lifetime *lifetime)
 {
 	struct chain_finder *finder = &reader->finder;
 	const struct mapping *mapping =
 		locator_mapping(finder->locator, run->maps, address - run->returns);
 	struct stack_frame place = { .dso = DSO_UNMAPPED_ID, .mode = run->mode };
 
+	*lifetime = FOREVER;
+	if (mapping && mapping->dso->kind == DSO_JIT)
+		return (struct sample_frame){
+			address, mapping, place_in_jit(reader, run, mapping, address, lifetime)
+		};
 	if (mapping) {
 		place.dso = mapping->dso->id;
 		place.moved_back = run->returns && unwinder_return_site(finder->unwinder, mapping,
