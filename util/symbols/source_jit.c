@@ -62,7 +62,7 @@ static bool read_rows(const struct jitdump *dump, const struct jit_load *load, j
 	const u32 size = load_u32(body - RECORD_PREFIX_SIZE + sizeof(u32), dump->swap);
 	struct cursor table = cursor_over(body, size - RECORD_PREFIX_SIZE, dump->swap);
 	const u64 start = cursor_u64(&table) + (dump->is_from_v8 ? V8_ADDRESS_BIAS : 0);
-	const char *name = (const char *)dump->bytes + load->offset - load->name_length;
+	const char *name = load->name;
 	const char *script = dump->is_from_v8 ? v8_script(name, arena) : NULL;
 	struct jit_row row = {};
 
