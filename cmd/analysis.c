@@ -56,6 +56,21 @@ static struct error *open_default_input(struct analysis *analysis)
 	return error;
 }
 
+static struct error *place_time_slices(struct analysis *analysis)
+{
+	struct settings *settings = analysis->settings;
+	struct time_span span;
+
+	if (!settings->sample_filter.slices.count)
+		return NULL;
+	if (analysis->scan.recordings.count > 1)
+		return error_new(
+			"--time: a percentage is of one recording; with several, give seconds");
+	TRY(input_time_span(&analysis->scan.recordings.items[0]->input, settings->workers, &span));
+	sample_filter_place_slices(&settings->sample_filter, span);
+	return NULL;
+}
+
 struct error *analysis_open(struct analysis *analysis, struct settings *settings,
 			    const string_vector *inputs, struct stopwatch *watch)
 {
@@ -65,6 +80,7 @@ struct error *analysis_open(struct analysis *analysis, struct settings *settings
 		TRY(open_default_input(analysis));
 	vector_for_each(path, inputs)
 		TRY(open_input(analysis, *path));
+	TRY(place_time_slices(analysis));
 	stopwatch_lap(watch, "open");
 	return NULL;
 }

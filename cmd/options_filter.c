@@ -16,8 +16,7 @@ static struct error *parse_times(void *target, const char *text)
 	struct settings *settings = target;
 
 	settings->time_slices = text;
-	settings->sample_filter.times.count = 0;
-	return time_ranges_parse(text, &settings->sample_filter.times);
+	return sample_filter_parse_times(&settings->sample_filter, text);
 }
 
 static struct error *parse_percentage(void *target, const char *text)
@@ -62,7 +61,8 @@ const struct option_group filter_options = {
 		  SETTING(relative) },
 		{ "cpu", 'C', "LIST", "count only samples on these CPUs, such as 0,2-5",
 		  parse_ranges, SETTING(sample_filter.cpus) },
-		{ "time", 0, "START,END", "count only samples between these seconds", parse_times,
+		{ "time", 0, "SPANS",
+		  "count only samples in these: START,END in seconds, 10%/2, 0%-50%", parse_times,
 		  WHOLE_SETTINGS },
 		{ "hide-unresolved", 'U', NULL, "count only samples and frames that have a name",
 		  parse_bool, SETTING(hide_unresolved) },

@@ -40,8 +40,6 @@ const struct option_spec refused_options[] = {
 	REFUSE("switch-off", 0, NOT_BUILT),
 	REFUSE("show-on-off-events", 0, NOT_BUILT),
 
-	REFUSE("hierarchy", 'H', NOT_BUILT),
-
 	REFUSE("stats", 0, NOT_BUILT),
 	REFUSE("tasks", 0, NOT_BUILT),
 	REFUSE("mmaps", 0, NOT_BUILT),

@@ -31,6 +31,8 @@ const struct option_group view_options = {
 		  parse_u32, SETTING(sort_member) },
 		{ "skip-empty", 0, NULL, "leave out events without samples (default)",
 		  parse_opposite, SETTING(keep_empty) },
+		{ "hierarchy", 'H', NULL, "show a tree, with a level for each key or {KEY,KEY}",
+		  parse_bool, SETTING(hierarchy) },
 		{ "latency", 0, NULL, "order rows by their share of the elapsed time", parse_bool,
 		  SETTING(latency) },
 		{ "time-quantum", 0, "TIME", "the span of each value of the key `time` (100ms)",

@@ -11,12 +11,14 @@ static struct page_style page_style_for(const struct settings *settings, bool co
 			.widths = &settings->widths,
 			.cells.verbose = settings->verbose,
 			.cells.tight = settings->separator || settings->widths.count || settings->row_filter.dsos.text,
+			.keeps_all = settings->hierarchy,
 			.colour = colour && !settings->separator,
 		},
 		.graph = settings->graph,
 		.percent_limit = settings->percent_limit,
 		.time_slices = settings->time_slices,
 		.marks_reference_graphs = settings->marks_reference_graphs,
+		.hierarchy = settings->hierarchy,
 		.quiet = settings->quiet,
 	};
 

@@ -44,6 +44,7 @@ struct settings {
 	enum choice group;
 	u32 sort_member;
 	bool keep_empty;
+	bool hierarchy;
 	bool latency;
 	u64 time_quantum; /* in nanoseconds */
 	bool nanoseconds;

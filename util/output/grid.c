@@ -91,7 +91,8 @@ void grid_init(struct grid *grid, const struct profile *profile, const struct ta
 		const u32 user_width =
 			style->widths && i < style->widths->count ? style->widths->items[i] : 0;
 
-		if (!column->key || !sole_value(options->filter, column->key) || !elides(options))
+		if (!column->key || !sole_value(options->filter, column->key) || !elides(options) ||
+		    style->keeps_all)
 			vector_push(&grid->columns, grid_column_for(grid, column, user_width));
 	}
 	parallel_for(options->workers, howmany(table->unsorted.count, LINES_PER_TASK), measure_rows,
@@ -180,16 +181,23 @@ static size_t add_key(struct text *out, const struct grid *grid, const struct gr
 	return out->count - start;
 }
 
+ptrdiff_t text_add_cell(struct text *out, const struct grid *grid, const struct grid_column *column,
+			const struct row *const *line)
+{
+	const size_t taken = column->column->key ? add_key(out, grid, column, line_row(line))
+						 : add_field(out, grid, column, line);
+
+	return (ptrdiff_t)column->width - (ptrdiff_t)taken;
+}
+
 void text_add_line(struct text *out, const struct grid *grid, const struct row *const *line)
 {
 	vector_for_each(column, &grid->columns) {
 		if (!grid->style.separator || column != grid->columns.items)
 			add_separator(out, grid);
 
-		const size_t taken = column->column->key
-					     ? add_key(out, grid, column, line_row(line))
-					     : add_field(out, grid, column, line);
+		const ptrdiff_t padding = text_add_cell(out, grid, column, line);
 		if (column != &vector_last(&grid->columns))
-			text_repeat(out, ' ', (ptrdiff_t)column->width - (ptrdiff_t)taken);
+			text_repeat(out, ' ', padding);
 	}
 }

@@ -8,6 +8,7 @@ struct grid_style {
 	const u64_vector *widths; /* by column, elided ones included; 0 is automatic */
 	struct cell_style cells;
 	bool colour;
+	bool keeps_all; /* even the columns that a filter leaves one value */
 };
 
 struct grid_column {
@@ -29,6 +30,10 @@ void grid_deinit(struct grid *grid);
 
 void text_add_titles(struct text *out, const struct grid *grid);
 void text_add_rule(struct text *out, const struct grid *grid);
+
+/* Returns the padding that would fill the column, which is negative if the cell overflows. */
+ptrdiff_t text_add_cell(struct text *out, const struct grid *grid, const struct grid_column *column,
+			const struct row *const *line);
 void text_add_line(struct text *out, const struct grid *grid, const struct row *const *line);
 
 /* A filter that leaves a key one value makes its column needless. NULL if it does not. */

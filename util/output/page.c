@@ -1,13 +1,14 @@
 #include "output/page.h"
 
+#include "output/outline.h"
 #include "output/percent.h"
 
 #define LINES_PER_PIECE 2048
-#define PREFETCH_DISTANCE 8
 
 struct table_job {
 	const struct page_style *style;
 	struct grid grid;
+	struct outline outline;	     /* only for a hierarchy */
 	VECTOR(size_t) piece_starts; /* and the end of the last */
 	struct graph_builder *graph_builders[WORKER_LIMIT];
 };
@@ -92,14 +93,23 @@ static void add_heading(struct text *out, const struct grid *grid, const struct 
 	if (grid->profile->options.filter->has_socket)
 		text_printf(out, "# Processor Socket: %" PRIu32 "\n",
 			    grid->profile->options.filter->socket);
-	text_add(out, "#\n# ");
+	text_add(out, "#\n");
+}
 
-	text_add_titles(out, grid);
+static void add_titles(struct text *out, const struct table_job *job)
+{
+	text_add(out, "# ");
+	if (job->style->hierarchy) {
+		text_add_outline_titles(out, &job->outline);
+		text_add(out, "#\n");
+		return;
+	}
+	text_add_titles(out, &job->grid);
 	text_end_line(out);
-	if (style->grid.separator)
+	if (job->style->grid.separator)
 		return;
 	text_add(out, "# ");
-	text_add_rule(out, grid);
+	text_add_rule(out, &job->grid);
 	text_add(out, "\n#\n");
 }
 
@@ -130,49 +140,52 @@ static void add_graph(struct text *out, struct table_job *job, const struct row 
 		       &job->style->graph, total);
 }
 
-/* A row lies anywhere in memory, and so does the observation that it points to. */
-static void prefetch_ahead(const struct table *table, size_t line, size_t end)
+/* Returns the line's rows, or NULL if it is not shown. */
+static const struct row *const *add_flat_line(struct text *out, const struct table_job *job,
+					      size_t line, size_t end)
 {
-	if (line + 2 * (size_t)PREFETCH_DISTANCE >= end)
-		return;
+	const struct grid *grid = &job->grid;
+	const struct row *const *rows = table_line(grid->table, line);
 
-	const struct row *far = line_row(table_line(table, line + 2 * (size_t)PREFETCH_DISTANCE));
-	__builtin_prefetch(far);
-	__builtin_prefetch(far->sums + 1);
-	__builtin_prefetch(
-		line_row(table_line(table, line + PREFETCH_DISTANCE))->point.observation + 2);
+	table_prefetch(grid->table, line, end);
+	if (!line_is_shown(grid->profile, grid->table, line, job->style->percent_limit))
+		return NULL;
+	text_add_line(out, grid, rows);
+	text_end_line(out);
+	return rows;
 }
 
 static void make_piece(void *context, size_t piece, unsigned worker, struct text *out)
 {
 	struct table_job *job = context;
-	const struct grid *grid = &job->grid;
 	const size_t end = job->piece_starts.items[piece + 1];
 
 	for (size_t line = job->piece_starts.items[piece]; line < end; line++) {
-		const struct row *const *rows = table_line(grid->table, line);
+		const struct row *const *rows =
+			job->style->hierarchy ? text_add_outline_line(out, &job->outline, line)
+					      : add_flat_line(out, job, line, end);
 
-		prefetch_ahead(grid->table, line, end);
-		if (!line_is_shown(grid->profile, grid->table, line, job->style->percent_limit))
-			continue;
-		text_add_line(out, grid, rows);
-		text_end_line(out);
-		if (grid->profile->options.graphs && *rows)
+		if (job->grid.profile->options.graphs && rows && *rows)
 			add_graph(out, job, *rows, worker);
 	}
 }
 
 static void write_table(struct writer *writer, struct text *pending, const struct profile *profile,
-			const struct table *table, const struct page_style *style)
+			const struct table *table, const struct hierarchy *hierarchy,
+			const struct page_style *style)
 {
-	const size_t lines = table_lines(table);
 	struct table_job job = { .style = style };
 
 	grid_init(&job.grid, profile, table, &style->grid);
-	if (!style->quiet)
+	if (style->hierarchy)
+		outline_init(&job.outline, hierarchy, &job.grid, style->percent_limit);
+	if (!style->quiet) {
 		add_heading(pending, &job.grid, style);
+		add_titles(pending, &job);
+	}
 	writer_flush(writer, pending);
 
+	const size_t lines = style->hierarchy ? job.outline.lines.count : table_lines(table);
 	/* The large graphs are at the top, so pieces start small there. */
 	for (size_t line = 0; line < lines;) {
 		vector_push(&job.piece_starts, line);
@@ -187,6 +200,7 @@ static void write_table(struct writer *writer, struct text *pending, const struc
 	for (unsigned worker = 0; worker < profile->options.workers; worker++)
 		graph_builder_destroy(job.graph_builders[worker]);
 	vector_deinit(&job.piece_starts);
+	outline_deinit(&job.outline);
 	grid_deinit(&job.grid);
 }
 
@@ -194,9 +208,12 @@ void write_page(struct writer *writer, const struct profile *profile,
 		const struct page_style *style)
 {
 	CLEANUP(text_deinit) struct text pending = { 0 };
+	CLEANUP(hierarchy_deinit) struct hierarchy hierarchy = { 0 };
 
+	if (style->hierarchy)
+		hierarchy_init(&hierarchy, profile);
 	add_preamble(&pending, profile, style->quiet);
 	vector_for_each(table, &profile->tables)
-		write_table(writer, &pending, profile, table, style);
+		write_table(writer, &pending, profile, table, &hierarchy, style);
 	writer_flush(writer, &pending);
 }

@@ -9,9 +9,10 @@ struct page_style {
 	struct grid_style grid;
 	struct graph_style graph;
 	double percent_limit;
-	const char *time_slices; /* as the user gave them, or NULL */
+	const char *time_slices;     /* as the user gave them, or NULL */
 	bool marks_reference_graphs; /* in the heading of an event that relies on those of another
 				      */
+	bool hierarchy;
 	bool quiet;
 };
 

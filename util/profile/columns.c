@@ -54,6 +54,15 @@ static struct error *refuse(const char *word, const char *option)
 	return error_new("unknown %s key '%s'; --help lists the keys", option, word);
 }
 
+/* Whether the word at this offset comes after another, within the same braces. */
+static bool follows_in_braces(const char *words, size_t offset)
+{
+	const char *open = memrchr(words, '{', offset);
+
+	return open && open + strcspn(open, "}") > words + offset &&
+	       open + strspn(open, SEPARATORS) < words + offset;
+}
+
 static struct error *add_named(column_vector *list, const char *words, enum preference preference)
 {
 	const char *option = preference == KEYS_FIRST ? "--sort" : "--fields";
@@ -64,10 +73,11 @@ static struct error *add_named(column_vector *list, const char *words, enum pref
 		return error_new("%s names no key", option);
 	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
 	     word = strtok_r(NULL, SEPARATORS, &rest)) {
-		const struct column column = column_named(word, preference);
+		struct column column = column_named(word, preference);
 
 		if (!column.key && !column.field)
 			return refuse(word, option);
+		column.shares_level = follows_in_braces(words, word - copy);
 		add_column(list, column);
 	}
 	return NULL;
@@ -193,6 +203,27 @@ struct error *columns_init(struct columns *columns, const struct column_request 
 	return NULL;
 }
 
+static bool lists_key(const column_vector *list, const struct key *key)
+{
+	vector_for_each(column, list)
+		if (column->key == key)
+			return true;
+	return false;
+}
+
+void columns_init_with_keys(struct columns *columns, const struct columns *all,
+			    const column_vector *keys)
+{
+	*columns = (struct columns){ .children = all->children };
+	vector_for_each(column, &all->shown)
+		if (!column->key || lists_key(keys, column->key))
+			vector_push(&columns->shown, *column);
+	vector_for_each(column, &all->order)
+		if (!column->key || lists_key(keys, column->key))
+			vector_push(&columns->order, *column);
+	assign_sums(columns);
+}
+
 void columns_deinit(struct columns *columns)
 {
 	vector_deinit(&columns->shown);
@@ -209,8 +240,5 @@ const char *column_title(const struct columns *columns, const struct column *col
 
 bool columns_have_key(const struct columns *columns, const struct key *key)
 {
-	vector_for_each(column, &columns->shown)
-		if (column->key == key)
-			return true;
-	return false;
+	return lists_key(&columns->shown, key);
 }

@@ -9,6 +9,7 @@ struct column {
 	const struct key *key;
 	const struct field *field;
 	u32 sum; /* a field's place among a row's sums; NO_ID if the recording cannot give it */
+	bool shares_level; /* of a hierarchy, with the key before it: both are within braces */
 };
 
 typedef VECTOR(struct column) column_vector;
@@ -41,6 +42,10 @@ struct columns {
 /* Call columns_deinit() whatever the result. */
 MUST_CHECK struct error *columns_init(struct columns *columns,
 				      const struct column_request *request);
+
+/* The fields of `all`, with the same sums, and only these of its keys. */
+void columns_init_with_keys(struct columns *columns, const struct columns *all,
+			    const column_vector *keys);
 void columns_deinit(struct columns *columns);
 
 const char *column_title(const struct columns *columns, const struct column *column);

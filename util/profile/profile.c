@@ -73,12 +73,24 @@ static void merge_parts(struct profile *profile)
 	vector_deinit(&tallies);
 }
 
+static void gather_rows(struct profile *profile, const struct namer *namer,
+			const struct stack_names *stacks)
+{
+	const size_t part_count = namer->scan->parts.count;
+
+	profile->maker = row_maker_for(namer, stacks, profile->options.columns);
+	if (part_count)
+		vector_extend(&profile->parts, part_count);
+	parallel_for(profile->options.workers, part_count, gather_part, profile);
+	merge_parts(profile);
+	tables_build(profile);
+}
+
 void profile_init(struct profile *profile, struct namer *namer,
 		  const struct profile_options *options)
 {
 	const struct key_needs needs = profile_needs(options);
 	const bool has_stacks = needs.facets.exact & BIT(FACET_STACK);
-	const size_t part_count = namer->scan->parts.count;
 
 	*profile = (struct profile){ .options = *options };
 	if (has_stacks) {
@@ -93,14 +105,16 @@ void profile_init(struct profile *profile, struct namer *namer,
 	}
 	if (needs.lines)
 		look_up_lines(namer, options->workers);
+	gather_rows(profile, namer, has_stacks ? &profile->stack_names : NULL);
+}
 
-	profile->maker =
-		row_maker_for(namer, has_stacks ? &profile->stack_names : NULL, options->columns);
-	if (part_count)
-		vector_extend(&profile->parts, part_count);
-	parallel_for(options->workers, part_count, gather_part, profile);
-	merge_parts(profile);
-	tables_build(profile);
+void profile_init_coarser(struct profile *profile, const struct profile *whole,
+			  const struct columns *columns)
+{
+	*profile = (struct profile){ .options = whole->options };
+	profile->options.columns = columns;
+	profile->options.graphs = false;
+	gather_rows(profile, whole->maker.namer, whole->maker.stacks);
 }
 
 void profile_deinit(struct profile *profile)

@@ -4,6 +4,9 @@
 
 #include "profile/part_rows.h"
 
+/* How far a walk through a table prefetches. */
+#define LINES_AHEAD 8
+
 enum grouping {
 	GROUPS_AS_RECORDED,
 	GROUPS_ALWAYS, /* without recorded groups, all events make one */
@@ -55,6 +58,10 @@ struct key_needs profile_needs(const struct profile_options *options);
 /* Borrows the namer, and what the options point to. */
 void profile_init(struct profile *profile, struct namer *namer,
 		  const struct profile_options *options);
+
+/* The same samples under some of the keys of `whole`, which it borrows. It has no call graphs. */
+void profile_init_coarser(struct profile *profile, const struct profile *whole,
+			  const struct columns *columns);
 void profile_deinit(struct profile *profile);
 
 /* What the shares of this event are taken of. */
@@ -90,6 +97,18 @@ static inline const struct row *line_row(const struct row *const *line)
 	while (!*line)
 		line++;
 	return *line;
+}
+
+/* A row lies anywhere in memory, and so does the observation that it points to. */
+static inline void table_prefetch(const struct table *table, size_t line, size_t end)
+{
+	if (line + 2 * (size_t)LINES_AHEAD >= end)
+		return;
+
+	const struct row *far = line_row(table_line(table, line + 2 * (size_t)LINES_AHEAD));
+	__builtin_prefetch(far);
+	__builtin_prefetch(far->sums + 1);
+	__builtin_prefetch(line_row(table_line(table, line + LINES_AHEAD))->point.observation + 2);
 }
 
 /* The row's entry in one part's call tree, or NULL if the part has no samples of it. */

@@ -1,6 +1,7 @@
 #include "profile/sample_filter.h"
 
 #include <ctype.h>
+#include <math.h>
 
 /* Leaves `*value` alone, and returns false, if there are no digits or too many. */
 static bool take_number(const char **text, u64 *value)
@@ -53,7 +54,7 @@ static void take_seconds(const char **text, u64 *nanoseconds)
 		*nanoseconds += unit * (*(*text)++ - '0');
 }
 
-struct error *time_ranges_parse(const char *text, range_vector *ranges)
+static struct error *parse_spans(const char *text, range_vector *ranges)
 {
 	for (const char *at = text + strspn(text, " "); *at; at += strspn(at, " ")) {
 		struct range range = { 0, 0 };
@@ -71,8 +72,76 @@ struct error *time_ranges_parse(const char *text, range_vector *ranges)
 	return NULL;
 }
 
+static bool take_share(const char **text, double *share)
+{
+	char *end;
+
+	*share = strtod(*text, &end) / 100;
+	if (end == *text)
+		return false;
+	*text = end;
+	return take_character(text, '%');
+}
+
+static bool take_slice(const char **text, struct time_slice *slice)
+{
+	double share;
+	u64 number = 1;
+
+	if (!take_share(text, &share))
+		return false;
+	if (take_character(text, '-')) {
+		slice->start = share;
+		return take_share(text, &slice->end);
+	}
+	if (take_character(text, '/') && !take_number(text, &number))
+		return false;
+	*slice = (struct time_slice){ share * ((double)number - 1), share * (double)number };
+	return true;
+}
+
+static struct error *parse_slices(struct sample_filter *filter, const char *text)
+{
+	const char *at = text;
+
+	for (struct time_slice slice; take_slice(&at, &slice);) {
+		if (!(0 <= slice.start && slice.start < slice.end && slice.end <= 1))
+			return error_new(
+				"'%s' has a slice that is empty, or not within 0%% and 100%%",
+				text);
+		vector_push(&filter->slices, slice);
+		if (!*at)
+			return NULL;
+		if (!take_character(&at, ','))
+			break;
+	}
+	return error_new("'%s' is not a list of slices such as 10%%/2,30%%-50%%", text);
+}
+
+struct error *sample_filter_parse_times(struct sample_filter *filter, const char *text)
+{
+	filter->times.count = filter->slices.count = 0;
+	return strchr(text, '%') ? parse_slices(filter, text) : parse_spans(text, &filter->times);
+}
+
+void sample_filter_place_slices(struct sample_filter *filter, struct time_span span)
+{
+	const double duration = (double)(span.last - span.first);
+
+	vector_for_each(slice, &filter->slices) {
+		struct range range = { span.first + (u64)round(slice->start * duration),
+				       span.first + (u64)round(slice->end * duration) };
+
+		/* Its end is the start of the next slice. */
+		range.last -= range.last > range.first && range.last < span.last;
+		vector_push(&filter->times, range);
+	}
+	filter->slices.count = 0;
+}
+
 void sample_filter_deinit(struct sample_filter *filter)
 {
 	vector_deinit(&filter->cpus);
 	vector_deinit(&filter->times);
+	vector_deinit(&filter->slices);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "session/sample.h"
+#include "session/time_span.h"
 
 struct range {
 	u64 first, last;
@@ -10,17 +11,29 @@ struct range {
 
 typedef VECTOR(struct range) range_vector;
 
+/* A part of a recording's duration, from 0 to 1. */
+struct time_slice {
+	double start, end;
+};
+
 /* An empty list lets everything through. */
 struct sample_filter {
 	range_vector cpus;
 	range_vector times; /* in nanoseconds */
+	VECTOR(struct time_slice)
+		slices; /* until sample_filter_place_slices() makes times of them */
 };
 
 /* Such as `0,2-5`. */
 MUST_CHECK struct error *ranges_parse(const char *text, range_vector *ranges);
 
-/* `START,END` in seconds, either of them optional; several are separated by blanks. */
-MUST_CHECK struct error *time_ranges_parse(const char *text, range_vector *ranges);
+/*
+ * `START,END` in seconds, either of them optional; several are separated by blanks. Or slices such
+ * as `10%/2` and `30%-50%`, separated by commas. They replace any that the filter had.
+ */
+MUST_CHECK struct error *sample_filter_parse_times(struct sample_filter *filter, const char *text);
+
+void sample_filter_place_slices(struct sample_filter *filter, struct time_span span);
 
 static inline bool ranges_allow(const range_vector *ranges, u64 value)
 {

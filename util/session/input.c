@@ -156,6 +156,27 @@ struct error *input_open(struct input *input, const char *path, bool force)
 	return NULL;
 }
 
+struct error *input_open_again(struct input *twin, struct input *input)
+{
+	struct stat status;
+
+	*twin = (struct input){ 0 };
+	damage_log_init(&twin->damage);
+	vector_for_each(stream, &input->streams) {
+		if (!stream->seekable)
+			TRY(spool(stream));
+
+		const int fd = dup(stream->fd);
+		if (fd < 0 || fstat(fd, &status))
+			return error_from_errno("cannot open '%s' again", stream->name);
+		vector_push(&twin->streams, (struct stream){ .name = xstrdup(stream->name),
+							     .fd = fd,
+							     .seekable = true,
+							     .end = status.st_size });
+	}
+	return read_header(twin);
+}
+
 void input_deinit(struct input *input)
 {
 	vector_for_each(stream, &input->streams)

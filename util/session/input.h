@@ -20,6 +20,9 @@ struct input {
  * the user or to root. Call input_deinit() whatever the result.
  */
 MUST_CHECK struct error *input_open(struct input *input, const char *path, bool force);
+
+/* Opens an input that has not been read yet a second time. A pipe is first copied to a file. */
+MUST_CHECK struct error *input_open_again(struct input *twin, struct input *input);
 void input_deinit(struct input *input);
 
 /* The bytes of records in all streams; 0 for a pipe. */

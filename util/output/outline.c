@@ -1,0 +1,195 @@
+#include "output/outline.h"
+
+#include "output/page.h"
+
+#define INDENT 3
+#define GAP "  "
+#define PREFETCH_DISTANCE 8
+
+static const struct level *level_of(const struct outline *outline, struct tree_line line)
+{
+	return &outline->hierarchy->levels.items[line.depth];
+}
+
+static const struct table *table_of(const struct outline *outline, struct tree_line line)
+{
+	return &level_of(outline, line)->profile->tables.items[outline->table];
+}
+
+static const struct row *const *rows_of(const struct outline *outline, size_t index)
+{
+	const struct tree_line line = outline->lines.items[index];
+
+	return table_line(table_of(outline, line), line.line);
+}
+
+void outline_init(struct outline *outline, const struct hierarchy *hierarchy,
+		  const struct grid *grid, double percent_limit)
+{
+	size_t kept = 0;
+
+	*outline = (struct outline){
+		.hierarchy = hierarchy,
+		.grid = grid,
+		.table = grid->table - grid->profile->tables.items,
+		.percent_limit = percent_limit,
+	};
+	hierarchy_list(hierarchy, outline->table, &outline->lines);
+	/* No line costs more than the one above it, so none is orphaned. */
+	vector_for_each(line, &outline->lines)
+		if (line_is_shown(level_of(outline, *line)->profile, table_of(outline, *line),
+				  line->line, percent_limit))
+			outline->lines.items[kept++] = *line;
+	outline->lines.count = kept;
+}
+
+void outline_deinit(struct outline *outline)
+{
+	vector_deinit(&outline->lines);
+}
+
+static const char *gap_of(const struct outline *outline)
+{
+	return outline->grid->style.separator ?: GAP;
+}
+
+/* Room that is left out where a separator parts the columns. */
+static void add_levels(struct text *out, const struct outline *outline, char filler, size_t levels)
+{
+	if (!outline->grid->style.separator)
+		text_repeat(out, filler, levels * INDENT);
+}
+
+static size_t inner_levels(const struct outline *outline)
+{
+	return outline->hierarchy->levels.count - 1;
+}
+
+static const struct grid_column *column_of(const struct outline *outline, const struct key *key)
+{
+	const struct grid_column *column = outline->grid->columns.items;
+
+	while (column->column->key != key)
+		column++;
+	return column;
+}
+
+/* Such as `Command+Pid / Symbol`. Returns the room that the widest level or this title takes. */
+static size_t add_key_titles(struct text *out, const struct outline *outline)
+{
+	const size_t start = out->count;
+	size_t widest = 0, depth = 0;
+
+	vector_for_each(level, &outline->hierarchy->levels) {
+		size_t width = depth * INDENT;
+
+		text_add(out, depth++ ? " / " : "");
+		vector_for_each(column, &level->keys) {
+			const char *title = column->key->title;
+			const bool joins = column != level->keys.items;
+
+			text_add(out, joins ? "+" : "");
+			text_add(out, title + strspn(title, " "));
+			width += joins + column_of(outline, column->key)->width;
+		}
+		widest = MAX(widest, width);
+	}
+	return MAX(widest, out->count - start);
+}
+
+static void add_field_rule(struct text *out, const struct outline *outline)
+{
+	const char *joint = "";
+
+	vector_for_each(column, &outline->grid->columns) {
+		if (column->column->key)
+			continue;
+		text_add(out, joint);
+		text_repeat(out, '.', column->width);
+		joint = outline->grid->style.separator ?: "..";
+	}
+}
+
+void text_add_outline_titles(struct text *out, const struct outline *outline)
+{
+	const struct grid *grid = outline->grid;
+
+	add_levels(out, outline, ' ', inner_levels(outline));
+	vector_for_each(column, &grid->columns)
+		if (!column->column->key)
+			text_printf(out, "%*s%s", (int)column->width,
+				    column_title(grid->profile->options.columns, column->column),
+				    gap_of(outline));
+
+	const size_t key_width = add_key_titles(out, outline);
+	text_end_line(out);
+	text_add(out, "# ");
+	add_levels(out, outline, '.', inner_levels(outline));
+	add_field_rule(out, outline);
+	text_add(out, gap_of(outline));
+	text_repeat(out, '.', key_width);
+	text_end_line(out);
+}
+
+static void add_fields(struct text *out, const struct outline *outline,
+		       const struct row *const *rows)
+{
+	const char *gap = outline->grid->style.separator ? "" : GAP;
+
+	vector_for_each(column, &outline->grid->columns) {
+		if (column->column->key)
+			continue;
+		text_add(out, gap);
+		text_repeat(out, ' ', text_add_cell(out, outline->grid, column, rows));
+		gap = gap_of(outline);
+	}
+}
+
+/* Every key starts at its level's margin, even one that a table aligns to the right. */
+static void add_keys(struct text *out, const struct outline *outline, const struct level *level,
+		     const struct row *const *rows)
+{
+	ptrdiff_t padding = 0;
+
+	vector_for_each(column, &level->keys) {
+		text_repeat(out, ' ', padding);
+		text_add(out, gap_of(outline));
+
+		const size_t start = out->count;
+		padding = text_add_cell(out, outline->grid, column_of(outline, column->key), rows);
+
+		const size_t blanks = strspn(text_string(out) + start, " ");
+		out->count -= blanks;
+		memmove(out->items + start, out->items + start + blanks, out->count - start);
+	}
+}
+
+static void add_nothing_below(struct text *out, const struct outline *outline, u32 depth)
+{
+	add_levels(out, outline, ' ', outline->hierarchy->levels.count + depth);
+	text_add(out, GAP);
+	vector_for_each(column, &outline->grid->columns)
+		text_repeat(out, ' ', column->column->key ? 0 : column->width + strlen(GAP));
+	text_printf(out, "no entry >= %.2f%%\n", outline->percent_limit);
+}
+
+const struct row *const *text_add_outline_line(struct text *out, const struct outline *outline,
+					       size_t index)
+{
+	const struct tree_line line = outline->lines.items[index];
+	const struct row *const *rows = rows_of(outline, index);
+	const size_t left = outline->lines.count - 1 - index;
+
+	if (left > PREFETCH_DISTANCE)
+		__builtin_prefetch(line_row(rows_of(outline, index + PREFETCH_DISTANCE))->sums);
+	text_repeat(out, ' ', (size_t)line.depth * INDENT);
+	add_fields(out, outline, rows);
+	add_levels(out, outline, ' ', inner_levels(outline));
+	add_keys(out, outline, level_of(outline, line), rows);
+	text_end_line(out);
+	if (line.depth == inner_levels(outline))
+		return rows;
+	if (!left || outline->lines.items[index + 1].depth <= line.depth)
+		add_nothing_below(out, outline, line.depth);
+	return NULL;
+}
