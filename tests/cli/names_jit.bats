@@ -160,3 +160,27 @@ sample_copy() {
 	echo "10000 10 generated" | install -D /dev/stdin "root/tmp/perf-$PID.map"
 	assert_names generated --symfs root
 }
+
+# dump_lines ADDRESS FIRST-ROW: line 10 of a.vm, and 8 bytes further on line 11 of the same file.
+dump_lines() {
+	printf %b "$(little_endian 4 2 71)$(little_endian 8 100 "$1" 2)" \
+		"$(little_endian 8 "$2" 10)a.vm\\0$(little_endian 8 $(($2 + 8)) 11)\\xff\\0"
+}
+
+@test "a jitdump's lines are used if they start with their function" {
+	{
+		dump_header
+		dump_lines 0x10000 0x10000
+		dump_load 100 0x10000 32 1 exact
+		dump_lines 0x11000 0x11040
+		dump_load 100 0x11000 128 2 shifted
+	} >"jit-$PID.dump"
+	sample_jit "$MONOTONIC" <<-END
+		mmap2 start=0x90000 name=$PWD/jit-$PID.dump
+		sample time=200 ip=0x10007 period=5
+		sample time=200 ip=0x10008 period=3
+		sample time=200 ip=0x11044 period=2
+	END
+	report -s srcline
+	assert_rows <<<$'50.00% a.vm:10\n30.00% a.vm:11\n20.00% shifted+68'
+}

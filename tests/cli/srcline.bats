@@ -73,6 +73,8 @@ sample_stacks() {
 		75.00% 75.00% $(line_of hot)
 	END
 	)"
+	report -s srcfile -g none
+	assert_equal "$(rows | sort)" $'100.00% 0.00% inlined.c\n100.00% 100.00% inlined.h'
 }
 
 @test "without debug information a row is an offset, and a frame has no line" {
@@ -83,6 +85,8 @@ sample_stacks() {
 	[[ $(rows | head -1) =~ ^75.00%\ churn\+[0-9]+$ ]]
 	report --no-children -s dso -g folded,callee,srcline,count
 	assert_contains "$output" "4 churn ??:0;main ??:0"
+	report -s srcline -g none
+	[[ $(rows) =~ 100.00%\ 0.00%\ main\+[0-9]{1,2}$'\n' ]]
 }
 
 @test "a program that was rebuilt lends no lines" {
