@@ -78,8 +78,12 @@ u64 record_payload_size(const struct record *record)
 {
 	struct cursor body = record->body;
 
-	if (record->header.type == RECORD_TRACING_DATA)
-		return cursor_u32(&body);
+	if (record->header.type == RECORD_TRACING_DATA) {
+		const u32 size = cursor_u32(&body);
+
+		/* Old versions of simpleperf count the payload as part of the record. */
+		return size > cursor_left(&body) ? size : 0;
+	}
 	return record->header.type == RECORD_AUXTRACE ? cursor_u64(&body) : 0;
 }
 
