@@ -10,7 +10,9 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
+#ifndef LIMIT
 #define LIMIT 4000000
+#endif
 #define SAMPLE_LIMIT 10000
 
 static unsigned long samples[SAMPLE_LIMIT];

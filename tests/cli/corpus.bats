@@ -1,0 +1,54 @@
+# Public recordings from other machines and versions of perf, against the rows perf gives them.
+load helpers
+
+setup() {
+	isolate
+	require_corpus
+	mkdir empty
+	PLAIN=(--symfs empty --no-children -g none --no-group --no-branch-stack --no-itrace)
+}
+
+# The last report in the columns of expected.tsv: event, comm, DSO, samples and period.
+tabulated() {
+	awk -F '\t' -v OFS='\t' '
+		/^# Samples: / { event = $0; sub(/^[^\047]*\047/, "", event); sub(/\047$/, "", event) }
+		/^#/ || !NF { next }
+		{ for (i = 1; i <= NF; i++) gsub(/^ +| +$/, "", $i); print event, $3, $4, $1, $2 }
+	' <<<"$output" | sort
+}
+
+# hiperf's file names its event, but in a section that perf does not reach.
+expected_rows() {
+	awk -F '\t' -v OFS='\t' -v name="$1" '
+		$1 == "hiperf-arm64-dwarf.data" { $3 = "hw-cpu-cycles" }
+		$1 == name { print $3, $4, $5, $6, $7 }
+	' "$CORPUS/expected.tsv" | sort
+}
+
+@test "every recording gives its expected rows" {
+	local name wrong=()
+	for name in $(tail -n +2 "$CORPUS/expected.tsv" | cut -f1 | sort -u); do
+		report -i "$CORPUS/$name" -f "${PLAIN[@]}" -t $'\t' -F sample,period,comm,dso &&
+			assert_equal "$(tabulated)" "$(expected_rows "$name")" ||
+			wrong+=("$name")
+	done
+	assert_equal "${wrong[*]}" ""
+}
+
+@test "a recording for which perf prints nothing gives rows, or says what it holds" {
+	local file
+	for file in "$CORPUS"/*.data; do
+		! grep -qF "${file##*/}" "$CORPUS/expected.tsv" || continue
+		run --separate-stderr "$MAPS_REPORT" -i "$file" -f "${PLAIN[@]}" -s comm,dso
+		[[ $status == 0 && $(rows) || $status == 2 && $stderr == *"has no samples: it holds"* ]] ||
+			fail "$file: exit $status" "$stderr"
+	done
+}
+
+@test "the whole page is perf's" {
+	local name
+	for name in quipper-{singleprocess-3.4,i686-3.4,armv7-3.4,hybrid-5.15,lost-samples-4.4} \
+		quipper-{remmap-3.2,forkexit-3.8,pipe-target-3.4} lpd-{sleep-zstd2-6.16,arm64-zstd-6.5}; do
+		assert_same_as_perf -i "$CORPUS/$name.data" -f "${PLAIN[@]}" -n -s pid,dso,sym
+	done
+}

@@ -1,0 +1,97 @@
+# The command line, exit statuses, and behaviour on a terminal.
+load helpers
+
+setup() {
+	isolate
+	mkrecording <<<$'event name=e fields=-cpu\ncomm name=solo\nsample'
+}
+
+# refused WORDS ARGUMENTS...: exit 2, nothing on stdout, and the words in the message.
+refused() {
+	report_exits 2 "${@:2}"
+	assert_equal "$output" ""
+	assert_contains "$stderr" "$1"
+}
+
+# on_terminal COMMAND: sets $output to what the terminal showed.
+on_terminal() {
+	require_command script
+	output=$(TERM=xterm SHELL=/bin/sh script -qec "$1" /dev/null </dev/null)
+}
+
+@test "--help lists options and keys, and --version gives a number" {
+	report --help
+	assert_contains "$output" "--percent-limit"
+	assert_contains "$output" "comm_nodigit"
+	report --version
+	[[ $output =~ ^maps-report\ [0-9]+\.[0-9]+ ]]
+}
+
+@test "long options can be abbreviated" {
+	report --inp perf.data --fields=comm --stdio
+	assert_rows <<<solo
+}
+
+@test "a bad option or value is refused by name" {
+	refused nonsense --nonsense
+	refused --gtk --gtk
+	refused bogus -s comm,bogus
+	refused bogus -F bogus
+	refused second first second
+	refused sort --sort
+	refused "'.'" -t .
+	refused wide -w wide
+	refused soon --time soon
+	refused 3-1 -C 3-1
+	refused lots --percent-limit lots
+	refused sideways --percentage sideways
+	refused jobs -j 0
+	refused absent -c file://absent
+}
+
+@test "an option that needs what was not recorded says how to record it" {
+	refused "--sample-cpu" -C 0
+	refused "record with -g" -g graph
+}
+
+@test "output that cannot be written is an error" {
+	# shellcheck disable=SC2016 # The inner shell expands it.
+	run -2 sh -c '"$MAPS_REPORT" -i perf.data >/dev/full'
+	assert_contains "$output" "No space left"
+}
+
+@test "a reader that leaves early is no error" {
+	mkrecording <<<$'event name=e\nsample ip=rand(999999) times=20000'
+	"$MAPS_REPORT" -q -i perf.data 2>errors | head -n 1 >/dev/null
+	assert_equal "${PIPESTATUS[0]}$(<errors)" 0
+}
+
+@test "--timing gives the passes and the peak memory on stderr" {
+	report --timing -F comm
+	assert_rows <<<solo
+	assert_contains "$stderr" read
+	assert_contains "$stderr" peak
+}
+
+@test "a terminal gets colour and the pager" {
+	PAGER="sed s/^/paged:/" on_terminal "'$MAPS_REPORT'"
+	assert_contains "$output" $'paged:   \e[31m100.00%'
+}
+
+@test "PERF_PAGER goes before PAGER, and NO_COLOR turns colour off" {
+	NO_COLOR=1 PERF_PAGER="sed s/^/first:/" PAGER=false on_terminal "'$MAPS_REPORT'"
+	assert_contains "$output" "first:   100.00%"
+}
+
+@test "no pager is started for a file or a pipe" {
+	PAGER="touch paged" report
+	[[ ! -e paged ]]
+}
+
+@test "a slow input shows progress on a terminal, and only there" {
+	mkrecording <<<$'layout pipe\nevent name=e\nsample times=100000'
+	local slowly="{ head -c 9999 perf.data; sleep 1.5; tail -c +10000 perf.data; } | '$MAPS_REPORT'"
+	on_terminal "$slowly >report.txt"
+	assert_contains "$output" "Reading"
+	refute_contains "$(sh -c "$slowly" 2>&1)" "Reading"
+}
