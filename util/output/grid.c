@@ -148,15 +148,16 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 	for (size_t member = 0; member < grid->table->events.count; member++) {
 		const u64 value = line[member] ? line[member]->sums[sum] : 0;
 
-		text_add_char(out, ' ');
 		if (column->column->field->style == FIELD_SHARE) {
 			const u64 total =
 				profile_whole(grid->profile, grid->table->events.items[member],
 					      column->column->field);
 
-			taken += 1 + text_add_percent(out, percent_of(value, total), width,
-						      grid->style.colour);
+			taken += text_add_percent(out, percent_of(value, total), 1 + width,
+						  grid->style.colour);
 		} else {
+			text_add_char(out, ' ');
+
 			const size_t start = out->count;
 
 			text_add_decimal(out, value, 1);

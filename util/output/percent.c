@@ -16,6 +16,8 @@ size_t text_add_percent(struct text *text, double percent, size_t width, bool co
 		text_add(text, shade);
 
 	const size_t start = text->count;
+	if (width)
+		text_add_char(text, ' ');
 	text_add_hundredths(text, percent);
 	text_add_char(text, '%');
 	text_align_right(text, start, width);

@@ -14,7 +14,7 @@ static inline double percent_of(u64 part, u64 whole)
 const char *percent_colour(double percent);
 
 /*
- * Such as `12.34%`, right-aligned in `width`; in colour, red from 5% and green above 0.5%. Returns
- * the columns that it takes.
+ * Such as `12.34%`, or with a `width` after a blank and right-aligned; in colour, red from 5% and
+ * green above 0.5%. Returns the columns that it takes.
  */
 size_t text_add_percent(struct text *text, double percent, size_t width, bool colour);

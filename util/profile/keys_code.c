@@ -205,9 +205,7 @@ const struct key key_addr = {
 /* For keys whose identity is a size, with id 1 if it is known. */
 static struct sort_value order_size(const struct cell *cell)
 {
-	const struct identity size = cell->key->identify(cell);
-
-	return (struct sort_value){ .number = size.id ? size.number : UINT64_MAX };
+	return (struct sort_value){ .number = cell->key->identify(cell).number };
 }
 
 static void format_size(const struct cell *cell, struct text *out)

@@ -207,6 +207,14 @@ static struct record peeked_record(const struct stream *stream, const struct hea
 	return record_at(&header->events, (const u8 *)stream->peeked.items + offset, header->swap);
 }
 
+/* A variant of perf 3.2 sent features ahead of the events, under types that now mean other things.
+ */
+static bool is_early_feature(const struct stream *stream, const struct header *header, u32 type)
+{
+	return !header->events.all.count && type >= RECORD_ID_INDEX &&
+	       load_u32(stream->peeked.items + PIPE_HEADER_SIZE, header->swap) == RECORD_ID_INDEX;
+}
+
 /* Adds the record at `offset` to the header and returns its end, or 0 if it does not belong there.
  */
 static size_t take_header_record(struct stream *stream, size_t offset, struct header *header,
@@ -218,8 +226,11 @@ static size_t take_header_record(struct stream *stream, size_t offset, struct he
 	const struct record_header frame =
 		record_header_at((const u8 *)stream->peeked.items + offset, header->swap);
 	const size_t end = offset + frame.size;
-	if (!header_takes_record(frame.type) || frame.size < RECORD_HEADER_SIZE ||
-	    !stream_peek(stream, end))
+	if (frame.size < RECORD_HEADER_SIZE || !stream_peek(stream, end))
+		return 0;
+	if (is_early_feature(stream, header, frame.type))
+		return end;
+	if (!header_takes_record(frame.type))
 		return 0;
 
 	struct record record = peeked_record(stream, header, offset);

@@ -224,8 +224,7 @@ static void update_timing(struct walker *walker)
 static bool change_header(struct walker *walker, const struct record *record)
 {
 	/* Formats are of use only ahead of the samples, where input_open() has taken them. */
-	if (record->header.type == RECORD_TRACING_DATA ||
-	    (record->position.stream == 0 && record->position.offset < walker->input->header_end))
+	if (record->header.type == RECORD_TRACING_DATA)
 		return true;
 
 	pipeline_pause(walker->pipeline);
@@ -238,7 +237,13 @@ static bool change_header(struct walker *walker, const struct record *record)
 /* False if the record is malformed. */
 static bool act_on(struct walker *walker, struct framer *framer, const struct record *record)
 {
-	framer_skip(framer, record_payload_size(record));
+	const bool in_header =
+		record->position.stream == 0 && record->position.offset < walker->input->header_end;
+
+	if (!in_header || record->header.type == RECORD_TRACING_DATA)
+		framer_skip(framer, record_payload_size(record));
+	if (in_header)
+		return true;
 	if (header_takes_record(record->header.type))
 		return change_header(walker, record);
 	if (!record_is_whole(record))
