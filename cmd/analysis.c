@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #define DEFAULT_INPUT "perf.data"
-#define DEFAULT_SORT "comm,dso,symbol"
 #define DEFAULT_PARENT "^sys_|^do_page_fault"
 
 static bool is_pipe(const char *path)
@@ -140,7 +139,7 @@ struct error *analysis_plan(struct analysis *analysis)
 	const bool has_stacks = scan_samples(&analysis->scan, SAMPLE_CALLCHAIN);
 	struct column_request request = settings->columns;
 
-	request.default_sort = DEFAULT_SORT;
+	request.default_sort = settings->default_sort;
 	request.children = has_stacks && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
 	request.latency = settings->latency		       ? LATENCY_FIRST

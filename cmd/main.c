@@ -1,4 +1,5 @@
 #include "command.h"
+#include "config.h"
 #include "destination.h"
 
 /* The first is the default. */
@@ -76,8 +77,10 @@ int main(int argc, char **argv)
 
 	settings_init(&settings);
 
-	struct error *error = options_parse(command->options, argc - !!named, argv + !!named,
-					    &settings, &operands);
+	struct error *error = config_load(&settings, command == &report_command ? CONFIG_FOR_REPORT
+										: CONFIG_FOR_NAMES)
+				      ?: options_parse(command->options, argc - !!named,
+						       argv + !!named, &settings, &operands);
 	const enum status status = error ? fail(error)
 				   : settings.help || settings.version
 					   ? describe(command, &settings)

@@ -93,13 +93,7 @@ static struct error *apply(struct spelling spelling, const char *text, struct se
 			       ? NULL
 			       : error_new("--%s is not supported: %s", spec->name, spec->help);
 
-	struct error *cause = spec->parse((char *)settings + spec->offset, spelling.negated ? NULL : text ?: "");
-	if (!cause)
-		return NULL;
-
-	struct error *error = error_new("--%s: %s", spec->name, cause->message);
-	error_destroy(cause);
-	return error;
+	return error_within(spec->parse((char *)settings + spec->offset, spelling.negated ? NULL : text ?: ""), "--%s", spec->name);
 }
 
 static struct error *usage_error(int code, const char *word)

@@ -45,6 +45,10 @@ void text_add_help_entry(struct text *out, const char *term, const char *meaning
 option_parser parse_bool, parse_opposite, parse_choice, parse_string, parse_u32, parse_ranges,
 	parse_pattern;
 
+/* Those that the configuration shares with the options. */
+option_parser parse_percent_limit, parse_percentage, parse_graph_mode, parse_graph_order,
+	parse_step_key;
+
 MUST_CHECK struct error *parse_number(const char *text, u64 least, u64 most, u64 *value);
 MUST_CHECK struct error *parse_percent(const char *text, double *value);
 

@@ -19,7 +19,7 @@ static struct error *parse_times(void *target, const char *text)
 	return sample_filter_parse_times(&settings->sample_filter, text);
 }
 
-static struct error *parse_percentage(void *target, const char *text)
+struct error *parse_percentage(void *target, const char *text)
 {
 	static const char *const words[] = { "absolute", "relative", NULL };
 	const int index = word_index(text, words);

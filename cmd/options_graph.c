@@ -3,53 +3,77 @@
 
 #include <ctype.h>
 
-static bool take_graph_word(struct settings *settings, const char *word)
-{
-	static const char *const modes[] = { "graph", "flat", "fractal", "folded", "none", NULL };
-	static const enum graph_mode mode_values[] = { GRAPH_ABSOLUTE, GRAPH_FLAT, GRAPH_FRACTAL,
-						       GRAPH_FOLDED, GRAPH_NONE };
-	static const char *const orders[] = { "caller", "callee", NULL };
-	static const char *const keys[] = { [STEP_FUNCTION] = "function",
-					    [STEP_ADDRESS] = "address",
-					    [STEP_SRCLINE] = "srcline",
-					    NULL };
-	static const char *const values[] = { [GRAPH_PERCENT] = "percent",
-					      [GRAPH_PERIOD] = "period",
-					      [GRAPH_COUNT] = "count",
-					      NULL };
-	const int mode = word_index(word, modes), order = word_index(word, orders);
-	const int key = word_index(word, keys), value = word_index(word, values);
+static const char *const modes[] = { "graph", "flat", "fractal", "folded", "none", NULL };
+static const char *const orders[] = { "caller", "callee", NULL };
+static const char *const keys[] = {
+	[STEP_FUNCTION] = "function", [STEP_ADDRESS] = "address", [STEP_SRCLINE] = "srcline", NULL
+};
+static const char *const values[] = {
+	[GRAPH_PERCENT] = "percent", [GRAPH_PERIOD] = "period", [GRAPH_COUNT] = "count", NULL
+};
 
-	if (mode >= 0)
-		settings->graph.mode = mode_values[mode];
-	else if (order >= 0)
-		settings->callers_first = order ? CHOICE_NO : CHOICE_YES;
-	else if (key >= 0)
-		settings->step_key = key;
-	else if (value >= 0)
-		settings->graph.value = value;
-	else
-		return false;
-	return true;
+struct error *parse_graph_mode(void *target, const char *text)
+{
+	static const enum graph_mode meanings[] = { GRAPH_ABSOLUTE, GRAPH_FLAT, GRAPH_FRACTAL,
+						    GRAPH_FOLDED, GRAPH_NONE };
+	const int index = word_index(text, modes);
+
+	if (index < 0)
+		return error_new("'%s' is not graph, flat, fractal, folded or none", text);
+	*(enum graph_mode *)target = meanings[index];
+	return NULL;
+}
+
+struct error *parse_graph_order(void *target, const char *text)
+{
+	const int index = word_index(text, orders);
+
+	if (index < 0)
+		return error_new("'%s' is neither caller nor callee", text);
+	*(enum choice *)target = index ? CHOICE_NO : CHOICE_YES;
+	return NULL;
+}
+
+struct error *parse_step_key(void *target, const char *text)
+{
+	const int index = word_index(text, keys);
+
+	if (index < 0)
+		return error_new("'%s' is not function, address or srcline", text);
+	*(enum step_key *)target = index;
+	return NULL;
+}
+
+static struct error *parse_graph_word(struct settings *settings, const char *word)
+{
+	if (word_index(word, modes) >= 0)
+		return parse_graph_mode(&settings->graph.mode, word);
+	if (word_index(word, orders) >= 0)
+		return parse_graph_order(&settings->callers_first, word);
+	if (word_index(word, keys) >= 0)
+		return parse_step_key(&settings->step_key, word);
+
+	const int value = word_index(word, values);
+	if (value < 0)
+		return error_new("'%s' is no mode, order, key or value of a call graph", word);
+	settings->graph.value = value;
+	return NULL;
 }
 
 static struct error *parse_call_graph(void *target, const char *text)
 {
 	struct settings *settings = target;
 	CLEANUP(free_pointer)
-	char *copy = xstrdup(!text   ? "none"
-			     : *text ? text
-				     : "graph,0.5,caller");
+	char *copy = xstrdup(!text ? "none" : *text ? text : "graph,0.5,caller");
 	bool has_threshold = false;
 	char *rest;
 
 	settings->graph_requested = true;
 	for (char *word = strtok_r(copy, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
-		if (take_graph_word(settings, word))
+		if (!isdigit((u8)*word) && *word != '.') {
+			TRY(parse_graph_word(settings, word));
 			continue;
-		if (!isdigit((u8)*word) && *word != '.')
-			return error_new("'%s' is no mode, order, key or value of a call graph",
-					 word);
+		}
 		TRY(has_threshold ? parse_u32(&settings->graph.limit, word)
 				  : parse_percent(word, &settings->graph.threshold));
 		has_threshold = true;

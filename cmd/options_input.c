@@ -80,6 +80,7 @@ static struct error *parse_symfs(void *target, const char *text)
 		xstrndup(text, has_layout ? (size_t)(strrchr(text, ',') - text) : strlen(text));
 	settings->symbols.symfs = settings->symfs;
 	settings->symbols.symfs_flat = flat;
+	settings->symbols.build_id_cache = NULL; /* DIR/.debug, whatever is configured */
 	return NULL;
 }
 

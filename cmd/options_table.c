@@ -22,7 +22,7 @@ static struct error *parse_widths(void *target, const char *text)
 	return NULL;
 }
 
-static struct error *parse_percent_limit(void *target, const char *text)
+struct error *parse_percent_limit(void *target, const char *text)
 {
 	struct settings *settings = target;
 

@@ -12,6 +12,7 @@ void settings_init(struct settings *settings)
 		.graph = { .mode = GRAPH_ABSOLUTE, .threshold = 0.5 },
 		.annotate.top = DEFAULT_ANNOTATED,
 		.annotation.source = true,
+		.default_sort = "comm,dso,symbol",
 		.time_quantum = NANOSECONDS / 10,
 		.inline_frames = true,
 		.stacks.max_depth = DEFAULT_MAX_DEPTH,
@@ -43,6 +44,7 @@ void settings_deinit(struct settings *settings)
 {
 	vector_deinit(&settings->inputs);
 	vector_deinit(&settings->annotation.paths.mappings);
+	pool_deinit(&settings->configured);
 	free(settings->symfs);
 	sample_filter_deinit(&settings->sample_filter);
 	row_filter_deinit(&settings->row_filter);

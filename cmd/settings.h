@@ -26,6 +26,7 @@ struct settings {
 	bool help, version;
 	bool quiet, verbose, timing;
 	unsigned workers;
+	struct pool configured; /* owns the strings that came from configuration files */
 
 	string_vector inputs;
 	bool force;
@@ -41,6 +42,7 @@ struct settings {
 	bool relative;
 
 	struct column_request columns;
+	const char *default_sort; /* of a plain report */
 	enum choice group;
 	u32 sort_member;
 	bool keep_empty;

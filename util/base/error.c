@@ -40,6 +40,22 @@ struct error *error_from_errno(const char *format, ...)
 	return error;
 }
 
+struct error *error_within(struct error *error, const char *format, ...)
+{
+	CLEANUP(text_deinit) struct text message = { 0 };
+	va_list arguments;
+
+	if (!error)
+		return NULL;
+	va_start(arguments, format);
+	text_vprintf(&message, format, arguments);
+	va_end(arguments);
+	text_printf(&message, ": %s", error->message);
+	free(error->message);
+	error->message = xstrdup(text_string(&message));
+	return error;
+}
+
 void error_destroy(struct error *error)
 {
 	if (error)

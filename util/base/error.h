@@ -17,6 +17,9 @@ struct error *error_new(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__
 struct error *error_from_errno(const char *format, ...) PRINTF_LIKE(1, 2)
 	__attribute__((returns_nonnull));
 
+/* Puts this text and ": " before the message of `error`, and returns it. NULL stays NULL. */
+struct error *error_within(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
 void error_destroy(struct error *error);
 
 /* Passes a failure on to the caller. */
