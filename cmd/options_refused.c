@@ -40,15 +40,7 @@ const struct option_spec refused_options[] = {
 	REFUSE("switch-off", 0, NOT_BUILT),
 	REFUSE("show-on-off-events", 0, NOT_BUILT),
 
-	REFUSE("stats", 0, NOT_BUILT),
-	REFUSE("tasks", 0, NOT_BUILT),
-	REFUSE("mmaps", 0, NOT_BUILT),
-	REFUSE("header", 0, NOT_BUILT),
-	REFUSE("header-only", 0, NOT_BUILT),
-	REFUSE("show-info", 'I', NOT_BUILT),
 	REFUSE("dump-raw-trace", 'D', NOT_BUILT),
 	REFUSE("disable-order", 0, NOT_BUILT),
-	REFUSE("threads", 'T', NOT_BUILT),
-	REFUSE("pretty", 0, NOT_BUILT),
 	{ 0 },
 };

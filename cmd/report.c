@@ -1,5 +1,6 @@
 #include "command.h"
 #include "destination.h"
+#include "inspect.h"
 #include "notes.h"
 
 static struct page_style page_style_for(const struct settings *settings, bool colour)
@@ -31,12 +32,18 @@ static struct page_style page_style_for(const struct settings *settings, bool co
 
 static struct error *print_report(const struct analysis *analysis)
 {
+	CLEANUP(text_deinit) struct text headers = { 0 }, counts = { 0 };
 	struct destination destination;
 
+	add_requested_headers(&headers, analysis);
+	TRY(add_requested_counts(&counts, analysis));
 	TRY(destination_open(&destination, analysis->settings));
 
-	const struct page_style style = page_style_for(analysis->settings, destination.colour);
+	struct page_style style = page_style_for(analysis->settings, destination.colour);
+	style.follows_header = headers.count;
+	writer_flush(&destination.writer, &headers);
 	write_page(&destination.writer, &analysis->profile, &style);
+	writer_flush(&destination.writer, &counts);
 	stopwatch_lap(analysis->watch, "print");
 	return destination_close(&destination);
 }
@@ -49,6 +56,8 @@ static enum status run_report(struct settings *settings, const string_vector *op
 				      operands->items[1]));
 	if (operands->count)
 		settings->row_filter.symbol_substring = operands->items[0];
+	if (inspection_replaces_report(&settings->inspect))
+		return run_inspection(settings, watch);
 
 	CLEANUP(analysis_deinit) struct analysis analysis;
 	struct error *error = analysis_run(&analysis, settings, &settings->inputs, watch)
@@ -60,10 +69,10 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[OPTIONS] [SYMBOL-FILTER]",
 	.summary = "show where the time went, as perf report does",
-	.options =
-		(const struct option_group *const[]){ &input_options, &table_options, &view_options,
-						      &filter_options, &graph_options,
-						      &symbol_options, &general_options, NULL },
+	.options = (const struct option_group *const[]){ &input_options, &table_options,
+							 &view_options, &filter_options,
+							 &graph_options, &inspect_options,
+							 &symbol_options, &general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,
 };

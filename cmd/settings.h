@@ -22,6 +22,13 @@ struct annotate_request {
 	bool json;
 };
 
+struct inspect_settings {
+	bool header, header_only, full_header;
+	bool stats, tasks, maps;
+	bool dump, input_order;
+	bool thread_counts, raw_counts;
+};
+
 struct settings {
 	bool help, version;
 	bool quiet, verbose, timing;
@@ -40,6 +47,8 @@ struct settings {
 	struct row_filter row_filter;
 	bool hide_unresolved;
 	bool relative;
+
+	struct inspect_settings inspect;
 
 	struct column_request columns;
 	const char *default_sort; /* of a plain report */

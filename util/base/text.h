@@ -43,6 +43,13 @@ void text_vprintf(struct text *text, const char *format, va_list arguments) PRIN
 void text_add_decimal(struct text *text, u64 value, unsigned digits);
 void text_add_hex(struct text *text, u64 value, unsigned digits);
 
+static inline void text_add_signed(struct text *text, s64 value)
+{
+	if (value < 0)
+		text_add_char(text, '-');
+	text_add_decimal(text, value < 0 ? -(u64)value : (u64)value, 1);
+}
+
 /* As printf("%.2f") for a value that is not negative. */
 void text_add_hundredths(struct text *text, double value);
 

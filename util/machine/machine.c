@@ -1,5 +1,9 @@
 #include "machine/machine.h"
 
+#include "session/sample.h"
+
+#define COUNTERS_IN_GROUP 256
+
 static bool has_monotonic_times(const struct header *header)
 {
 	vector_for_each(event, &header->events.all) {
@@ -38,6 +42,7 @@ void machine_deinit(struct machine *machine)
 	catalog_deinit(&machine->catalog);
 	threads_deinit(&machine->threads);
 	spaces_deinit(&machine->spaces);
+	vector_deinit(&machine->thread_counts);
 	int_map_deinit(&machine->cgroup_names);
 	pthread_mutex_destroy(&machine->lock);
 }
@@ -148,6 +153,28 @@ static void apply_build_id(struct machine *machine, const struct record *record)
 		catalog_list_build_id(&machine->catalog, &entry, mode == MODE_KERNEL);
 }
 
+static void apply_read(struct machine *machine, const struct record *record)
+{
+	struct counter_value values[COUNTERS_IN_GROUP];
+	struct cursor body = record->body;
+	const s32 pid = (s32)cursor_u32(&body), tid = (s32)cursor_u32(&body);
+	const size_t count = record->event
+				     ? read_block_decode(&body, record->event->attr.read_format,
+							 values, ARRAY_SIZE(values))
+				     : 0;
+
+	for (size_t i = 0; i < MIN(count, ARRAY_SIZE(values)); i++) {
+		const struct event *event =
+			values[i].id ? event_by_id(&machine->header->events, values[i].id)
+				     : record->event;
+
+		if (event)
+			vector_push(
+				&machine->thread_counts,
+				(struct thread_count){ pid, tid, event->index, values[i].value });
+	}
+}
+
 static void apply(struct machine *machine, const struct record *record)
 {
 	switch (record->header.type) {
@@ -169,6 +196,9 @@ static void apply(struct machine *machine, const struct record *record)
 		break;
 	case RECORD_NAMESPACES:
 		apply_namespaces(machine, record);
+		break;
+	case RECORD_READ:
+		apply_read(machine, record);
 		break;
 	case RECORD_BUILD_ID:
 		apply_build_id(machine, record);

@@ -21,6 +21,13 @@ struct task {
 	const struct origin *origin;
 };
 
+/* What a counter had counted for a thread when that ended. */
+struct thread_count {
+	s32 pid, tid;
+	u32 event;
+	u64 value;
+};
+
 /* While a recording is being read, use only the functions. Afterwards any thread may read it all.
  */
 struct machine {
@@ -30,6 +37,7 @@ struct machine {
 	struct catalog catalog;
 	struct threads threads;
 	struct spaces spaces;
+	VECTOR(struct thread_count) thread_counts;
 	struct int_map cgroup_names; /* from id to an id in the DSO table's pool */
 };
 

@@ -23,9 +23,10 @@ static u64 lost_samples(const struct scan *scan)
 	return lost;
 }
 
-static void add_preamble(struct text *out, const struct profile *profile, bool quiet)
+static void add_preamble(struct text *out, const struct profile *profile,
+			 const struct page_style *style)
 {
-	if (!quiet)
+	if (!style->quiet && !style->follows_header)
 		text_add(
 			out,
 			"# To display the perf.data header info, please use --header/--header-only options.\n#\n");
@@ -40,7 +41,7 @@ static void add_preamble(struct text *out, const struct profile *profile, bool q
 		text_add_escaped(out, value);
 		text_end_line(out);
 	}
-	if (!quiet)
+	if (!style->quiet)
 		text_printf(out, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
 			    lost_samples(profile->maker.namer->scan));
 }
@@ -212,7 +213,7 @@ void write_page(struct writer *writer, const struct profile *profile,
 
 	if (style->hierarchy)
 		hierarchy_init(&hierarchy, profile);
-	add_preamble(&pending, profile, style->quiet);
+	add_preamble(&pending, profile, style);
 	vector_for_each(table, &profile->tables)
 		write_table(writer, &pending, profile, table, &hierarchy, style);
 	writer_flush(writer, &pending);

@@ -13,6 +13,7 @@ struct page_style {
 	bool marks_reference_graphs; /* in the heading of an event that relies on those of another
 				      */
 	bool hierarchy;
+	bool follows_header; /* so there is no need to tell how to get it */
 	bool quiet;
 };
 

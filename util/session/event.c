@@ -27,7 +27,7 @@ static u64 read_flags(struct cursor *cursor)
 	return flags;
 }
 
-static struct event_attr read_attr(struct cursor stored)
+struct event_attr event_attr_decode(struct cursor stored)
 {
 	u8 padded[KNOWN_ATTR] = { 0 };
 	struct cursor cursor = cursor_over(padded, sizeof(padded), stored.swap);
@@ -110,7 +110,7 @@ struct event *event_list_add(struct event_list *events, struct cursor attr)
 
 	struct event *event = xcalloc(1, sizeof(*event));
 	event->index = events->all.count;
-	event->attr = read_attr(attr);
+	event->attr = event_attr_decode(attr);
 	event->sample = sample_layout_of(event->attr.sample_type);
 	event->trailer = trailer_layout_of(&event->attr);
 	event->leader = event;

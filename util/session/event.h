@@ -66,6 +66,9 @@ struct event_list {
 	bool time_offsets_differ; /* so a sample's event must be known before its time */
 };
 
+/* What an older, shorter attribute lacks is zero. */
+struct event_attr event_attr_decode(struct cursor stored);
+
 /* Appends the event of an attribute. NULL if it is too short, or past EVENT_LIMIT. */
 struct event *event_list_add(struct event_list *events, struct cursor attr);
 void event_list_add_ids(struct event_list *events, struct event *event, struct cursor ids);

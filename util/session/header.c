@@ -135,9 +135,22 @@ static void read_groups(struct header *header, struct cursor *section)
 	}
 }
 
+static void name_after_format(const struct header *header, struct event *event)
+{
+	const struct trace_format *format = header_trace_format(header, &event->attr);
+
+	if (format && !event->is_named)
+		event_rename(event, format->name);
+}
+
 static void read_feature(struct header *header, enum feature feature, struct cursor *section)
 {
 	switch (feature) {
+	case FEATURE_TRACING_DATA:
+		tracing_data_read(&header->tracing, section);
+		vector_for_each(event, &header->events.all)
+			name_after_format(header, *event);
+		break;
 	case FEATURE_BUILD_ID:
 		check_build_ids(section);
 		break;
@@ -207,9 +220,11 @@ static bool add_attr_record(struct header *header, struct cursor body)
 	const u32 size = load_u32(body.at + sizeof(u32), body.swap) ?: ORIGINAL_ATTR_SIZE;
 	struct event *event = event_list_add(&header->events, cursor_slice(&body, size));
 
-	if (event)
-		event_list_add_ids(&header->events, event, body);
-	return event;
+	if (!event)
+		return false;
+	event_list_add_ids(&header->events, event, body);
+	name_after_format(header, event);
+	return true;
 }
 
 static bool update_event(struct header *header, struct cursor body)
@@ -270,6 +285,7 @@ bool header_has_flags(const struct header *header, u64 flags)
 void header_deinit(struct header *header)
 {
 	event_list_deinit(&header->events);
+	tracing_data_deinit(&header->tracing);
 	for (size_t i = 0; i < FEATURE_END; i++)
 		vector_deinit(&header->features[i].bytes);
 	vector_deinit(&header->cpu_sockets);

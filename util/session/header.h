@@ -2,6 +2,7 @@
 #pragma once
 
 #include "session/record.h"
+#include "session/tracing.h"
 
 struct feature_section {
 	bool present;
@@ -10,8 +11,9 @@ struct feature_section {
 
 /* All zeros is an empty header. */
 struct header {
-	bool swap;		    /* written in the opposite byte order */
-	bool is_pipe;		    /* the layout, whatever it is read from */
+	bool swap;    /* written in the opposite byte order */
+	bool is_pipe; /* the layout, whatever it is read from */
+	bool has_old_magic;
 	u64 data_offset, data_size; /* in file layout */
 	struct event_list events;
 	struct feature_section features[FEATURE_END];
@@ -23,6 +25,7 @@ struct header {
 	u32_vector cpu_sockets;
 	u32 lbr_ring_size;
 	u64 first_sample_time, last_sample_time;
+	struct tracing_data tracing;
 };
 
 void header_deinit(struct header *header);
@@ -41,6 +44,14 @@ static inline struct cursor header_feature(const struct header *header, enum fea
 	const byte_vector *bytes = &header->features[feature].bytes;
 
 	return cursor_over(bytes->items, bytes->count, header->swap);
+}
+
+/* NULL unless the event is a tracepoint that the recording describes. */
+static inline const struct trace_format *header_trace_format(const struct header *header,
+							     const struct event_attr *attr)
+{
+	return attr->type == EVENT_TRACEPOINT ? tracing_data_format(&header->tracing, attr->config)
+					      : NULL;
 }
 
 /* A string as feature sections store it, in place. */

@@ -193,6 +193,7 @@ struct error *layout_read_file(struct stream *stream, struct header *header,
 		take_feature_bits(&cursor, feature_bits);
 
 	header->swap = file.swap;
+	header->has_old_magic = !memcmp(stream->peeked.items, OLD_MAGIC, sizeof(u64));
 	header->data_offset = data.offset;
 	header->data_size = data.size;
 	TRY(read_events(&file, attr_entry_size, attrs, &header->events));

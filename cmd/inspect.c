@@ -1,0 +1,168 @@
+#include "inspect.h"
+
+#include "destination.h"
+#include "notes.h"
+#include "output/header_text.h"
+#include "output/record_counts.h"
+#include "output/task_tree.h"
+#include "output/thread_counts.h"
+
+#include <stdalign.h>
+
+struct inspection {
+	const struct settings *settings;
+	struct recording *recording;
+	struct writer *writer;
+	struct {
+		alignas(64) struct sample_counts samples; /* a cache line each */
+	} workers[WORKER_LIMIT];
+};
+
+static bool lists_tasks(const struct inspect_settings *inspect)
+{
+	return inspect->tasks || inspect->maps;
+}
+
+static bool shows_header(const struct inspect_settings *inspect)
+{
+	return inspect->header || inspect->header_only || inspect->full_header;
+}
+
+bool inspection_replaces_report(const struct inspect_settings *inspect)
+{
+	return inspect->header_only || inspect->stats || lists_tasks(inspect);
+}
+
+static void ignore_records(void *context UNUSED, const struct record *records UNUSED,
+			   size_t count UNUSED)
+{
+}
+
+static void count_samples(void *context, unsigned worker, const struct sample_batch *batch)
+{
+	struct inspection *inspection = context;
+
+	for (size_t i = 0; i < batch->count; i++)
+		sample_counts_add(&inspection->workers[worker].samples,
+				  batch->samples[i].event->index, 1);
+}
+
+static void write_counts(const struct inspection *inspection, struct sample_counts *samples)
+{
+	const struct recording *recording = inspection->recording;
+	CLEANUP(text_deinit) struct text text = { 0 };
+
+	text_add_record_counts(&text, &recording->input.header, &recording->counts, samples,
+			       inspection->settings->keep_empty);
+	writer_flush(inspection->writer, &text);
+	vector_deinit(&samples->by_event);
+}
+
+static void read_into(struct inspection *inspection, struct sink sink)
+{
+	sink.context = inspection;
+	inspection->recording->counts =
+		session_read(&inspection->recording->input, &sink, inspection->settings->workers);
+}
+
+static void show_counts(struct inspection *inspection)
+{
+	struct sample_counts samples = { 0 };
+
+	read_into(inspection, (struct sink){ .records = ignore_records, .samples = count_samples });
+	for (unsigned worker = 0; worker < inspection->settings->workers; worker++)
+		sample_counts_take(&samples, &inspection->workers[worker].samples);
+	write_counts(inspection, &samples);
+}
+
+static void replay_tasks(void *context, const struct record *records, size_t count)
+{
+	const struct inspection *inspection = context;
+
+	for (const struct record *record = records; record < records + count; record++)
+		if (inspection->settings->inspect.maps || record->header.type == RECORD_COMM ||
+		    record->header.type == RECORD_FORK)
+			machine_apply(&inspection->recording->machine, record, 1);
+}
+
+static void show_tasks(struct inspection *inspection)
+{
+	struct machine *machine = &inspection->recording->machine;
+
+	read_into(inspection, (struct sink){ .records = replay_tasks });
+	machine_finish(machine);
+	write_task_tree(inspection->writer, machine, inspection->settings->inspect.maps,
+			inspection->settings->workers);
+}
+
+static void inspect_recording(const struct settings *settings, struct recording *recording,
+			      struct writer *writer)
+{
+	const struct inspect_settings *inspect = &settings->inspect;
+	struct inspection inspection = { settings, recording, .writer = writer };
+	CLEANUP(text_deinit) struct text header = { 0 };
+
+	if (shows_header(inspect))
+		text_add_header(&header, &recording->input, inspect->full_header);
+	writer_flush(writer, &header);
+	if (inspect->header_only)
+		return;
+	if (inspect->stats)
+		show_counts(&inspection);
+	else
+		show_tasks(&inspection);
+}
+
+static struct error *check_choice(const struct inspect_settings *inspect)
+{
+	if (inspect->stats + lists_tasks(inspect) + inspect->thread_counts > 1)
+		return error_new("choose one of --stats, --tasks or --mmaps, and --threads");
+	return NULL;
+}
+
+static struct error *inspect_all(const struct analysis *analysis)
+{
+	struct destination destination;
+
+	TRY(check_choice(&analysis->settings->inspect));
+	TRY(destination_open(&destination, analysis->settings));
+	vector_for_each(recording, &analysis->scan.recordings)
+		inspect_recording(analysis->settings, *recording, &destination.writer);
+	stopwatch_lap(analysis->watch, "inspect");
+	return destination_close(&destination);
+}
+
+enum status run_inspection(struct settings *settings, struct stopwatch *watch)
+{
+	CLEANUP(analysis_deinit) struct analysis analysis;
+	struct error *error = analysis_open(&analysis, settings, &settings->inputs, watch)
+				      ?: inspect_all(&analysis);
+
+	return error ? fail(error) : report_damage(&analysis.scan);
+}
+
+void add_requested_headers(struct text *out, const struct analysis *analysis)
+{
+	const struct inspect_settings *inspect = &analysis->settings->inspect;
+
+	vector_for_each(recording, &analysis->scan.recordings)
+		if (shows_header(inspect))
+			text_add_header(out, &(*recording)->input, inspect->full_header);
+}
+
+struct error *add_requested_counts(struct text *out, const struct analysis *analysis)
+{
+	const struct inspect_settings *inspect = &analysis->settings->inspect;
+
+	if (!inspect->thread_counts)
+		return NULL;
+	vector_for_each(recording, &analysis->scan.recordings) {
+		const struct machine *machine = &(*recording)->machine;
+
+		if (!machine->thread_counts.count)
+			return error_new(
+				"--threads: the recording has no counts of threads; record with -s, which reads them as child threads end");
+		text_add_thread_counts(out, machine, inspect->raw_counts);
+	}
+	return NULL;
+}
