@@ -1,6 +1,8 @@
 #include "analysis.h"
 
+#include "destination.h"
 #include "notes.h"
+#include "profile/event_facts.h"
 #include "progress.h"
 
 #include <signal.h>
@@ -70,6 +72,17 @@ static struct error *place_time_slices(struct analysis *analysis)
 	return NULL;
 }
 
+static struct error *check_inputs_kept(const struct analysis *analysis)
+{
+	const struct settings *settings = analysis->settings;
+
+	vector_for_each(recording, &analysis->scan.recordings)
+		vector_for_each(stream, &(*recording)->input.streams)
+			TRY(check_not_output(settings, stream->fd, stream->name));
+	TRY(check_not_output(settings, -1, settings->symbols.vmlinux));
+	return check_not_output(settings, -1, settings->symbols.kallsyms);
+}
+
 struct error *analysis_open(struct analysis *analysis, struct settings *settings,
 			    const string_vector *inputs, struct stopwatch *watch)
 {
@@ -81,7 +94,7 @@ struct error *analysis_open(struct analysis *analysis, struct settings *settings
 		TRY(open_input(analysis, *path));
 	TRY(place_time_slices(analysis));
 	stopwatch_lap(watch, "open");
-	return NULL;
+	return check_inputs_kept(analysis);
 }
 
 static bool has_groups(const struct analysis *analysis)
@@ -161,6 +174,9 @@ struct error *analysis_plan(struct analysis *analysis)
 		.graphs = has_stacks && settings->graph.mode != GRAPH_NONE,
 		.hide_unresolved = settings->hide_unresolved,
 		.relative = settings->relative,
+		.only_event = settings->event,
+		.keeps_stacks = settings->keeps_stacks,
+		.has_stacks = has_stacks,
 		.sort_member = settings->sort_member,
 		.keep_empty = settings->keep_empty,
 		.grouping = settings->group == CHOICE_AUTO  ? GROUPS_AS_RECORDED
@@ -177,6 +193,10 @@ void analysis_scan(struct analysis *analysis, struct key_needs needs)
 {
 	const struct settings *settings = analysis->settings;
 	struct progress progress = progress_start(analysis->watch);
+
+	if (settings->measures_noise)
+		needs.facets.exact |= event_facts_needs(&analysis->scan);
+
 	const struct scan_options options = {
 		.needs = needs.facets,
 		.filter = &settings->sample_filter,
@@ -190,6 +210,7 @@ void analysis_scan(struct analysis *analysis, struct key_needs needs)
 	const struct naming_options naming = {
 		.full_dso_paths = settings->verbose,
 		.full_source_paths = settings->full_source_paths,
+		.stable_names = settings->symbols.stable_names,
 		.nanoseconds = settings->nanoseconds,
 	};
 
@@ -211,6 +232,24 @@ static struct error *drop_idle_latency(struct analysis *analysis)
 	return columns_init(&analysis->columns, &analysis->request);
 }
 
+/* Mapped files are known only now. */
+static struct error *check_scanned(const struct analysis *analysis)
+{
+	const struct settings *settings = analysis->settings;
+	CLEANUP(text_deinit) struct text names = { 0 };
+
+	vector_for_each(dso, &analysis->scan.dsos.all)
+		if (settings->output && (*dso)->kind == DSO_FILE)
+			TRY(check_not_output(settings, -1, (*dso)->path));
+	vector_for_each(event, &analysis->scan.events) {
+		if (!settings->event || event_answers_to((*event)->name, settings->event))
+			return NULL;
+		text_printf(&names, "%s'%s'", names.count ? ", " : "", (*event)->name);
+	}
+	return error_new("--event: there is no '%s', only %s", settings->event,
+			 text_string(&names));
+}
+
 struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 			   const string_vector *inputs, struct stopwatch *watch)
 {
@@ -218,6 +257,7 @@ struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 	TRY(analysis_plan(analysis));
 	analysis_scan(analysis, profile_needs(&analysis->options));
 	TRY(check_for_samples(&analysis->scan));
+	TRY(check_scanned(analysis));
 	TRY(drop_idle_latency(analysis));
 	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
 	stopwatch_lap(watch, "rows");

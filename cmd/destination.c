@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A machine may lack less. */
@@ -14,14 +15,40 @@ static bool terminal_has_colour(void)
 	return !(refusal && *refusal) && !(terminal && string_equal(terminal, "dumb"));
 }
 
+/* NULL for standard output, also where that is a file under another name, as /dev/stdout is. */
+static const char *output_path(const struct settings *settings)
+{
+	const char *path = settings->output;
+	struct stat status;
+
+	if (!path || string_equal(path, "-"))
+		return NULL;
+	return stat(path, &status) == 0 && output_is_file(NULL, &status) ? NULL : path;
+}
+
+bool writes_to_terminal(const struct settings *settings)
+{
+	return !output_path(settings) && isatty(STDOUT_FILENO);
+}
+
+struct error *check_not_output(const struct settings *settings, int fd, const char *name)
+{
+	struct stat status;
+
+	if (name && (fd >= 0 ? fstat(fd, &status) : stat(name, &status)) == 0 &&
+	    output_is_file(output_path(settings), &status))
+		return error_new("the output would overwrite the input %s", name);
+	return NULL;
+}
+
 bool wants_colour(const struct settings *settings)
 {
-	return chosen(settings->colour, isatty(STDOUT_FILENO) && terminal_has_colour());
+	return chosen(settings->colour, writes_to_terminal(settings) && terminal_has_colour());
 }
 
 struct error *destination_open(struct destination *destination, const struct settings *settings)
 {
-	const bool on_terminal = isatty(STDOUT_FILENO);
+	const bool on_terminal = writes_to_terminal(settings);
 	const char *pager = getenv("PERF_PAGER") ?: getenv("PAGER") ?: DEFAULT_PAGER;
 
 	destination->pager = NULL;
@@ -35,8 +62,13 @@ struct error *destination_open(struct destination *destination, const struct set
 		signal(SIGINT, SIG_IGN); /* Ctrl-C is the pager's now */
 	}
 	signal(SIGPIPE, SIG_IGN);
-	writer_init(&destination->writer,
-		    destination->pager ? fileno(destination->pager) : STDOUT_FILENO);
+	signal(SIGXFSZ, SIG_IGN);
+	destination->path = output_path(settings);
+	if (destination->path)
+		TRY(output_file_open(&destination->file, destination->path));
+	writer_init(&destination->writer, destination->path    ? destination->file.fd
+					  : destination->pager ? fileno(destination->pager)
+							       : STDOUT_FILENO);
 	return NULL;
 }
 
@@ -44,8 +76,15 @@ struct error *destination_close(struct destination *destination)
 {
 	if (destination->pager)
 		pclose(destination->pager);
-	errno = destination->writer.failure;
-	return errno && errno != EPIPE ? error_from_errno("cannot write the output") : NULL;
+
+	int failure = destination->writer.failure;
+	if (destination->path && !output_file_close(&destination->file, !failure))
+		failure = failure ?: errno;
+	errno = failure;
+	if (!failure || failure == EPIPE)
+		return NULL;
+	return destination->path ? error_from_errno("cannot write '%s'", destination->path)
+				 : error_from_errno("cannot write the output");
 }
 
 struct error *print_text(const struct settings *settings, struct text *text)

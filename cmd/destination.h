@@ -1,6 +1,8 @@
-/* Where the output goes: standard output, through a pager if that is a terminal. */
+/* Where the output goes: the file of -o, or standard output, through a pager if that is a terminal.
+ */
 #pragma once
 
+#include "output_file.h"
 #include "settings.h"
 
 #include <stdio.h>
@@ -8,8 +10,16 @@
 struct destination {
 	struct writer writer;
 	FILE *pager;
+	const char *path; /* NULL for standard output */
+	struct output_file file;
 	bool colour;
 };
+
+bool writes_to_terminal(const struct settings *settings);
+
+/* Fails if the output would replace the file that is open as `fd`, or else is at `name`. */
+MUST_CHECK struct error *check_not_output(const struct settings *settings, int fd,
+					  const char *name);
 
 bool wants_colour(const struct settings *settings);
 

@@ -41,10 +41,11 @@ static void add_help(struct text *out, const struct command *command)
 		 "\nOptions and keys may be abbreviated, and switches turned off with --no-.\n");
 }
 
-static enum status describe(const struct command *command, const struct settings *settings)
+static enum status describe(const struct command *command, struct settings *settings)
 {
 	CLEANUP(text_deinit) struct text text = { 0 };
 
+	settings->output = NULL;
 	if (settings->help)
 		add_help(&text, command);
 	else

@@ -1,6 +1,8 @@
 #include "notes.h"
 
+#include "format.h"
 #include "output/percent.h"
+#include "profile/event_facts.h"
 
 /* Below this percentage, cut stacks change no conclusion. */
 #define NOTABLE_CUT_SHARE 1.0
@@ -80,22 +82,18 @@ struct error *check_for_samples(const struct scan *scan)
 static void note_losses(const struct analysis *analysis, struct pool *notes)
 {
 	const struct scan *scan = &analysis->scan;
-	CLEANUP(free_pointer) u64 *lost = xcalloc(scan->events.count, sizeof(u64));
 
-	vector_for_each(recording, &scan->recordings)
-		vector_for_each(event, &(*recording)->input.header.events.all)
-			lost[(*recording)->merged_events.items[(*event)->index]] +=
-				event_losses(*event);
 	for (size_t event = 0; event < scan->events.count; event++) {
+		const u64 lost = scan_lost_samples(scan, event);
 		const u64 kept = analysis->profile.totals[event].all.samples;
 
-		if (lost[event])
+		if (lost)
 			add_note(
 				notes,
 				"%" PRIu64
 				" samples of '%s' (%.2f%%) were lost while recording; a larger buffer (-m) or a lower frequency (-F) would keep them",
-				lost[event], scan->events.items[event]->name,
-				percent_of(lost[event], lost[event] + kept));
+				lost, scan->events.items[event]->name,
+				percent_of(lost, lost + kept));
 	}
 }
 
@@ -181,6 +179,7 @@ void collect_notes(const struct analysis *analysis, struct pool *notes)
 	note_missing_split_file(analysis->namer.sources, notes);
 	note_cut_stacks(&analysis->scan, notes);
 	note_idle_filters(&analysis->profile, notes);
+	note_unshown_events(analysis, notes);
 }
 
 enum status report_notes(const struct analysis *analysis)

@@ -84,6 +84,20 @@ static struct spelling spelling_of(const struct parser *parser, int code)
 	return *spelling;
 }
 
+/* Saved reports name their filters, so that unlike ones are not compared. */
+static void remember_filter(struct spelling spelling, const char *text, struct settings *settings)
+{
+	for (const struct option_spec *spec = filter_options.options; spec->name; spec++) {
+		if (spec != spelling.spec)
+			continue;
+
+		CLEANUP(free_pointer)
+		char *option = xasprintf("--%s%s%s%s", spelling.negated ? "no-" : "", spec->name,
+					 text ? "=" : "", text ?: "");
+		pool_intern(&settings->filters_given, option);
+	}
+}
+
 static struct error *apply(struct spelling spelling, const char *text, struct settings *settings)
 {
 	const struct option_spec *spec = spelling.spec;
@@ -93,6 +107,7 @@ static struct error *apply(struct spelling spelling, const char *text, struct se
 			       ? NULL
 			       : error_new("--%s is not supported: %s", spec->name, spec->help);
 
+	remember_filter(spelling, text, settings);
 	return error_within(spec->parse((char *)settings + spec->offset, spelling.negated ? NULL : text ?: ""), "--%s", spec->name);
 }
 

@@ -31,6 +31,7 @@ extern const struct option_group inspect_options, trace_options;
 extern const struct option_group general_options, input_options, symbol_options, filter_options,
 	table_options, view_options, graph_options;
 extern const struct option_group annotation_options;
+extern const struct option_group format_options;
 
 /* `groups` ends in NULL. Arguments that are no options are appended to `operands`. */
 MUST_CHECK struct error *options_parse(const struct option_group *const *groups, int argc,

@@ -96,7 +96,9 @@ static struct error *parse_unnamed(void *target, const char *text)
 
 	if (choice < 0)
 		return error_new("'%s' is not function, dso or address", text);
-	*(enum unnamed_grouping *)target = choice;
+	struct settings *settings = target;
+	settings->symbols.unnamed = choice;
+	settings->unnamed_given = true;
 	return NULL;
 }
 
@@ -123,7 +125,7 @@ const struct option_group symbol_options = {
 		{ "debuginfod", 0, NULL, "fetch missing files from the servers in DEBUGINFOD_URLS",
 		  parse_bool, SETTING(symbols.debuginfod) },
 		{ "group-unnamed", 0, "[BY]", "gather code without names by function or by dso",
-		  parse_unnamed, SETTING(symbols.unnamed) },
+		  parse_unnamed, WHOLE_SETTINGS },
 		{ "full-source-path", 0, NULL, "show source files with their folders", parse_bool,
 		  SETTING(full_source_paths) },
 		{ 0 },

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "destination.h"
+#include "format.h"
 #include "inspect.h"
 #include "notes.h"
 
@@ -42,7 +43,10 @@ static struct error *print_report(const struct analysis *analysis)
 	struct page_style style = page_style_for(analysis->settings, destination.colour);
 	style.follows_header = headers.count;
 	writer_flush(&destination.writer, &headers);
-	write_page(&destination.writer, &analysis->profile, &style);
+	if (format_of(analysis->settings) == FORMAT_TEXT)
+		write_page(&destination.writer, &analysis->profile, &style);
+	else
+		write_formatted_report(&destination.writer, analysis);
 	writer_flush(&destination.writer, &counts);
 	stopwatch_lap(analysis->watch, "print");
 	return destination_close(&destination);
@@ -54,8 +58,14 @@ static enum status run_report(struct settings *settings, const string_vector *op
 	if (operands->count > 1)
 		return fail(error_new("unexpected argument '%s'; name the input with -i",
 				      operands->items[1]));
-	if (operands->count)
+	if (operands->count) {
 		settings->row_filter.symbol_substring = operands->items[0];
+		add_note(&settings->filters_given, "--symbol-filter=%s", operands->items[0]);
+	}
+
+	struct error *refusal = settle_report_format(settings);
+	if (refusal)
+		return fail(refusal);
 	if (inspection_replaces_report(&settings->inspect))
 		return run_inspection(settings, watch);
 
@@ -69,10 +79,11 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[OPTIONS] [SYMBOL-FILTER]",
 	.summary = "show where the time went, as perf report does",
-	.options = (const struct option_group *const[]){ &input_options, &table_options,
-							 &view_options, &filter_options,
-							 &graph_options, &inspect_options,
-							 &symbol_options, &general_options, NULL },
+	.options =
+		(const struct option_group *const[]){ &input_options, &table_options, &view_options,
+						      &filter_options, &graph_options,
+						      &inspect_options, &format_options,
+						      &symbol_options, &general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,
 };

@@ -46,6 +46,7 @@ void settings_deinit(struct settings *settings)
 	vector_deinit(&settings->annotation.paths.mappings);
 	pool_deinit(&settings->configured);
 	free(settings->symfs);
+	pool_deinit(&settings->filters_given);
 	sample_filter_deinit(&settings->sample_filter);
 	row_filter_deinit(&settings->row_filter);
 	pattern_deinit(&settings->parent);

@@ -10,6 +10,16 @@ enum choice {
 	CHOICE_NO,
 };
 
+enum format {
+	FORMAT_UNSET,
+	FORMAT_TEXT,
+	FORMAT_JSON,
+	FORMAT_CSV,
+	FORMAT_FOLDED,
+	FORMAT_PPROF,
+	FORMAT_MARKDOWN,
+};
+
 /* A regular expression that the user may give. */
 struct pattern {
 	bool compiled;
@@ -40,6 +50,7 @@ struct settings {
 	struct symbol_options symbols;
 	char *symfs; /* owns symbols.symfs */
 	bool full_source_paths;
+	bool unnamed_given;
 
 	struct sample_filter sample_filter;
 	const char *time_slices;
@@ -74,6 +85,13 @@ struct settings {
 	struct annotate_request annotate;
 	struct annotation_options annotation;
 	struct annotation_style annotation_style;
+
+	const char *output;
+	enum format format;
+	const char *event;
+	enum kept_stacks keeps_stacks;
+	bool measures_noise;
+	struct pool filters_given; /* as options, such as `--comms=sh` */
 
 	enum choice colour;
 	const char *separator;

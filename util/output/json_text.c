@@ -36,3 +36,46 @@ void json_add_key(struct text *out, const char *key)
 	text_add(out, key);
 	text_add(out, "\":");
 }
+
+void json_finish_string(struct text *out, size_t start)
+{
+	const char *added = text_string(out) + start;
+
+	if (likely(!strpbrk(added, "\"\\"))) {
+		text_add_char(out, '"');
+		return;
+	}
+
+	CLEANUP(free_pointer) char *copy = xstrdup(added);
+	out->count = start - 1;
+	json_add_string(out, copy);
+}
+
+void json_add_string_member(struct text *out, const char *key, const char *string)
+{
+	json_add_key(out, key);
+	json_add_string(out, string);
+}
+
+void json_add_number_member(struct text *out, const char *key, u64 number)
+{
+	json_add_key(out, key);
+	text_add_decimal(out, number, 1);
+}
+
+void json_add_bool_member(struct text *out, const char *key, bool value)
+{
+	json_add_key(out, key);
+	text_add(out, value ? "true" : "false");
+}
+
+void json_add_pool_member(struct text *out, const char *key, const struct pool *strings)
+{
+	json_add_key(out, key);
+	text_add_char(out, '[');
+	vector_for_each(string, &strings->entries) {
+		json_add_comma(out);
+		json_add_string(out, string->bytes);
+	}
+	text_add_char(out, ']');
+}

@@ -1,6 +1,7 @@
 /* Pieces of JSON, for writers that stream. */
 #pragma once
 
+#include "base/pool.h"
 #include "base/text.h"
 
 /* Quoted; `null` for NULL. A byte that is not UTF-8 becomes the four characters \xNN. */
@@ -11,3 +12,12 @@ void json_add_comma(struct text *out);
 
 /* The name of a member, which needs no escaping, after a comma if it needs one. */
 void json_add_key(struct text *out, const char *key);
+
+/* Ends a string whose text, which must be printable, was added as it is from `start` on. */
+void json_finish_string(struct text *out, size_t start);
+
+/* Whole members. */
+void json_add_string_member(struct text *out, const char *key, const char *string);
+void json_add_number_member(struct text *out, const char *key, u64 number);
+void json_add_bool_member(struct text *out, const char *key, bool value);
+void json_add_pool_member(struct text *out, const char *key, const struct pool *strings);

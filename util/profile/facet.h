@@ -17,8 +17,9 @@ enum facet {
 	FACET_DSO,
 	FACET_STACK, /* a node of the worker's stack table */
 	FACET_CPU,
-	FACET_NAMESPACE,   /* the thread's cgroup namespace, as an index into the machine's */
-	FACET_PARALLELISM, /* with it, observations have a latency too */
+	FACET_NAMESPACE,    /* the thread's cgroup namespace, as an index into the machine's */
+	FACET_PARALLELISM,  /* with it, observations have a latency too */
+	FACET_PERIOD_SCALE, /* the binary logarithm of the period */
 	/* 64 bits */
 	FACET_ADDRESS, /* within the DSO */
 	FACET_IP,

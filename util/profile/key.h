@@ -25,6 +25,7 @@ enum {
 
 struct cell_style {
 	bool verbose;
+	bool bare;  /* the value alone, for other programs: no mark such as `[k]` */
 	bool tight; /* the user has fixed the layout, so no room is kept for addresses */
 };
 

@@ -27,9 +27,12 @@ static void add_address(struct text *out, u64 address, unsigned digits)
 	text_add_hex(out, address, digits);
 }
 
-static void add_mark(struct text *out, enum cpu_mode mode)
+static void add_mark(const struct cell *cell, struct text *out)
 {
-	text_add(out, mode == MODE_USER ? "[.] " : mode == MODE_KERNEL ? "[k] " : "[H] ");
+	const enum cpu_mode mode = place_of(cell)->mode;
+
+	if (!cell->style.bare)
+		text_add(out, mode == MODE_USER ? "[.] " : mode == MODE_KERNEL ? "[k] " : "[H] ");
 }
 
 static struct identity identify_dso(const struct cell *cell)
@@ -94,7 +97,7 @@ static void format_symbol(const struct cell *cell, struct text *out)
 	if (cell->style.verbose)
 		text_printf(out, "%-#*" PRIx64 " %c ", ADDRESS_WIDTH, place->address,
 			    symtab_source_letter(namer_symtab(cell->namer, place->dso)));
-	add_mark(out, place->mode);
+	add_mark(cell, out);
 	if (function)
 		cell_add_name(cell, out, start, function);
 	else
@@ -143,7 +146,7 @@ static void format_symoff(const struct cell *cell, struct text *out)
 {
 	const struct place *place = place_of(cell);
 
-	add_mark(out, place->mode);
+	add_mark(cell, out);
 	if (!place->symbol) {
 		add_address(out, place->address,
 			    cell->width > MARK_WIDTH ? cell->width - MARK_WIDTH : 1);

@@ -6,6 +6,7 @@ enum identity_tag {
 	TAG_SYMBOL,
 	TAG_SHARED_SYMBOL,
 	TAG_INLINED,
+	TAG_NAME,
 	TAG_COUNT,
 };
 
@@ -161,6 +162,12 @@ struct identity place_identity(const struct namer *namer, const struct place *pl
 
 	if (!place->symbol)
 		return (struct identity){ base + TAG_ADDRESS, place->address };
+	if (unlikely(namer->options.stable_names)) {
+		const char *name = place_function(namer, place);
+
+		return (struct identity){ TAG_NAME,
+					  hash_bytes(name, strlen(name)) + place->inlined };
+	}
 	if (unlikely(place->inlined)) {
 		const char *name = place->source->function;
 

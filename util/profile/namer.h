@@ -25,7 +25,8 @@ struct identity {
 struct naming_options {
 	bool full_dso_paths;
 	bool full_source_paths;
-	bool nanoseconds; /* in times */
+	bool stable_names; /* as the symbols' options say; then a name is a whole identity */
+	bool nanoseconds;  /* in times */
 };
 
 struct named_dso {

@@ -112,6 +112,8 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, const struct 
 		return sighting->cgroup_namespace;
 	case FACET_PARALLELISM:
 		return sample->details->parallelism;
+	case FACET_PERIOD_SCALE:
+		return 63 - __builtin_clzll(sample->period | 1);
 	case FACET_ADDRESS:
 		return sighting->address;
 	case FACET_IP:

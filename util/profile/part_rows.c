@@ -40,7 +40,7 @@ static void flush(struct gatherer *gatherer)
 	u32 ids[TALLY_BATCH];
 
 	tally_add(&gatherer->result->rows, gatherer->entries, gatherer->count, ids);
-	for (size_t i = 0; gatherer->options->call_trees && i < gatherer->count; i++) {
+	for (size_t i = 0; gatherer->options->leaves && i < gatherer->count; i++) {
 		gatherer->leaves[i].row = ids[i];
 		call_tree_add(&gatherer->result->tree, gatherer->leaves[i]);
 	}
@@ -92,10 +92,11 @@ static void gather(struct gatherer *gatherer, const struct observations *part, u
 	if (options->needs.symbols)
 		count_doubts(result, point_event(maker->namer, &point), &point.place, cost.period);
 
-	if (maker->stacks)
+	if (maker->stacks || options->leaves)
 		gatherer->leaves[gatherer->count] = (struct call_leaf){
 			.cost = cost,
-			.node = stack_names_apply(maker->stacks, &point),
+			.node = maker->stacks ? stack_names_apply(maker->stacks, &point)
+					      : EMPTY_STACK,
 			.observation = observation,
 		};
 	row_write(maker, &point, cost,

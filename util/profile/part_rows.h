@@ -10,6 +10,7 @@ struct row_options {
 	struct key_needs needs; /* of the columns and the filter */
 	bool hide_unresolved;
 	bool call_trees;
+	bool leaves; /* of the call tree, even if that is not built */
 };
 
 struct event_totals {

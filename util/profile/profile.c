@@ -16,6 +16,12 @@ struct key_needs profile_needs(const struct profile_options *options)
 		key_needs_add(&needs, &key_symbol.needs);
 	if (has_call_trees(options) || options->stacks.ignore_callees)
 		needs.facets.exact |= BIT(FACET_STACK);
+	if (options->keeps_stacks && options->has_stacks)
+		needs.facets.exact |= BIT(FACET_STACK);
+	if (options->keeps_stacks == STACKS_OF_KEYS_BY_THREAD)
+		key_needs_add(&needs, &key_pid.needs);
+	if (options->keeps_stacks == STACKS_OF_ADDRESSES)
+		key_needs_add(&needs, &key_symbol.needs);
 	if (options->graphs)
 		needs.facets.first |= BIT(FACET_THREAD); /* for the order of callers and callees */
 	return needs;
@@ -42,6 +48,7 @@ static void gather_part(void *context, size_t index, unsigned worker UNUSED)
 		.needs = profile_needs(&profile->options),
 		.hide_unresolved = profile->options.hide_unresolved,
 		.call_trees = has_call_trees(&profile->options),
+		.leaves = has_call_trees(&profile->options) || profile->options.keeps_stacks,
 	};
 
 	part_rows_init(&profile->parts.items[index], &profile->maker, &options,
@@ -92,13 +99,16 @@ void profile_init(struct profile *profile, struct namer *namer,
 	const struct key_needs needs = profile_needs(options);
 	const bool has_stacks = needs.facets.exact & BIT(FACET_STACK);
 
-	*profile = (struct profile){ .options = *options };
+	*profile = (struct profile){ .options = *options, .namer = namer };
 	if (has_stacks) {
 		struct stack_naming naming = options->stacks;
 
-		naming.lines = needs.lines && options->columns->children;
+		naming.lines = needs.lines && (options->columns->children || options->keeps_stacks);
 		naming.hide_unresolved = options->hide_unresolved;
-		naming.inline_frames &= has_call_trees(options);
+		naming.inline_frames &=
+			has_call_trees(options) ||
+			(options->keeps_stacks && options->keeps_stacks != STACKS_OF_ADDRESSES);
+		naming.steps = has_call_trees(options);
 		if (!needs.parents)
 			naming.parent = NULL;
 		stack_names_init(&profile->stack_names, namer, &naming, options->workers);

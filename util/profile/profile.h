@@ -13,11 +13,22 @@ enum grouping {
 	GROUPS_NEVER,
 };
 
+/* For stack_tree_init(). */
+enum kept_stacks {
+	STACKS_NOT_KEPT,
+	STACKS_OF_KEYS,
+	STACKS_OF_KEYS_BY_THREAD,
+	STACKS_OF_ADDRESSES,
+};
+
 struct profile_options {
 	const struct columns *columns;
 	const struct row_filter *filter;
 	struct stack_naming stacks;
 	bool graphs; /* call graphs will be asked for */
+	enum kept_stacks keeps_stacks;
+	bool has_stacks;	/* the recordings do */
+	const char *only_event; /* or NULL */
 	bool hide_unresolved;
 	bool relative; /* shares are of the samples that pass the filter */
 	enum grouping grouping;
@@ -42,6 +53,7 @@ struct table {
 
 struct profile {
 	struct profile_options options;
+	struct namer *namer; /* for those who ask it for source lines */
 	struct stack_names stack_names;
 	struct row_maker maker;
 	VECTOR(struct part_rows) parts; /* as the scan's; the first has the rows of all */

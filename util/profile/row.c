@@ -74,3 +74,22 @@ void row_write(const struct row_maker *maker, const struct point *point, struct 
 					? 0
 					: column->field->amount(maker->namer, point, cost);
 }
+
+void text_add_key_value(struct text *out, const struct row_maker *maker, const struct key *key,
+			const struct point *point)
+{
+	struct cell cell = row_cell(maker, key, point);
+	const size_t start = out->count;
+	size_t blanks = 0;
+
+	cell.style.bare = true;
+	key->format(&cell, out);
+	while (out->count > start && vector_last(out) == ' ')
+		out->count--;
+	while (start + blanks < out->count && out->items[start + blanks] == ' ')
+		blanks++;
+	if (blanks) {
+		out->count -= blanks;
+		memmove(out->items + start, out->items + start + blanks, out->count - start);
+	}
+}

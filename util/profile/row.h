@@ -48,6 +48,10 @@ static inline const u64 *row_key(const struct tally *rows, const struct row *row
 u32 row_key_event(const u64 *key);
 void row_key_set_event(u64 *key, u32 event);
 
+/* A key's value as the table shows it, but whole, and without marks or padding. */
+void text_add_key_value(struct text *out, const struct row_maker *maker, const struct key *key,
+			const struct point *point);
+
 static inline struct cell row_cell(const struct row_maker *maker, const struct key *key,
 				   const struct point *point)
 {

@@ -29,6 +29,14 @@ struct error *scan_open(struct scan *scan, const char *path, bool force)
 	return error;
 }
 
+bool scan_is_damaged(const struct scan *scan)
+{
+	vector_for_each(recording, &scan->recordings)
+		if ((*recording)->input.damage.count)
+			return true;
+	return false;
+}
+
 bool scan_samples(const struct scan *scan, u64 fields)
 {
 	vector_for_each(recording, &scan->recordings)

@@ -35,6 +35,8 @@ MUST_CHECK struct error *scan_open(struct scan *scan, const char *path, bool for
 /* Reads every recording that was opened. */
 void scan_run(struct scan *scan, const struct scan_options *options);
 
+bool scan_is_damaged(const struct scan *scan);
+
 /* Whether some event of some recording has all these sample fields. */
 bool scan_samples(const struct scan *scan, u64 fields);
 

@@ -179,8 +179,8 @@ static void name_part(void *context, size_t index, unsigned worker UNUSED)
 		name_frame(names, &table->frames.items[id], named);
 		named->first_frames[id + 1] = named->frames.count;
 	}
-	vector_for_each(frame, &named->frames)
-		assign_step(job, frame, &scratch);
+	for (size_t i = 0; names->naming.steps && i < named->frames.count; i++)
+		assign_step(job, &named->frames.items[i], &scratch);
 	if (names->naming.parent)
 		find_parents(names, table, named);
 	if (names->naming.ignore_callees)

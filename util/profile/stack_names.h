@@ -17,6 +17,7 @@ struct stack_naming {
 	enum step_key step_key;
 	bool inline_frames;
 	bool lines; /* some key wants them for callers too */
+	bool steps; /* without, no frame has one */
 	bool hide_unresolved;
 	bool callers_first;	       /* where the search for a parent starts */
 	const regex_t *parent;	       /* NULL if no key or filter asks */

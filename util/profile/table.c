@@ -1,5 +1,7 @@
 #include "profile/table.h"
 
+#include "profile/event_facts.h"
+
 struct seat {
 	u32 table; /* NO_ID if the event is left out */
 	u32 member;
@@ -32,6 +34,9 @@ static struct seat *create_tables(struct profile *profile)
 
 		seats[index].table = NO_ID;
 		if (!profile->totals[index].all.samples && !profile->options.keep_empty)
+			continue;
+		if (profile->options.only_event &&
+		    !event_answers_to(event->name, profile->options.only_event))
 			continue;
 		if (leader != open_group) {
 			const bool recorded = grouping != GROUPS_NEVER && leader->group_size > 1;
@@ -73,6 +78,10 @@ static void deal_rows(struct profile *profile, const struct tally *rows, const s
 
 	for (u32 id = 0; id < rows->count; id++) {
 		const struct seat seat = seats[row_key_event(tally_entry(rows, id))];
+
+		if (seat.table == NO_ID)
+			continue;
+
 		struct table *table = &profile->tables.items[seat.table];
 		const size_t members = table->events.count;
 		const size_t first =

@@ -366,9 +366,12 @@ static enum name_gap load_symbols(struct binary *binary)
 
 static void load_symtab(struct binary *binary)
 {
-	const enum unnamed_grouping unnamed = binary->owner->context.options.unnamed;
+	const struct symbol_options *options = &binary->owner->context.options;
+	const enum unnamed_grouping unnamed =
+		options->stable_names ? UNNAMED_BY_DSO : options->unnamed;
 
 	binary->gap = load_symbols(binary);
+	binary->symtab.stable_names = options->stable_names;
 	if (unnamed == UNNAMED_BY_FUNCTION)
 		symtab_group_by_function(&binary->symtab, binary->dso, files_of(binary));
 	else if (unnamed == UNNAMED_BY_DSO)

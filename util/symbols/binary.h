@@ -29,6 +29,7 @@ struct symbol_options {
 	bool demangle_kernel;
 	bool debuginfod;
 	enum unnamed_grouping unnamed;
+	bool stable_names; /* see stable_name.h; implies UNNAMED_BY_DSO */
 };
 
 struct binaries;

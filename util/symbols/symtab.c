@@ -1,5 +1,6 @@
 #include "base/sort.h"
 #include "symbols/demangle.h"
+#include "symbols/stable_name.h"
 #include "symbols/symtab_builder.h"
 
 struct sort_item *symbols_order(const symbol_vector *symbols)
@@ -166,6 +167,19 @@ const struct symbol *symtab_find(const struct symtab *symtab, u64 address)
 	return owner == NO_ID ? NULL : &symtab->symbols.items[owner];
 }
 
+/* NULL if it is the raw name. */
+static char *name_to_show(const struct symtab *symtab, const char *raw)
+{
+	CLEANUP(text_deinit) struct text readable = { 0 };
+	CLEANUP(text_deinit) struct text stable = { 0 };
+	const bool mangled = symtab->demangle && demangle(&readable, raw, DEMANGLE_FULL);
+
+	if (!symtab->stable_names)
+		return mangled ? xstrdup(text_string(&readable)) : NULL;
+	text_add_stable_name(&stable, mangled ? text_string(&readable) : raw);
+	return xstrdup(text_string(&stable));
+}
+
 const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol)
 {
 	const char *name = atomic_load_explicit(&symbol->name, memory_order_acquire);
@@ -174,17 +188,14 @@ const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol
 		return name;
 
 	const char *raw = symtab_raw_name(symtab, symbol);
-	struct text readable = { 0 };
-	const bool mangled = symtab->demangle && demangle(&readable, raw, DEMANGLE_FULL);
-	char *copy = mangled ? xstrdup(text_string(&readable)) : NULL;
+	char *copy = name_to_show(symtab, raw);
 	struct symbol *cache = (struct symbol *)symbol;
 
-	text_deinit(&readable);
 	if (!atomic_compare_exchange_strong(&cache->name, &name, copy ?: raw)) {
 		free(copy);
 		return name;
 	}
-	cache->owns_name = mangled;
+	cache->owns_name = copy;
 	return copy ?: raw;
 }
 

@@ -39,6 +39,7 @@ struct symtab {
 	struct lazy_symbols *lazy; /* searched first, unless NULL */
 	enum symtab_source source;
 	bool demangle;
+	bool stable_names;
 
 	/* The address space in pieces, each with one symbol or with NO_ID. The last has NO_ID. */
 	u64_vector starts;

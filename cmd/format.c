@@ -1,0 +1,142 @@
+#include "format.h"
+
+#include "inspect.h"
+#include "notes.h"
+#include "option.h"
+#include "output/formats.h"
+
+#include <unistd.h>
+
+static const struct {
+	const char *name;
+	const char *extensions[2];
+	format_writer *write;
+	bool has_stacks;
+} formats[] = {
+	[FORMAT_TEXT] = { "text" },
+	[FORMAT_JSON] = { "json", { ".json" }, write_json },
+	[FORMAT_CSV] = { "csv", { ".csv" }, write_csv },
+	[FORMAT_FOLDED] = { "folded", { ".folded" }, write_folded, true },
+	[FORMAT_PPROF] = { "pprof", { ".pprof", ".pb.gz" }, write_pprof, true },
+	[FORMAT_MARKDOWN] = { "markdown", { ".md" } },
+};
+
+static struct error *parse_format(void *target, const char *text)
+{
+	for (enum format format = FORMAT_TEXT; format < ARRAY_SIZE(formats); format++) {
+		if (string_equal(text, formats[format].name)) {
+			*(enum format *)target = format;
+			return NULL;
+		}
+	}
+	return error_new("'%s' is no format; --help lists them", text);
+}
+
+const struct option_group format_options = {
+	"Output",
+	(const struct option_spec[]){
+		{ "output", 'o', "FILE", "write to FILE, whose extension may imply the format",
+		  parse_string, SETTING(output) },
+		{ "format", 0, "FORMAT", "text, json, csv, folded or pprof", parse_format,
+		  SETTING(format) },
+		{ "event", 0, "NAME", "show only this event", parse_string, SETTING(event) },
+		{ "stable-names", 0, NULL, "name functions as diff does, whatever the build",
+		  parse_bool, SETTING(symbols.stable_names) },
+		{ 0 },
+	},
+};
+
+enum format format_of(const struct settings *settings)
+{
+	if (settings->format || !settings->output)
+		return settings->format ?: FORMAT_TEXT;
+	for (enum format format = FORMAT_TEXT; format < ARRAY_SIZE(formats); format++) {
+		for (size_t i = 0; i < ARRAY_SIZE(formats->extensions); i++) {
+			const char *extension = formats[format].extensions[i];
+
+			if (extension && string_ends_with(settings->output, extension))
+				return format;
+		}
+	}
+	return FORMAT_TEXT;
+}
+
+static const char *text_option_given(const struct settings *settings)
+{
+	const struct inspect_settings *inspect = &settings->inspect;
+
+	if (inspection_replaces_report(inspect) || inspect->header || inspect->full_header ||
+	    inspect->thread_counts)
+		return "an option about the recording itself, such as --header or --stats,";
+	if (settings->separator)
+		return "--field-separator";
+	if (settings->hierarchy)
+		return "--hierarchy";
+	if (settings->widths.count)
+		return "--column-widths";
+	if (settings->graph_requested && settings->graph.mode != GRAPH_NONE)
+		return "--call-graph";
+	return NULL;
+}
+
+struct error *check_text_options(const struct settings *settings)
+{
+	const enum format format = format_of(settings);
+	const char *option = text_option_given(settings);
+
+	if (format == FORMAT_TEXT || !option)
+		return NULL;
+	return error_new("%s shapes the text, and cannot go with the format %s", option,
+			 formats[format].name);
+}
+
+struct error *settle_report_format(struct settings *settings)
+{
+	const enum format format = format_of(settings);
+
+	if (format == FORMAT_TEXT)
+		return NULL;
+	if (!formats[format].write)
+		return error_new("only diff has the format %s", formats[format].name);
+	if (format == FORMAT_PPROF && writes_to_terminal(settings))
+		return error_new("the format pprof is binary; name a file with -o");
+	TRY(check_text_options(settings));
+
+	settings->graph.mode = GRAPH_NONE;
+	settings->measures_noise = format == FORMAT_JSON;
+	if (!formats[format].has_stacks)
+		return NULL;
+	settings->children = CHOICE_NO; /* the stacks say it all */
+	settings->keeps_stacks = format == FORMAT_PPROF ? STACKS_OF_ADDRESSES : STACKS_OF_KEYS;
+	if (format != FORMAT_PPROF && !settings->unnamed_given)
+		settings->symbols.unnamed = UNNAMED_BY_DSO;
+	return NULL;
+}
+
+void note_unshown_events(const struct analysis *analysis, struct pool *notes)
+{
+	const typeof(analysis->profile.tables) *tables = &analysis->profile.tables;
+
+	if (format_of(analysis->settings) == FORMAT_FOLDED && tables->count &&
+	    (tables->count > 1 || tables->items[0].events.count > 1))
+		add_note(notes, "folded stacks hold one event, here '%s'; --event chooses another",
+			 analysis->scan.events.items[tables->items[0].events.items[0]]->name);
+}
+
+void write_formatted_report(struct writer *writer, const struct analysis *analysis)
+{
+	const struct settings *settings = analysis->settings;
+	CLEANUP(pool_deinit) struct pool notes = { 0 };
+	const struct format_style style = {
+		.percent_limit = settings->percent_limit,
+		.counts_samples = settings->columns.samples,
+		.sort_given = settings->columns.sort || settings->columns.fields,
+		.damaged = scan_is_damaged(&analysis->scan),
+		.stable_names = settings->symbols.stable_names,
+		.notes = &notes,
+		.filters = &settings->filters_given,
+	};
+
+	collect_notes(analysis, &notes);
+	formats[format_of(settings)].write(writer, &analysis->profile, &style);
+}

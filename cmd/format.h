@@ -1,0 +1,20 @@
+/* The forms that output can take, and what each asks of the other settings. */
+#pragma once
+
+#include "analysis.h"
+#include "destination.h"
+
+/* --format, else what the output file's name implies, else FORMAT_TEXT. */
+enum format format_of(const struct settings *settings);
+
+/* Refuses the options that only the text can honour. */
+MUST_CHECK struct error *check_text_options(const struct settings *settings);
+
+/* For a report: refuses what its format cannot honour, and sets what that needs. */
+MUST_CHECK struct error *settle_report_format(struct settings *settings);
+
+/* Writes a report in any format but text. */
+void write_formatted_report(struct writer *writer, const struct analysis *analysis);
+
+/* The note on events that folded stacks leave out. */
+void note_unshown_events(const struct analysis *analysis, struct pool *notes);

@@ -1,0 +1,29 @@
+/* The renderings of a profile other than the table. Documentation/formats.md describes them. */
+#pragma once
+
+#include "output/writer.h"
+#include "profile/profile.h"
+
+struct format_style {
+	double percent_limit;
+	bool counts_samples; /* rather than periods, where there is room for one number */
+	bool sort_given;     /* the user chose the keys */
+	bool damaged;
+	bool stable_names;
+	const struct pool *notes;
+	const struct pool *filters; /* as options, such as `--comms=sh` */
+};
+
+typedef void format_writer(struct writer *writer, const struct profile *profile,
+			   const struct format_style *style);
+
+#define REPORT_JSON_FORMAT "maps-report"
+#define REPORT_JSON_VERSION 1
+
+format_writer write_json, write_csv;
+
+/* These need a profile with `keeps_stacks`. Folded stacks are those of the first event. */
+format_writer write_folded, write_pprof;
+
+/* Makes what was added since `start` one field of a CSV file, and never a formula. */
+void csv_finish_text(struct text *out, size_t start);

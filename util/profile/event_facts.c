@@ -1,0 +1,87 @@
+#include "profile/event_facts.h"
+
+#define PERIOD_SCALES 64
+
+static bool is_clock(const struct event *event)
+{
+	return event->attr.type == EVENT_SOFTWARE && (event->attr.config == SOFTWARE_CPU_CLOCK ||
+						      event->attr.config == SOFTWARE_TASK_CLOCK);
+}
+
+bool event_answers_to(const char *name, const char *wanted)
+{
+	if (!string_starts_with(name, wanted))
+		return false;
+
+	const char *rest = name + strlen(wanted);
+	return !*rest || *rest == '/' ||
+	       (*rest == ':' && !rest[1 + strspn(rest + 1, "ukhpPGHSDIWeb")]);
+}
+
+const char *event_unit(const struct event *event)
+{
+	return is_clock(event) || event->is_off_cpu ? UNIT_TIME : UNIT_EVENTS;
+}
+
+/* The kernel gives a clock one period for good, and adjusts that of others to meet a frequency. */
+static bool period_may_vary(const struct event *event)
+{
+	return event_samples(event, SAMPLE_READ) ||
+	       (event_samples(event, SAMPLE_PERIOD) && !is_clock(event));
+}
+
+u64 event_facts_needs(const struct scan *scan)
+{
+	vector_for_each(recording, &scan->recordings)
+		vector_for_each(event, &(*recording)->input.header.events.all)
+			if (period_may_vary(*event))
+				return BIT(FACET_PERIOD_SCALE);
+	return 0;
+}
+
+/* Periods of one scale are within a factor of two, so their mean is within an eighth of right. */
+static u64 typical_period(const struct scan *scan, u32 event)
+{
+	const struct facet_layout *layout = &scan->layout;
+	const bool scaled = layout->present & BIT(FACET_PERIOD_SCALE);
+	struct cost scales[PERIOD_SCALES] = { 0 };
+	long double squares = 0, sum = 0;
+
+	vector_for_each(part, &scan->parts) {
+		const u32 *merged = (*part)->recording->merged_events.items;
+
+		for (u32 id = 0; id < (*part)->tally.count; id++) {
+			const u64 *observation = tally_entry(&(*part)->tally, id);
+			const u64 scale =
+				scaled ? facet_get(layout, observation, FACET_PERIOD_SCALE) : 0;
+
+			if (merged[kind_event(facet_get(layout, observation, FACET_KIND))] == event)
+				cost_add(&scales[scale], observation_cost(layout, observation));
+		}
+	}
+	for (const struct cost *scale = scales; scale < scales + PERIOD_SCALES; scale++) {
+		squares += (long double)scale->period * scale->period / (scale->samples ?: 1);
+		sum += scale->period;
+	}
+	return sum > 0 ? (u64)MIN(squares / sum + 0.5L, (long double)UINT64_MAX) : 0;
+}
+
+u64 scan_lost_samples(const struct scan *scan, u32 event)
+{
+	u64 lost = 0;
+
+	vector_for_each(recording, &scan->recordings)
+		vector_for_each(own, &(*recording)->input.header.events.all)
+			if ((*recording)->merged_events.items[(*own)->index] == event)
+				lost += event_losses(*own);
+	return lost;
+}
+
+struct event_facts event_facts_of(const struct scan *scan, u32 event)
+{
+	return (struct event_facts){
+		.unit = event_unit(scan->events.items[event]),
+		.typical_period = typical_period(scan, event),
+		.lost_samples = scan_lost_samples(scan, event),
+	};
+}

@@ -1,0 +1,29 @@
+/* What it takes to judge an event's numbers: their unit, their coarseness, and what is missing. */
+#pragma once
+
+#include "profile/scan.h"
+
+#define UNIT_TIME "nanoseconds"
+#define UNIT_EVENTS "events"
+
+struct event_facts {
+	const char *unit;
+	/*
+	 * The mean period of a sample, weighted by period. A sum of periods has about its own value
+	 * times this as its sampling variance.
+	 */
+	u64 typical_period;
+	u64 lost_samples;
+};
+
+/* The facets without which periods that vary would be taken for even ones. */
+u64 event_facts_needs(const struct scan *scan);
+
+/* `event` is an index into the scan's. */
+struct event_facts event_facts_of(const struct scan *scan, u32 event);
+
+/* Whether `wanted` is the name, with or without modifiers such as `:u`. */
+bool event_answers_to(const char *name, const char *wanted);
+
+const char *event_unit(const struct event *event);
+u64 scan_lost_samples(const struct scan *scan, u32 event);
