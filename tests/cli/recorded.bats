@@ -9,7 +9,7 @@ setup_file() {
 setup() {
 	isolate
 	cp "$BATS_FILE_TMPDIR/primes" .
-	WORKLOAD=(sh -c './primes & ./primes; ls -R /usr/include; wait')
+	BUSY_SHELL=(sh -c './primes & ./primes; ls -R /usr/include; wait')
 }
 
 # Any version of perf agrees on these columns.
@@ -30,23 +30,23 @@ assert_counts_as_perf() {
 }
 
 @test "several processes and events" {
-	record -e cpu-clock,page-faults --sample-cpu "${WORKLOAD[@]}" >/dev/null
+	record -e cpu-clock,page-faults --sample-cpu "${BUSY_SHELL[@]}" >/dev/null
 	assert_counts_as_perf
 	report_like_perf -s cpu,pid,dso
 }
 
 @test "compressed, with small buffers" {
-	record -z -m 16 -e cpu-clock -g "${WORKLOAD[@]}" >/dev/null
+	record -z -m 16 -e cpu-clock -g "${BUSY_SHELL[@]}" >/dev/null
 	assert_counts_as_perf
 }
 
 @test "a directory" {
-	record --threads -e cpu-clock "${WORKLOAD[@]}" >/dev/null
+	record --threads -e cpu-clock "${BUSY_SHELL[@]}" >/dev/null
 	assert_counts_as_perf
 }
 
 @test "a pipe" {
-	record -e cpu-clock -o - "${WORKLOAD[@]}" >stream 2>/dev/null
+	record -e cpu-clock -o - "${BUSY_SHELL[@]}" >stream 2>/dev/null
 	assert_counts_as_perf -i stream
 	record -e cpu-clock -o - ./primes | "$MAPS_REPORT" -s sym >report.txt
 	assert_contains "$(<report.txt)" count_by_division
@@ -56,7 +56,7 @@ assert_counts_as_perf() {
 	require_recording
 	require_reference_perf
 	for option in -T -z; do
-		"$PERF" record -q --no-bpf-event "$option" -e cpu-clock "${WORKLOAD[@]}" >/dev/null
+		"$PERF" record -q --no-bpf-event "$option" -e cpu-clock "${BUSY_SHELL[@]}" >/dev/null
 		assert_same_as_perf -n -s comm,dso
 	done
 }

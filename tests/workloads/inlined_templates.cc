@@ -8,7 +8,7 @@ template <typename T> inline T twice(T value)
 {
 	return value * value + 17;
 }
-}
+} // namespace shapes
 
 int main(int argc, char **)
 {

@@ -21,7 +21,7 @@ struct sample_filter {
 	range_vector cpus;
 	range_vector times; /* in nanoseconds */
 	VECTOR(struct time_slice)
-		slices; /* until sample_filter_place_slices() makes times of them */
+	slices; /* until sample_filter_place_slices() makes times of them */
 };
 
 /* Such as `0,2-5`. */

@@ -19,7 +19,8 @@ static size_t count_overwritten(const struct lbr_thread *thread, const struct br
 	const size_t earlier = (thread->hardware_index + ring_size - slot) % ring_size;
 
 	if (earlier >= thread->recorded ||
-	    memcmp(&thread->calls.items[earlier], &branches->items[oldest], sizeof(struct branch)))
+	    memcmp(&thread->calls.items[earlier], &branches->items[oldest],
+		   sizeof(struct branch)) != 0)
 		return 0;
 	return thread->calls.count - earlier - 1;
 }

@@ -113,6 +113,7 @@ static bool read_header(struct line_table *table, u64 offset)
 	if (version >= 4)
 		cursor_u8(&header); /* operations per instruction, for VLIW */
 	cursor_u8(&header);	    /* whether rows are statements */
+	/* NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): the field is signed */
 	table->line_base = (int8_t)cursor_u8(&header);
 	table->line_range = cursor_u8(&header);
 	table->opcode_base = cursor_u8(&header);
