@@ -254,8 +254,7 @@ static void add_run_heading(const struct listing *listing, const struct annotate
 
 static bool continues_run(const struct annotated_line *previous, const struct annotated_line *line)
 {
-	return previous && previous->file == line->file &&
-	       line->number - previous->number <= LONGEST_GAP &&
+	return previous->file == line->file && line->number - previous->number <= LONGEST_GAP &&
 	       string_equal(previous->inlined ?: "", line->inlined ?: "");
 }
 
@@ -269,7 +268,7 @@ static void add_lines(const struct listing *listing)
 		const struct source_file *file =
 			listing->annotation->files.items[line->file].source;
 
-		if (!continues_run(previous, line))
+		if (!previous || !continues_run(previous, line))
 			add_run_heading(listing, line);
 		else
 			for (u32 number = previous->number + 1; number < line->number; number++)

@@ -26,7 +26,7 @@ struct line_table {
 	u8 instruction_size;
 	u8 opcode_base;
 	u8 line_range;
-	int line_base;
+	int8_t line_base;
 };
 
 /* Reads the header. The table is empty if the unit has none, or a damaged one. */
