@@ -1,6 +1,7 @@
 #include "analysis.h"
 
 #include "destination.h"
+#include "modes.h"
 #include "notes.h"
 #include "profile/event_facts.h"
 #include "progress.h"
@@ -153,7 +154,9 @@ struct error *analysis_plan(struct analysis *analysis)
 	struct column_request request = settings->columns;
 
 	request.default_sort = settings->default_sort;
-	request.children = has_stacks && chosen(settings->children, true);
+	TRY(choose_mode(&request, settings, &analysis->scan));
+	request.children =
+		has_stacks && request.unit == UNIT_SAMPLE && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
 	request.latency = settings->latency		       ? LATENCY_FIRST
 			  : scan_has_switches(&analysis->scan) ? LATENCY_AFTER_OVERHEAD
@@ -171,7 +174,7 @@ struct error *analysis_plan(struct analysis *analysis)
 			.parent = &settings->parent.regex,
 			.ignore_callees = settings->ignore_callees.compiled ? &settings->ignore_callees.regex : NULL,
 		},
-		.graphs = has_stacks && settings->graph.mode != GRAPH_NONE,
+		.graphs = has_stacks && request.unit != UNIT_BRANCH && settings->graph.mode != GRAPH_NONE,
 		.hide_unresolved = settings->hide_unresolved,
 		.relative = settings->relative,
 		.only_event = settings->event,
@@ -198,6 +201,7 @@ void analysis_scan(struct analysis *analysis, struct key_needs needs)
 		needs.facets.exact |= event_facts_needs(&analysis->scan);
 
 	const struct scan_options options = {
+		.unit = analysis->columns.unit,
 		.needs = needs.facets,
 		.filter = &settings->sample_filter,
 		.stacks = settings->stacks,

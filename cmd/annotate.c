@@ -162,7 +162,7 @@ static struct error *settle_request(struct settings *settings, const string_vect
 
 	/* The profile is only for the totals and the notes. */
 	settings->columns.sort = "symbol";
-	settings->children = CHOICE_NO;
+	settings->children = settings->branch_stack = CHOICE_NO;
 	settings->graph.mode = GRAPH_NONE;
 	return NULL;
 }

@@ -27,6 +27,7 @@ struct option_group {
 /* Options of perf's that we lack, as `name` and the reason in `help`; refused by name. */
 extern const struct option_spec refused_options[];
 
+extern const struct option_group mode_options;
 extern const struct option_group inspect_options, trace_options;
 extern const struct option_group general_options, input_options, symbol_options, filter_options,
 	table_options, view_options, graph_options;

@@ -33,7 +33,6 @@ const struct option_spec refused_options[] = {
 
 	REFUSE("branch-history", 0, NOT_BUILT),
 	REFUSE("total-cycles", 0, NOT_BUILT),
-	REFUSE("mem-mode", 0, NOT_BUILT),
 
 	REFUSE("raw-trace", 0, NOT_BUILT),
 	REFUSE("switch-on", 0, NOT_BUILT),

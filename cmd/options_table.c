@@ -36,11 +36,6 @@ static struct error *parse_stdio(void *target UNUSED, const char *text)
 	return text ? NULL : error_new("the table is the only interface");
 }
 
-static struct error *parse_branch_stack(void *target, const char *text)
-{
-	return text ? error_new("branch mode is not supported") : parse_choice(target, text);
-}
-
 const struct option_group table_options = {
 	"Table",
 	(const struct option_spec[]){
@@ -62,7 +57,6 @@ const struct option_group table_options = {
 		  SETTING(separator) },
 		{ "column-widths", 'w', "N,N...", "set the widths of columns; 0 is automatic",
 		  parse_widths, SETTING(widths) },
-		{ "branch-stack", 'b', NULL, NULL, parse_branch_stack, SETTING(branch_stack) },
 		{ "stdio", 0, NULL, "print the table (default)", parse_stdio, WHOLE_SETTINGS },
 		{ 0 },
 	},

@@ -79,11 +79,11 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[OPTIONS] [SYMBOL-FILTER]",
 	.summary = "show where the time went, as perf report does",
-	.options =
-		(const struct option_group *const[]){ &input_options, &table_options, &view_options,
-						      &filter_options, &graph_options,
-						      &inspect_options, &format_options,
-						      &symbol_options, &general_options, NULL },
+	.options = (const struct option_group *const[]){ &input_options, &table_options,
+							 &view_options, &mode_options,
+							 &filter_options, &graph_options,
+							 &inspect_options, &format_options,
+							 &symbol_options, &general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,
 };

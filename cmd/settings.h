@@ -71,6 +71,7 @@ struct settings {
 	u64 time_quantum; /* in nanoseconds */
 	bool nanoseconds;
 	enum choice branch_stack;
+	bool mem_mode;
 	bool no_itrace;
 
 	enum choice children;

@@ -59,3 +59,18 @@ static inline const struct maps *task_maps(const struct task *task, enum cpu_mod
 {
 	return mode == MODE_USER ? task->user : mode == MODE_KERNEL ? task->kernel : NULL;
 }
+
+/*
+ * For an address that a sample mentions besides its ip. The sample's mode does not hold for those:
+ * branches cross into the kernel and back, and the kernel touches the memory of users.
+ */
+static inline const struct mapping *locator_any_mapping(struct locator *locator,
+							const struct task *task, enum cpu_mode mode,
+							u64 address)
+{
+	if (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER)
+		return NULL;
+	/* Users first, since a kernel whose addresses were hidden is mapped over everything. */
+	return locator_mapping(locator, task->user, address)
+		       ?: locator_mapping(locator, task->kernel, address);
+}

@@ -1,5 +1,6 @@
 #include "output/grid.h"
 
+#include "output/breakdown.h"
 #include "output/percent.h"
 
 #define LINES_PER_TASK 8192
@@ -26,6 +27,7 @@ static struct cell cell_of(const struct grid *grid, const struct key *key, const
 	struct cell cell = row_cell(&grid->profile->maker, key, &row->point);
 
 	cell.style = grid->style.cells;
+	cell.samples = row->sums[SUM_SAMPLES];
 	return cell;
 }
 
@@ -67,16 +69,20 @@ static struct grid_column grid_column_for(const struct grid *grid, const struct 
 	const u32 title = strlen(column_title(grid->profile->options.columns, column));
 
 	if (column->key)
-		return (struct grid_column){ column,
-					     user_width ?: MAX(title, column->key->min_width),
-					     user_width };
+		return (struct grid_column){ .column = column,
+					     .width = user_width
+							      ?: MAX(title, column->key->min_width),
+					     .cell_width = user_width };
+
+	if (column->field->style == FIELD_BREAKDOWN)
+		return breakdown_column(grid, column);
 
 	const u32 cell_width = MAX(user_width ?: column->field->width, title);
 	const u32 members = grid->table->events.count;
-	return (struct grid_column){
-		column, MAX(cell_width, members > 1 ? members * column->field->width : 0),
-		cell_width
-	};
+	return (struct grid_column){ .column = column,
+				     .width = MAX(cell_width,
+						  members > 1 ? members * column->field->width : 0),
+				     .cell_width = cell_width };
 }
 
 void grid_init(struct grid *grid, const struct profile *profile, const struct table *table,
@@ -112,15 +118,43 @@ static void add_separator(struct text *out, const struct grid *grid)
 		text_append(out, "  ", 2);
 }
 
+/* Above the titles of their classes. */
+static void add_breakdown_titles(struct text *out, const struct grid *grid)
+{
+	const size_t start = out->count;
+	bool any = false;
+
+	vector_for_each(column, &grid->columns) {
+		if (column != grid->columns.items)
+			add_separator(out, grid);
+		if (column->classes)
+			text_add_breakdown_title(out, column);
+		else
+			text_repeat(out, ' ', column->width);
+		any |= column->classes != 0;
+	}
+	if (!any) {
+		out->count = start;
+		return;
+	}
+	text_end_line(out);
+	text_add(out, "# ");
+}
+
 void text_add_titles(struct text *out, const struct grid *grid)
 {
+	add_breakdown_titles(out, grid);
 	vector_for_each(column, &grid->columns) {
 		const char *title = column_title(grid->profile->options.columns, column->column);
 		const int width = (int)column->width;
 
 		if (column != grid->columns.items)
 			add_separator(out, grid);
-		text_printf(out, column->column->key ? "%-*.*s" : "%*.*s", width, width, title);
+		if (column->classes)
+			text_add_class_titles(out, column);
+		else
+			text_printf(out, column->column->key ? "%-*.*s" : "%*.*s", width, width,
+				    title);
 	}
 }
 
@@ -141,6 +175,8 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 	const size_t width = grid->style.separator ? 0 : column->cell_width - 1;
 	size_t taken = 0;
 
+	if (column->column->field->style == FIELD_BREAKDOWN)
+		return text_add_breakdown(out, grid, column, *line);
 	if (sum == NO_ID) {
 		text_printf(out, " %*s", (int)column->cell_width - 1, "N/A");
 		return column->cell_width;
@@ -160,7 +196,13 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 
 			const size_t start = out->count;
 
-			text_add_decimal(out, value, 1);
+			if (column->column->field->style == FIELD_MEAN)
+				text_printf(out, "%.1f",
+					    value ? (double)value /
+							    (double)line[member]->sums[SUM_SAMPLES]
+						  : 0);
+			else
+				text_add_decimal(out, value, 1);
 			text_align_right(out, start, width);
 			taken += 1 + out->count - start;
 		}

@@ -15,6 +15,7 @@ struct grid_column {
 	const struct column *column;
 	u32 width;
 	u32 cell_width; /* a field's for one event; a key's if the user set it, else 0 */
+	u32 classes;	/* of a breakdown: those that occur, as bits */
 };
 
 struct grid {

@@ -1,5 +1,6 @@
 #include "output/page.h"
 
+#include "output/branch_statistics.h"
 #include "output/outline.h"
 #include "output/percent.h"
 
@@ -71,6 +72,17 @@ static void add_rounded_count(struct text *out, u64 count)
 	text_printf(out, "%" PRIu64 "%c", (u64)value, *unit);
 }
 
+static void add_total(struct text *out, const struct columns *columns, u64 period)
+{
+	if (columns->unit != UNIT_ACCESS) {
+		text_printf(out, "\n# Event count (approx.): %" PRIu64 "\n", period);
+		return;
+	}
+	text_printf(out, "\n# Total weight : %" PRIu64 "\n", period);
+	if (columns->sort_text)
+		text_printf(out, "# Sort order   : %s\n", columns->sort_text);
+}
+
 static void add_heading(struct text *out, const struct grid *grid, const struct page_style *style)
 {
 	struct cost total = { 0 };
@@ -90,7 +102,7 @@ static void add_heading(struct text *out, const struct grid *grid, const struct 
 		text_printf(out, " (time slices: %s)", style->time_slices);
 	if (style->marks_reference_graphs && lacks_stacks)
 		text_add(out, ", show reference callgraph");
-	text_printf(out, "\n# Event count (approx.): %" PRIu64 "\n", total.period);
+	add_total(out, grid->profile->options.columns, total.period);
 	if (grid->profile->options.filter->has_socket)
 		text_printf(out, "# Processor Socket: %" PRIu32 "\n",
 			    grid->profile->options.filter->socket);
@@ -216,5 +228,6 @@ void write_page(struct writer *writer, const struct profile *profile,
 	add_preamble(&pending, profile, style);
 	vector_for_each(table, &profile->tables)
 		write_table(writer, &pending, profile, table, &hierarchy, style);
+	text_add_branch_statistics(&pending, profile->maker.namer->scan);
 	writer_flush(writer, &pending);
 }

@@ -14,7 +14,12 @@ static bool abbreviates(const char *word, const char *name)
 	return strncasecmp(word, name, strlen(word)) == 0;
 }
 
-static struct column column_named(const char *word, enum preference preference)
+static bool suits(enum unit needed, enum unit unit)
+{
+	return needed == UNIT_SAMPLE || needed == unit;
+}
+
+static struct column column_named(const char *word, enum preference preference, enum unit unit)
 {
 	const struct key *const *key = all_keys;
 	const struct field *const *field = all_fields;
@@ -23,7 +28,7 @@ static struct column column_named(const char *word, enum preference preference)
 		key++;
 	while (*field && !abbreviates(word, (*field)->name))
 		field++;
-	if (*field && (!*key || preference == FIELDS_FIRST))
+	if (*field && (!*key || (preference == FIELDS_FIRST && suits((*field)->unit, unit))))
 		return (struct column){ .field = *field };
 	return (struct column){ .key = *key };
 }
@@ -63,7 +68,20 @@ static bool follows_in_braces(const char *words, size_t offset)
 	       open + strspn(open, SEPARATORS) < words + offset;
 }
 
-static struct error *add_named(column_vector *list, const char *words, enum preference preference)
+static struct error *check_unit(struct column column, enum unit unit)
+{
+	const enum unit needed = column.key ? column.key->unit : column.field->unit;
+
+	if (suits(needed, unit))
+		return NULL;
+	return error_new("the key '%s' needs %s",
+			 column.key ? column.key->name : column.field->name,
+			 needed == UNIT_BRANCH ? "branch mode (-b), on a recording made with -b"
+					       : "--mem-mode, on a recording made with -d");
+}
+
+static struct error *add_named(column_vector *list, const char *words, enum preference preference,
+			       enum unit unit)
 {
 	const char *option = preference == KEYS_FIRST ? "--sort" : "--fields";
 	CLEANUP(free_pointer) char *copy = xstrdup(words);
@@ -73,10 +91,11 @@ static struct error *add_named(column_vector *list, const char *words, enum pref
 		return error_new("%s names no key", option);
 	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
 	     word = strtok_r(NULL, SEPARATORS, &rest)) {
-		struct column column = column_named(word, preference);
+		struct column column = column_named(word, preference, unit);
 
 		if (!column.key && !column.field)
 			return refuse(word, option);
+		TRY(check_unit(column, unit));
 		column.shares_level = follows_in_braces(words, word - copy);
 		add_column(list, column);
 	}
@@ -135,9 +154,9 @@ static struct error *choose_order(column_vector *order, const struct column_requ
 		add_field(order, shares.fields[i],
 			  shares.fields[i] && is_implied(shares.fields[i], request));
 	if (sort ? !replaces(sort) : !replaces(request->fields))
-		TRY(add_named(order, request->default_sort, KEYS_FIRST));
+		TRY(add_named(order, request->default_sort, KEYS_FIRST, request->unit));
 	if (sort)
-		TRY(add_named(order, without_plus(sort), KEYS_FIRST));
+		TRY(add_named(order, without_plus(sort), KEYS_FIRST, request->unit));
 	if (request->parent)
 		add_column(order, (struct column){ .key = &key_parent });
 	return NULL;
@@ -167,7 +186,8 @@ static struct error *choose_shown(struct columns *columns, const struct column_r
 		add_field(shown, &field_samples, request->samples);
 		add_field(shown, &field_period, request->period);
 	}
-	return request->fields ? add_named(shown, without_plus(request->fields), FIELDS_FIRST)
+	return request->fields ? add_named(shown, without_plus(request->fields), FIELDS_FIRST,
+					   request->unit)
 			       : NULL;
 }
 
@@ -181,7 +201,10 @@ static void assign_sums(struct columns *columns)
 		}
 		key_needs_add(&columns->needs,
 			      &(struct key_needs){ .facets = column->field->needs });
-		column->sum = column->field->amount ? columns->sum_count++ : column->field->sum;
+
+		const u32 own_sums = column->field->amount ? 1 : column->field->class_count;
+		column->sum = own_sums ? columns->sum_count : column->field->sum;
+		columns->sum_count += own_sums;
 		if (column->field->with_children && !columns->children)
 			column->sum = NO_ID;
 		vector_for_each(twin, &columns->order)
@@ -190,9 +213,21 @@ static void assign_sums(struct columns *columns)
 	}
 }
 
+static char *sort_text_for(const struct column_request *request)
+{
+	if (!request->sort)
+		return request->fields ? NULL : xstrdup(request->default_sort);
+	return replaces(request->sort)
+		       ? xstrdup(request->sort)
+		       : xasprintf("%s,%s", request->default_sort, without_plus(request->sort));
+}
+
 struct error *columns_init(struct columns *columns, const struct column_request *request)
 {
-	*columns = (struct columns){ .children = request->children };
+	*columns = (struct columns){ .unit = request->unit,
+				     .elf_machine = request->elf_machine,
+				     .children = request->children };
+	columns->sort_text = sort_text_for(request);
 	TRY(choose_order(&columns->order, request));
 	TRY(choose_shown(columns, request));
 	vector_for_each(column, &columns->order)
@@ -228,10 +263,13 @@ void columns_deinit(struct columns *columns)
 {
 	vector_deinit(&columns->shown);
 	vector_deinit(&columns->order);
+	free(columns->sort_text);
 }
 
 const char *column_title(const struct columns *columns, const struct column *column)
 {
+	if (column->key && column->key->title_on)
+		return column->key->title_on(column->key, columns->elf_machine);
 	if (column->key)
 		return column->key->title;
 	return column->field == &field_overhead && columns->children ? "Self"

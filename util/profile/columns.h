@@ -25,6 +25,8 @@ struct column_request {
 	const char *sort;   /* -s, or NULL */
 	const char *fields; /* -F, or NULL */
 	const char *default_sort;
+	enum unit unit;
+	u16 elf_machine;
 	enum latency_place latency;
 	bool children;
 	bool parent;
@@ -34,6 +36,9 @@ struct column_request {
 struct columns {
 	column_vector shown; /* left to right; each key and field once */
 	column_vector order; /* the same ones, by their weight in the order of rows */
+	enum unit unit;
+	u16 elf_machine;
+	char *sort_text; /* -s with the default written out; NULL if there is only -F */
 	bool children;
 	u32 sum_count;
 	struct key_needs needs;

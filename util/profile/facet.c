@@ -16,13 +16,15 @@ static u32 place_facets(struct facet_layout *layout, u64 facets, size_t offset)
 	return howmany(size, sizeof(u64));
 }
 
-struct facet_layout facet_layout_for(struct facet_needs needs)
+struct facet_layout facet_layout_for(enum unit unit, struct facet_needs needs)
 {
-	struct facet_layout layout = { .shape.sum_words = COST_WORDS };
+	struct facet_layout layout = { .unit = unit, .shape.sum_words = COST_WORDS };
 
 	layout.shape.key_words = place_facets(&layout, needs.exact | BIT(FACET_KIND), 0);
 	layout.shape.kept_words = place_facets(&layout, needs.first & ~layout.present,
 					       (layout.shape.key_words + 1) * sizeof(u64));
 	layout.shape.sum_words += !!(layout.present & BIT(FACET_PARALLELISM));
+	layout.shape.sum_words +=
+		place_facets(&layout, needs.summed, tally_stride(layout.shape) * sizeof(u64));
 	return layout;
 }

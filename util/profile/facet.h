@@ -8,6 +8,13 @@
 
 #include <string.h>
 
+/* What a report counts. */
+enum unit {
+	UNIT_SAMPLE,
+	UNIT_BRANCH, /* each branch of a sample, with period 1; its own place is its target */
+	UNIT_ACCESS, /* a sample of a memory access, with its weight for a period */
+};
+
 enum facet {
 	/* 32 bits */
 	FACET_KIND, /* the event's index and the CPU mode; always there */
@@ -20,22 +27,59 @@ enum facet {
 	FACET_NAMESPACE,    /* the thread's cgroup namespace, as an index into the machine's */
 	FACET_PARALLELISM,  /* with it, observations have a latency too */
 	FACET_PERIOD_SCALE, /* the binary logarithm of the period */
+	FACET_FROM_DSO,
+	FACET_SAMPLED_DSO, /* of the sample that a branch came with */
+	FACET_DATA_DSO,
+	FACET_DATA_SHARING, /* enum sharing */
+	FACET_BRANCH_FLAGS, /* those below the cycles */
+	FACET_CYCLES,
+	FACET_BLOCK_SPAN, /* 1 + its distance from the previous target; 0 if unknown */
+	FACET_WEIGHT2,
+	FACET_WEIGHT3,
 	/* 64 bits */
 	FACET_ADDRESS, /* within the DSO */
 	FACET_IP,
 	FACET_MAP_SIZE,
 	FACET_CGROUP,
-	FACET_TIME, /* rounded down to the quantum */
+	FACET_TIME,	/* rounded down to the quantum */
+	FACET_FUNCTION, /* an address within the DSO that stands for its whole function */
+	FACET_FROM_ADDRESS,
+	FACET_FROM_IP,
+	FACET_FROM_FUNCTION,
+	FACET_SAMPLED_ADDRESS,
+	FACET_SAMPLED_IP,
+	FACET_DATA_ADDRESS,
+	FACET_DATA_IP,
+	FACET_DATA_SOURCE,
+	FACET_PHYSICAL_ADDRESS,
+	FACET_DATA_PAGE_SIZE,
+	FACET_CODE_PAGE_SIZE,
+	FACET_TRANSACTION,
+	FACET_WEIGHT,
+	/* 64 bits, and only ever summed */
+	FACET_WEIGHT_SUM,
+	FACET_WEIGHT2_SUM,
+	FACET_WEIGHT3_SUM,
+	FACET_CYCLE_SUM,
+	FACET_TIMED_SUM, /* the branches that have cycles */
 	FACET_COUNT,
 };
 
 #define FIRST_WIDE_FACET FACET_ADDRESS
 #define FACETS_OF_CODE (BIT(FACET_DSO) | BIT(FACET_ADDRESS))
 
+/* Who else can see a mapping's memory. */
+enum sharing {
+	SHARING_NONE,	/* it is private, and has no file */
+	SHARING_FILE,	/* whoever maps the same file, or runs the same kernel */
+	SHARING_MEMORY, /* it is shared, and has no file */
+};
+
 /* Sets of facets, as bits. */
 struct facet_needs {
 	u64 exact; /* samples that differ in these are counted apart */
 	u64 first; /* of these, the first sample's value is enough */
+	u64 summed;
 };
 
 /* The first two sums of an observation, and of a row. */
@@ -54,12 +98,13 @@ static inline void cost_add(struct cost *sum, struct cost cost)
 
 /* Where each facet is in an observation, which is an entry of a tally. */
 struct facet_layout {
+	enum unit unit;
 	u64 present;
 	u16 offsets[FACET_COUNT]; /* in bytes */
 	struct tally_shape shape;
 };
 
-struct facet_layout facet_layout_for(struct facet_needs needs);
+struct facet_layout facet_layout_for(enum unit unit, struct facet_needs needs);
 
 /* The facet must be present. */
 static inline u64 facet_get(const struct facet_layout *layout, const u64 *observation,

@@ -124,15 +124,15 @@ const struct field field_period = {
 };
 
 const struct field *const all_fields[] = {
-	&field_overhead,
-	&field_latency,
-	&field_system,
-	&field_user,
-	&field_guest_system,
-	&field_guest_user,
-	&field_children,
-	&field_latency_children,
-	&field_samples,
-	&field_period,
-	NULL,
+	&field_overhead,     &field_latency,
+	&field_system,	     &field_user,
+	&field_guest_system, &field_guest_user,
+	&field_children,     &field_latency_children,
+	&field_samples,	     &field_period,
+	&field_weight1,	     &field_weight2,
+	&field_weight3,	     &field_ins_lat,
+	&field_retire_lat,   &field_p_stage_cyc,
+	&field_op,	     &field_cache,
+	&field_memory,	     &field_snoop,
+	&field_dtlb,	     NULL,
 };

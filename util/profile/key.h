@@ -21,6 +21,7 @@ struct sort_value {
 enum {
 	SORTS_BY_TEXT = 1,
 	SORTS_BY_NUMBER = 2,
+	SORTS_TEXT_BACKWARDS = 4,
 };
 
 struct cell_style {
@@ -36,7 +37,8 @@ struct cell {
 	const struct key *key;
 	const struct point *point;
 	struct cell_style style;
-	u32 width; /* of the column; 0 to cut and pad nothing */
+	u64 samples; /* of the row, when it is formatted or measured */
+	u32 width;   /* of the column; 0 to cut and pad nothing */
 };
 
 struct key {
@@ -44,11 +46,16 @@ struct key {
 	const char *title;
 	const char *help;
 	struct key_needs needs;
-	bool of_code; /* its value follows from the place, so it differs along a stack */
-	bool narrow;  /* its identity has no number */
+	enum unit unit; /* the only one that it has a meaning for; UNIT_SAMPLE if any */
+	bool of_code;	/* its value follows from the place, so it differs along a stack */
+	bool narrow;	/* its identity has no number */
 	u8 sorts_by;
 	u8 min_width;
 
+	const void *detail; /* for functions that several keys share */
+
+	/* Optional, for a title that depends on the recorded machine. */
+	const char *(*title_on)(const struct key *key, u16 elf_machine);
 	struct identity (*identify)(const struct cell *cell);
 	struct sort_value (*order)(const struct cell *cell);
 	void (*format)(const struct cell *cell, struct text *out);
@@ -65,12 +72,42 @@ extern const struct key key_comm, key_comm_nodigit, key_pid, key_tgid, key_cpu, 
 extern const struct key key_dso, key_symbol, key_symoff, key_addr, key_symbol_size, key_dso_size,
 	key_srcline, key_srcfile, key_parent;
 
+extern const struct key key_dso_from, key_dso_to, key_symbol_from, key_symbol_to, key_addr_from,
+	key_addr_to, key_srcline_from, key_srcline_to, key_mispredict, key_in_tx, key_abort,
+	key_cycles;
+extern const struct key key_local_weight, key_weight, key_local_ins_lat, key_ins_lat,
+	key_local_p_stage_cyc, key_p_stage_cyc, key_local_retire_lat, key_retire_lat,
+	key_transaction, key_simd, key_code_page_size, key_data_page_size;
+extern const struct key key_symbol_daddr, key_symbol_iaddr, key_dso_daddr, key_dcacheline,
+	key_phys_daddr, key_mem, key_snoop, key_tlb, key_locked, key_blocked;
+
 void key_needs_add(struct key_needs *sum, const struct key_needs *needs);
 
 /* For keys. */
 
 /* Adds a name, cut where it would pass `width` bytes from `cell_start`. */
 void cell_add_name(const struct cell *cell, struct text *out, size_t cell_start, const char *name);
+
+#define ADDRESS_DIGITS 16
+#define ADDRESS_WIDTH (ADDRESS_DIGITS + 2)
+#define MARK_WIDTH 4 /* `[k] ` */
+
+/* The letter in brackets before a symbol. */
+static inline char mode_mark(enum cpu_mode mode)
+{
+	return mode == MODE_USER ? '.' : mode == MODE_KERNEL ? 'k' : 'H';
+}
+
+/* As the `symbol` key, but with this mark, and this address where one is shown. */
+void cell_add_symbol(const struct cell *cell, struct text *out, char mark, u64 address);
+
+/* The cell as another key sees it at another site. `storage` holds its point. */
+struct cell cell_at(const struct cell *cell, const struct key *key, enum site site,
+		    struct point *storage);
+
+/* An order() for a key whose identity is a number, or else an id. */
+struct sort_value cell_order_ascending(const struct cell *cell);
+struct sort_value cell_order_descending(const struct cell *cell);
 
 /* A measure() that formats the value. */
 u32 cell_measure_text(const struct cell *cell);

@@ -2,9 +2,6 @@
 #include "profile/key.h"
 #include "profile/stack_names.h"
 
-#define ADDRESS_DIGITS 16
-#define ADDRESS_WIDTH (ADDRESS_DIGITS + 2)
-#define MARK_WIDTH 4 /* `[k] ` */
 #define SOURCE_LETTER_WIDTH 3
 
 #define NEEDS_SYMBOLS .facets.exact = FACETS_OF_CODE, .symbols = true
@@ -27,12 +24,10 @@ static void add_address(struct text *out, u64 address, unsigned digits)
 	text_add_hex(out, address, digits);
 }
 
-static void add_mark(const struct cell *cell, struct text *out)
+static void add_mark(const struct cell *cell, struct text *out, char mark)
 {
-	const enum cpu_mode mode = place_of(cell)->mode;
-
 	if (!cell->style.bare)
-		text_add(out, mode == MODE_USER ? "[.] " : mode == MODE_KERNEL ? "[k] " : "[H] ");
+		text_append(out, (char[]){ '[', mark, ']', ' ' }, MARK_WIDTH);
 }
 
 static struct identity identify_dso(const struct cell *cell)
@@ -88,22 +83,27 @@ static struct sort_value order_symbol(const struct cell *cell)
 	return (struct sort_value){ .text = place_function(cell->namer, place_of(cell)) };
 }
 
-static void format_symbol(const struct cell *cell, struct text *out)
+void cell_add_symbol(const struct cell *cell, struct text *out, char mark, u64 address)
 {
 	const struct place *place = place_of(cell);
 	const char *function = place_function(cell->namer, place);
 	const size_t start = out->count;
 
 	if (cell->style.verbose)
-		text_printf(out, "%-#*" PRIx64 " %c ", ADDRESS_WIDTH, place->address,
+		text_printf(out, "%-#*" PRIx64 " %c ", ADDRESS_WIDTH, address,
 			    symtab_source_letter(namer_symtab(cell->namer, place->dso)));
-	add_mark(cell, out);
+	add_mark(cell, out, mark);
 	if (function)
 		cell_add_name(cell, out, start, function);
 	else
-		add_address(out, place->address, ADDRESS_DIGITS);
+		add_address(out, address, ADDRESS_DIGITS);
 	if (place->inlined)
 		text_add(out, " (inlined)");
+}
+
+static void format_symbol(const struct cell *cell, struct text *out)
+{
+	cell_add_symbol(cell, out, mode_mark(place_of(cell)->mode), place_of(cell)->address);
 }
 
 static u32 measure_symbol(const struct cell *cell)
@@ -146,7 +146,7 @@ static void format_symoff(const struct cell *cell, struct text *out)
 {
 	const struct place *place = place_of(cell);
 
-	add_mark(cell, out);
+	add_mark(cell, out, mode_mark(place->mode));
 	if (!place->symbol) {
 		add_address(out, place->address,
 			    cell->width > MARK_WIDTH ? cell->width - MARK_WIDTH : 1);

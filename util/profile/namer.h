@@ -5,6 +5,14 @@
 #include "symbols/source.h"
 #include "symbols/symtab.h"
 
+/* Which of an observation's addresses a place is at. */
+enum site {
+	SITE_OWN,
+	SITE_FROM,    /* the source of a branch */
+	SITE_SAMPLED, /* the ip of the sample that a branch came with */
+	SITE_DATA,
+};
+
 /* A spot in the code: where a sample was, or one frame of its stack. */
 struct place {
 	u64 address;			   /* within the DSO, as reports print it */
@@ -12,6 +20,7 @@ struct place {
 	const struct source_frame *source; /* likewise */
 	u32 dso;
 	u8 mode;	/* enum cpu_mode */
+	u8 site;	/* enum site */
 	bool is_caller; /* a frame, other than the sampled instruction itself */
 	bool inlined;	/* then `source` names the function, which lies within `symbol` */
 };
@@ -75,6 +84,15 @@ static inline const struct symbol *namer_symbol(const struct namer *namer, u32 d
 void namer_ask_source(struct namer *namer, u32 dso, u64 address);
 void namer_answer_sources(struct namer *namer, enum source_detail detail, unsigned workers);
 struct source_chain namer_source(const struct namer *namer, u32 dso, u64 address);
+
+/* The innermost frame at a place that was asked for; NULL if there is none. */
+static inline const struct source_frame *place_source(const struct namer *namer,
+						      const struct place *place)
+{
+	const struct source_chain chain = namer_source(namer, place->dso, place->address);
+
+	return chain.count ? chain.frames : NULL;
+}
 
 /* Equal bytes get equal ids, whose values depend on timing: never sort by them. */
 u32 namer_intern(const struct namer *namer, const void *bytes, size_t length);

@@ -1,18 +1,34 @@
 #include "profile/observer.h"
 
+#include "symbols/function_cache.h"
 #include "symbols/jit_locator.h"
 #include "symbols/symtab.h"
 
+#include <sys/mman.h>
+
 _Static_assert(SAMPLE_BATCH <= TALLY_BATCH, "a batch of samples must fit a batch of entries");
+
+struct location {
+	const struct mapping *mapping; /* or NULL */
+	u64 ip;			       /* absolute */
+	u64 address;		       /* within the DSO */
+	u32 dso;
+};
 
 /* A sample, with what the machine knows about it. */
 struct sighting {
 	const struct sample *sample;
-	const struct mapping *mapping; /* of its ip, or NULL */
-	u64 address;
-	u32 dso;
+	struct location own;
 	u32 thread, comm, cgroup_namespace;
 	u32 stack;
+};
+
+/* The rest of a sighting of a branch. It is kept apart, so that sightings of samples lie close. */
+struct branch_sighting {
+	const struct sighting *of_sample;
+	const struct branch *branch;
+	struct location from;
+	u32 block_span;
 };
 
 struct observer {
@@ -21,9 +37,14 @@ struct observer {
 	struct locator *locator;
 	struct jit_locator *jit;
 	struct stack_reader *stack_reader; /* NULL unless stacks are wanted */
+	struct function_cache *functions;
 	u64 *entries;
 	size_t count;
 	struct sighting sightings[SAMPLE_BATCH];
+	union { /* beside the sightings, by unit */
+		struct location data[SAMPLE_BATCH];
+		struct branch_sighting branches[SAMPLE_BATCH];
+	};
 };
 
 static NOINLINE void note_new_dso(struct observer *observer, const struct dso *dso)
@@ -34,39 +55,57 @@ static NOINLINE void note_new_dso(struct observer *observer, const struct dso *d
 	while (sampled->count <= dso->id)
 		vector_push(sampled, false);
 	sampled->items[dso->id] = true;
+	function_cache_add_dso(observer->functions, dso);
 	if (observer->setup.options->wants_symbols)
 		binary_preload_symtab(binaries_get(observer->setup.binaries, dso));
 }
 
-static ALWAYS_INLINE void locate(struct observer *observer, const struct task *task,
-				 struct sighting *sighting)
+static ALWAYS_INLINE struct location locate_in(struct observer *observer, const struct task *task,
+					       const struct sample *sample,
+					       const struct mapping *mapping, u64 ip)
 {
-	const struct sample *sample = sighting->sample;
 	const struct observations *observations = observer->observations;
-	const struct mapping *mapping =
-		locator_mapping(observer->locator, task_maps(task, sample->mode), sample->ip);
 	const struct dso *dso = mapping ? mapping->dso : NULL;
+	u64 address = mapping_address(mapping, ip);
 
-	sighting->mapping = mapping;
-	sighting->address = mapping_address(mapping, sample->ip);
 	if (dso && unlikely(dso->kind == DSO_JIT)) {
 		const struct jit_place place =
-			jit_locate(observer->jit, task->user, mapping, sample->ip, sample->time);
+			jit_locate(observer->jit, task->user, mapping, ip, sample->time);
 
 		dso = place.dso;
-		sighting->address = place.address;
+		address = place.address;
 	}
-	sighting->dso = dso ? dso->id : DSO_UNMAPPED_ID;
 	if (dso && unlikely(dso->id >= observations->sampled_dsos.count ||
 			    !observations->sampled_dsos.items[dso->id]))
 		note_new_dso(observer, dso);
+	return (struct location){ mapping, ip, address, dso ? dso->id : DSO_UNMAPPED_ID };
+}
+
+static ALWAYS_INLINE struct location locate_ip(struct observer *observer, const struct task *task,
+					       const struct sample *sample)
+{
+	const struct maps *maps = task_maps(task, sample->mode);
+
+	return locate_in(observer, task, sample,
+			 locator_mapping(observer->locator, maps, sample->ip), sample->ip);
+}
+
+static ALWAYS_INLINE struct location locate_other(struct observer *observer,
+						  const struct task *task,
+						  const struct sample *sample, u64 address)
+{
+	return locate_in(observer, task, sample,
+			 locator_any_mapping(observer->locator, task, sample->mode, address),
+			 address);
 }
 
 static void sight(struct observer *observer, const struct sample_batch *batch)
 {
 	const struct sample_filter *filter = observer->setup.options->filter;
 	const bool filters = !sample_filter_is_empty(filter);
-	const bool locates = observer->setup.layout->present & BIT(FACET_DSO);
+	const struct facet_layout *layout = observer->setup.layout;
+	const bool locates =
+		layout->present & BIT(layout->unit == UNIT_BRANCH ? FACET_SAMPLED_DSO : FACET_DSO);
 	struct sighting *sighting = observer->sightings;
 
 	for (const struct sample *sample = batch->samples; sample < batch->samples + batch->count;
@@ -80,7 +119,7 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 		sighting->comm = task->comm;
 		sighting->cgroup_namespace = task->cgroup_namespace;
 		if (locates)
-			locate(observer, task, sighting);
+			sighting->own = locate_ip(observer, task, sample);
 		if (observer->stack_reader)
 			sighting->stack = stack_reader_read(observer->stack_reader, sample, task);
 		sighting++;
@@ -88,10 +127,32 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 	observer->count = sighting - observer->sightings;
 }
 
-static ALWAYS_INLINE u64 facet_of(const struct observer *observer, const struct sighting *sighting,
-				  enum facet facet)
+static enum sharing sharing_of(const struct mapping *mapping)
 {
+	if (!mapping || (mapping->dso->kind != DSO_ANONYMOUS && mapping->dso->kind != DSO_JIT))
+		return SHARING_FILE;
+	return mapping->flags & MAP_SHARED ? SHARING_MEMORY : SHARING_NONE;
+}
+
+static ALWAYS_INLINE u64 function_of(const struct observer *observer, const struct location *at)
+{
+	return function_cache_get(observer->functions, at->dso, at->address);
+}
+
+/* The weight of a branch is the time that it took. */
+static ALWAYS_INLINE u64 weight_of(const struct observer *observer, size_t index)
+{
+	if (observer->setup.layout->unit == UNIT_BRANCH)
+		return BRANCH_CYCLES(observer->branches[index].branch->flags) ?: 1;
+	return observer->sightings[index].sample->details->weight;
+}
+
+static ALWAYS_INLINE u64 facet_of(const struct observer *observer, size_t index, enum facet facet)
+{
+	const struct sighting *sighting = &observer->sightings[index];
 	const struct sample *sample = sighting->sample;
+	const struct location *own = &sighting->own, *data = &observer->data[index];
+	const struct branch_sighting *jump = &observer->branches[index];
 
 	switch (facet) {
 	case FACET_KIND:
@@ -103,7 +164,7 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, const struct 
 	case FACET_PID:
 		return (u32)sample->pid;
 	case FACET_DSO:
-		return sighting->dso;
+		return own->dso;
 	case FACET_STACK:
 		return sighting->stack;
 	case FACET_CPU:
@@ -115,15 +176,67 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, const struct 
 	case FACET_PERIOD_SCALE:
 		return 63 - __builtin_clzll(sample->period | 1);
 	case FACET_ADDRESS:
-		return sighting->address;
+		return own->address;
 	case FACET_IP:
-		return sample->ip;
+		return own->ip;
 	case FACET_MAP_SIZE:
-		return sighting->mapping ? sighting->mapping->end - sighting->mapping->start : 0;
+		return own->mapping ? own->mapping->end - own->mapping->start : 0;
 	case FACET_CGROUP:
 		return sample->details->cgroup;
 	case FACET_TIME:
 		return sample->time - sample->time % observer->setup.options->time_quantum;
+	case FACET_FUNCTION:
+		return function_of(observer, own);
+	case FACET_FROM_DSO:
+		return jump->from.dso;
+	case FACET_FROM_ADDRESS:
+		return jump->from.address;
+	case FACET_FROM_IP:
+		return jump->from.ip;
+	case FACET_FROM_FUNCTION:
+		return function_of(observer, &jump->from);
+	case FACET_SAMPLED_DSO:
+		return jump->of_sample->own.dso;
+	case FACET_SAMPLED_ADDRESS:
+		return jump->of_sample->own.address;
+	case FACET_SAMPLED_IP:
+		return sample->ip;
+	case FACET_BRANCH_FLAGS:
+		return BRANCH_OUTCOME(jump->branch->flags);
+	case FACET_CYCLES:
+	case FACET_CYCLE_SUM:
+		return BRANCH_CYCLES(jump->branch->flags);
+	case FACET_TIMED_SUM:
+		return BRANCH_CYCLES(jump->branch->flags) != 0;
+	case FACET_BLOCK_SPAN:
+		return jump->block_span;
+	case FACET_DATA_DSO:
+		return data->dso;
+	case FACET_DATA_ADDRESS:
+		return data->address;
+	case FACET_DATA_IP:
+		return sample->address;
+	case FACET_DATA_SHARING:
+		return sharing_of(data->mapping);
+	case FACET_DATA_SOURCE:
+		return sample->details->data_source;
+	case FACET_PHYSICAL_ADDRESS:
+		return sample->details->physical_address;
+	case FACET_DATA_PAGE_SIZE:
+		return sample->details->data_page_size;
+	case FACET_CODE_PAGE_SIZE:
+		return sample->details->code_page_size;
+	case FACET_TRANSACTION:
+		return sample->details->transaction;
+	case FACET_WEIGHT:
+	case FACET_WEIGHT_SUM:
+		return weight_of(observer, index);
+	case FACET_WEIGHT2:
+	case FACET_WEIGHT2_SUM:
+		return sample->details->instruction_latency;
+	case FACET_WEIGHT3:
+	case FACET_WEIGHT3_SUM:
+		return sample->details->third_weight;
 	case FACET_COUNT:
 		break;
 	}
@@ -134,11 +247,11 @@ static ALWAYS_INLINE void fill_facet(const struct observer *observer, enum facet
 {
 	const struct facet_layout *layout = observer->setup.layout;
 	const size_t stride = tally_stride(layout->shape) * sizeof(u64);
-	const struct sighting *const end = observer->sightings + observer->count;
+	const size_t count = observer->count;
 	u8 *out = (u8 *)observer->entries + layout->offsets[facet];
 
-	for (const struct sighting *sighting = observer->sightings; sighting < end; sighting++) {
-		const u64 wide = facet_of(observer, sighting, facet);
+	for (size_t i = 0; i < count; i++) {
+		const u64 wide = facet_of(observer, i, facet);
 		const u32 narrow = (u32)wide;
 
 		if (facet >= FIRST_WIDE_FACET)
@@ -182,13 +295,110 @@ static void fill_latencies(const struct observer *observer)
 	}
 }
 
-void observer_add(struct observer *observer, const struct sample_batch *batch)
+static void weigh_entries(const struct observer *observer)
 {
-	sight(observer, batch);
+	const struct tally_shape shape = observer->setup.layout->shape;
+	u64 *entry = observer->entries;
+
+	for (size_t i = 0; i < observer->count; i++, entry += tally_stride(shape))
+		entry[tally_sums_at(shape)] = weight_of(observer, i) ?: 1;
+}
+
+/* The periods count the branches. Each sample is counted once, with its oldest branch. */
+static void split_entries(const struct observer *observer)
+{
+	const struct tally_shape shape = observer->setup.layout->shape;
+	u64 *entry = observer->entries;
+
+	for (size_t i = 0; i < observer->count; i++, entry += tally_stride(shape)) {
+		const struct sample *sample = observer->sightings[i].sample;
+		const struct branches *all = &sample->details->branches;
+		const size_t age = observer->branches[i].branch - all->items;
+
+		entry[shape.key_words] = branch_rank(sample, age);
+		entry[tally_sums_at(shape)] = 1;
+		entry[tally_sums_at(shape) + 1] = age == all->count - 1;
+	}
+}
+
+static void count_sightings(struct observer *observer)
+{
 	fill_entries(observer);
+	if (observer->setup.layout->unit == UNIT_ACCESS)
+		weigh_entries(observer);
+	if (observer->setup.layout->unit == UNIT_BRANCH)
+		split_entries(observer);
 	if (observer->setup.layout->present & BIT(FACET_PARALLELISM))
 		fill_latencies(observer);
 	tally_add(&observer->observations->tally, observer->entries, observer->count, NULL);
+	observer->count = 0;
+}
+
+static void sight_data(struct observer *observer)
+{
+	for (size_t i = 0; i < observer->count; i++) {
+		const struct sample *sample = observer->sightings[i].sample;
+
+		observer->data[i] = locate_other(observer, locator_task(observer->locator, sample),
+						 sample, sample->address);
+	}
+}
+
+static u32 block_span(const struct location *start, const struct location *end)
+{
+	const u64 distance = end->address - start->address;
+
+	return start->dso == end->dso && distance < UINT32_MAX ? distance + 1 : 0;
+}
+
+static void sight_branches_of(struct observer *observer, const struct sighting *of_sample)
+{
+	const struct sample *sample = of_sample->sample;
+	const struct task *task = locator_task(observer->locator, sample);
+	const struct branches *all = &sample->details->branches;
+	/* If only some kinds were recorded, others may lie between two of them. */
+	const bool has_blocks = sample->event->attr.branch_sample_type & BRANCH_SAMPLE_ANY;
+	struct location target = { .dso = NO_ID };
+
+	for (size_t age = all->count; age--;) {
+		const struct branch *branch = &all->items[age];
+		struct branch_sighting *jump = &observer->branches[observer->count];
+
+		jump->of_sample = of_sample;
+		jump->branch = branch;
+		jump->from = locate_other(observer, task, sample, branch->from);
+		jump->block_span = has_blocks ? block_span(&target, &jump->from) : 0;
+		target = locate_other(observer, task, sample, branch->to);
+		observer->sightings[observer->count] = *of_sample;
+		observer->sightings[observer->count].own = target;
+		branch_kinds_count(&observer->observations->branch_kinds, branch);
+		if (++observer->count == SAMPLE_BATCH)
+			count_sightings(observer);
+	}
+}
+
+/* Replaces the sightings of samples by those of their branches, and counts them. */
+static void count_branches(struct observer *observer)
+{
+	const size_t count = observer->count;
+	struct sighting of_samples[SAMPLE_BATCH];
+
+	memcpy(of_samples, observer->sightings, count * sizeof(*of_samples));
+	observer->count = 0;
+	for (size_t i = 0; i < count; i++)
+		sight_branches_of(observer, &of_samples[i]);
+	count_sightings(observer);
+}
+
+void observer_add(struct observer *observer, const struct sample_batch *batch)
+{
+	sight(observer, batch);
+	if (observer->setup.layout->present & BIT(FACET_DATA_DSO))
+		sight_data(observer);
+	if (observer->setup.layout->unit == UNIT_BRANCH)
+		count_branches(observer);
+	else
+		count_sightings(observer);
 }
 
 struct observer *observer_create(const struct observer_setup *setup, struct observations *into)
@@ -199,6 +409,7 @@ struct observer *observer_create(const struct observer_setup *setup, struct obse
 	observer->observations = into;
 	observer->locator = locator_create(setup->machine);
 	observer->jit = jit_locator_create(setup->binaries);
+	observer->functions = function_cache_create(setup->binaries);
 	observer->entries = xcalloc(SAMPLE_BATCH, tally_stride(setup->layout->shape) * sizeof(u64));
 	tally_init(&into->tally, setup->layout->shape);
 	stack_table_init(&into->stacks);
@@ -217,6 +428,7 @@ void observer_destroy(struct observer *observer)
 	}
 	/* Nothing more will be added, and the memory is better spent on rows. */
 	hash_index_deinit(&observer->observations->tally.index);
+	function_cache_destroy(observer->functions);
 	jit_locator_destroy(observer->jit);
 	locator_destroy(observer->locator);
 	free(observer->entries);

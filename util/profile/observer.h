@@ -1,12 +1,14 @@
 /* One worker's part of a scan: from batches of samples to a private tally of observations. */
 #pragma once
 
+#include "profile/branch_kinds.h"
 #include "profile/facet.h"
 #include "profile/sample_filter.h"
 #include "session/sink.h"
 #include "stacks/stack_reader.h"
 
 struct scan_options {
+	enum unit unit;
 	struct facet_needs needs;
 	const struct sample_filter *filter;
 	struct stack_options stacks;
@@ -24,6 +26,7 @@ struct observations {
 	struct tally tally;
 	struct stack_table stacks;
 	struct unwind_counts unwinding;
+	struct branch_kinds branch_kinds;
 	VECTOR(bool) sampled_dsos; /* by id; may be shorter than the table */
 };
 

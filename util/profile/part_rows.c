@@ -25,13 +25,12 @@ struct point observation_point(const struct namer *namer, const struct key_needs
 		place->dso = point_facet(namer, &point, FACET_DSO);
 	if (present & BIT(FACET_ADDRESS))
 		place->address = point_facet(namer, &point, FACET_ADDRESS);
+	if (namer->scan->layout.unit == UNIT_BRANCH)
+		place->mode = mode_of_dso(namer, place->dso, place->mode);
 	if (needs->symbols)
 		place->symbol = namer_symbol(namer, place->dso, place->address);
-	if (needs->lines) {
-		const struct source_chain chain = namer_source(namer, place->dso, place->address);
-
-		place->source = chain.count ? chain.frames : NULL;
-	}
+	if (needs->lines)
+		place->source = place_source(namer, place);
 	return point;
 }
 
@@ -70,24 +69,35 @@ static void count_doubts(struct part_rows *result, u32 event, const struct place
 		name_tally_add(&result->contested, event, place->dso, period);
 }
 
+static bool is_unresolved(const struct namer *namer, const struct point *point)
+{
+	if (!point->place.symbol)
+		return true;
+	return namer->scan->layout.unit == UNIT_BRANCH &&
+	       !(point_at(namer, point, SITE_FROM).place.symbol &&
+		 point_at(namer, point, SITE_SAMPLED).place.symbol);
+}
+
 static void gather(struct gatherer *gatherer, const struct observations *part, u32 observation)
 {
 	const struct row_maker *maker = gatherer->maker;
 	const struct row_options *options = gatherer->options;
 	struct part_rows *result = gatherer->result;
 	struct point point = observation_point(maker->namer, &options->needs, part, observation);
-	const struct cost cost = observation_cost(&maker->namer->scan->layout, point.observation);
+	struct cost cost = observation_cost(&maker->namer->scan->layout, point.observation);
 	const u64 latency = observation_latency(&maker->namer->scan->layout, point.observation);
 	struct event_totals *totals = &result->totals[point_event(maker->namer, &point)];
-	const bool unnamed = options->needs.symbols && !point.place.symbol;
 
-	if (unnamed && options->hide_unresolved)
+	if (options->hide_unresolved && is_unresolved(maker->namer, &point))
 		return;
 	cost_add(&totals->all, cost);
 	totals->latency += latency;
 	if (is_filtered(gatherer, &point))
 		return;
 	cost_add(&totals->unfiltered, cost);
+	/* Totals count the samples, but a row counts its branches. */
+	if (maker->namer->scan->layout.unit == UNIT_BRANCH)
+		cost.samples = cost.period;
 	totals->unfiltered_latency += latency;
 	if (options->needs.symbols)
 		count_doubts(result, point_event(maker->namer, &point), &point.place, cost.period);

@@ -15,6 +15,22 @@ static inline u64 point_facet(const struct namer *namer, const struct point *poi
 	return facet_get(&namer->scan->layout, point->observation, facet);
 }
 
+/* The same observation at another of its addresses, with the symbol but without the source. */
+struct point point_at(const struct namer *namer, const struct point *point, enum site site);
+
+/* The same observation where its sample was taken. */
+static inline struct point point_as_sampled(const struct namer *namer, const struct point *point)
+{
+	return namer->scan->layout.unit == UNIT_BRANCH ? point_at(namer, point, SITE_SAMPLED)
+						       : *point;
+}
+
+/* The absolute address of its site. */
+u64 point_ip(const struct namer *namer, const struct point *point);
+
+/* The space that a DSO lies in. Of an address that is not mapped, only the sample's is known. */
+enum cpu_mode mode_of_dso(const struct namer *namer, u32 dso, enum cpu_mode of_sample);
+
 static inline const struct machine *point_machine(const struct point *point)
 {
 	return &point->part->recording->machine;

@@ -7,11 +7,28 @@ static bool has_call_trees(const struct profile_options *options)
 	return options->graphs || options->columns->children;
 }
 
+/* What filters need to see of a branch, besides its target. */
+static u64 branch_filter_facets(const struct profile_options *options)
+{
+	const struct row_filter *filter = options->filter;
+	u64 facets = filter->addresses.count ? BIT(FACET_SAMPLED_IP) : 0;
+
+	if (filter->dsos.text)
+		facets |= BIT(FACET_SAMPLED_DSO);
+	if (filter->symbols.text || options->hide_unresolved)
+		facets |= BIT(FACET_SAMPLED_DSO) | BIT(FACET_SAMPLED_ADDRESS);
+	if (options->hide_unresolved)
+		facets |= BIT(FACET_FROM_DSO) | BIT(FACET_FROM_ADDRESS);
+	return facets;
+}
+
 struct key_needs profile_needs(const struct profile_options *options)
 {
 	struct key_needs needs = row_filter_needs(options->filter);
 
 	key_needs_add(&needs, &options->columns->needs);
+	if (options->columns->unit == UNIT_BRANCH)
+		needs.facets.exact |= branch_filter_facets(options);
 	if (options->hide_unresolved)
 		key_needs_add(&needs, &key_symbol.needs);
 	if (has_call_trees(options) || options->stacks.ignore_callees)
@@ -31,10 +48,13 @@ static void look_up_lines(struct namer *namer, unsigned workers)
 {
 	vector_for_each(part, &namer->scan->parts) {
 		for (u32 id = 0; id < (*part)->tally.count; id++) {
-			const struct place place =
-				observation_point(namer, &(struct key_needs){ 0 }, *part, id).place;
+			const struct point own =
+				observation_point(namer, &(struct key_needs){ 0 }, *part, id);
 
-			namer_ask_source(namer, place.dso, place.address);
+			namer_ask_source(namer, own.place.dso, own.place.address);
+			if (namer->scan->layout.present & BIT(FACET_FROM_ADDRESS))
+				namer_ask_source(namer, point_facet(namer, &own, FACET_FROM_DSO),
+						 point_facet(namer, &own, FACET_FROM_ADDRESS));
 		}
 	}
 	namer_answer_sources(namer, SOURCE_LINES, workers);

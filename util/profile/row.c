@@ -67,12 +67,21 @@ void row_write(const struct row_maker *maker, const struct point *point, struct 
 	if (columns->sum_count == COST_WORDS)
 		return;
 	sums[SUM_CHILDREN] = 0;
-	vector_for_each(column, &columns->shown)
-		if (column->field && column->field->amount && column->sum != NO_ID)
+	vector_for_each(column, &columns->shown) {
+		const struct field *field = column->field;
+
+		if (!field || column->sum == NO_ID)
+			continue;
+		if (field->amount)
 			sums[column->sum] =
-				column->field->with_children
-					? 0
-					: column->field->amount(maker->namer, point, cost);
+				field->with_children ? 0 : field->amount(maker->namer, point, cost);
+		if (field->classify) {
+			const u64 source = point_facet(maker->namer, point, FACET_DATA_SOURCE);
+
+			memset(sums + column->sum, 0, field->class_count * sizeof(u64));
+			sums[column->sum + field->classify(source)] = cost.period;
+		}
+	}
 }
 
 void text_add_key_value(struct text *out, const struct row_maker *maker, const struct key *key,

@@ -151,7 +151,7 @@ static bool lists_address(const u64_vector *addresses, const struct cell *cell)
 	const struct place *place = &cell->point->place;
 
 	vector_for_each(address, addresses) {
-		const u64 ip = point_facet(cell->namer, cell->point, FACET_IP);
+		const u64 ip = point_ip(cell->namer, cell->point);
 
 		if (*address == ip ||
 		    (place->symbol && *address == ip - (place->address - place->symbol->start)))
@@ -160,21 +160,31 @@ static bool lists_address(const u64_vector *addresses, const struct cell *cell)
 	return false;
 }
 
+static bool passes_sampled(const struct row_filter *filter, enum filter_kind kind, struct cell cell,
+			   struct filter_cache *cache)
+{
+	const struct point sampled = point_as_sampled(cell.namer, cell.point);
+	const struct dso *dso = cell.namer->scan->dsos.all.items[sampled.place.dso];
+
+	if (kind == FILTER_DSOS)
+		return lists(&filter->dsos, dso->name) || lists(&filter->dsos, dso->path);
+	cell.point = &sampled;
+	return (sampled.place.symbol && lists_function(&filter->symbols, &cell, cache)) ||
+	       lists_address(&filter->addresses, &cell);
+}
+
 static bool passes(const struct row_filter *filter, enum filter_kind kind, const struct cell *cell,
 		   struct filter_cache *cache)
 {
 	const struct namer *namer = cell->namer;
 	const struct point *point = cell->point;
-	const struct dso *dso = namer->scan->dsos.all.items[point->place.dso];
 
 	switch (kind) {
 	case FILTER_COMMS:
 		return lists(&filter->comms, point_comm(namer, point));
 	case FILTER_DSOS:
-		return lists(&filter->dsos, dso->name) || lists(&filter->dsos, dso->path);
 	case FILTER_SYMBOLS:
-		return (point->place.symbol && lists_function(&filter->symbols, cell, cache)) ||
-		       lists_address(&filter->addresses, cell);
+		return passes_sampled(filter, kind, *cell, cache);
 	case FILTER_PIDS:
 		return ranges_allow(&filter->pids, point_facet(namer, point, FACET_PID));
 	case FILTER_TIDS:

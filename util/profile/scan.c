@@ -151,7 +151,7 @@ static void merge_events(struct scan *scan, struct recording *recording)
 
 void scan_run(struct scan *scan, const struct scan_options *options)
 {
-	scan->layout = facet_layout_for(options->needs);
+	scan->layout = facet_layout_for(options->unit, options->needs);
 	vector_for_each(recording, &scan->recordings) {
 		read_recording(scan, *recording, options);
 		merge_events(scan, *recording);

@@ -116,6 +116,9 @@ static void sort_run(const struct sorter *sorter, const struct criterion *criter
 	}
 	if (criterion->kind == BY_TEXT)
 		rank_texts(run);
+	if (criterion->kind == BY_TEXT && criterion->key->sorts_by & SORTS_TEXT_BACKWARDS)
+		for (size_t i = 0; i < run.count; i++)
+			run.items[i].key = ~run.items[i].key;
 	radix_sort(run.items, run.count);
 }
 
@@ -206,7 +209,7 @@ static void add_criteria(struct sorter *sorter, const struct column *column)
 		return;
 	}
 
-	if (column->sum == NO_ID)
+	if (column->sum == NO_ID || column->field->style == FIELD_BREAKDOWN)
 		return;
 
 	const bool with_children = column->field->with_children;

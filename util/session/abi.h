@@ -151,8 +151,10 @@ enum event_type {
 #define BRANCH_PREDICTED BIT(1)
 #define BRANCH_IN_TRANSACTION BIT(2)
 #define BRANCH_ABORT BIT(3)
+#define BRANCH_OUTCOME(flags) ((flags)&15)
 #define BRANCH_CYCLES(flags) ((u16)((flags) >> 4))
 #define BRANCH_TYPE(flags) (((flags) >> 20) & 15)
+#define BRANCH_FURTHER_TYPE(flags) (((flags) >> 26) & 15)
 
 #define REGS_ABI_32 1
 #define REGS_ABI_64 2

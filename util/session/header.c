@@ -143,6 +143,14 @@ static void name_after_format(const struct header *header, struct event *event)
 		event_rename(event, format->name);
 }
 
+/* The list starts with the first-level caches. It may be empty. */
+static u32 first_line_size(struct cursor section)
+{
+	cursor_array(&section, 3,
+		     sizeof(u32)); /* the version, the count, and the first one's level */
+	return cursor_u32(&section);
+}
+
 static void read_feature(struct header *header, enum feature feature, struct cursor *section)
 {
 	switch (feature) {
@@ -182,6 +190,9 @@ static void read_feature(struct header *header, enum feature feature, struct cur
 		break;
 	case FEATURE_CPU_PMU_CAPS:
 		read_capabilities(header, section);
+		break;
+	case FEATURE_CACHE:
+		header->cache_line_size = first_line_size(*section);
 		break;
 	case FEATURE_SAMPLE_TIME:
 		header->first_sample_time = cursor_u64(section);

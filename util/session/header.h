@@ -24,6 +24,7 @@ struct header {
 	u32 cpus_available, cpus_online;
 	u32_vector cpu_sockets;
 	u32 lbr_ring_size;
+	u32 cache_line_size;
 	u64 first_sample_time, last_sample_time;
 	struct tracing_data tracing;
 };

@@ -70,6 +70,14 @@ static inline u64 sample_rank(moment when, u64 number)
 	return moment_time(when) ? moment_time(when) << 16 | (u16)number : number;
 }
 
+/* Likewise for the branches of all samples; `age` is the index in the sample's own. */
+static inline u64 branch_rank(const struct sample *sample, size_t age)
+{
+	const u64 rank = sample->rank;
+
+	return (moment_time(sample->when) ? rank >> 16 << 8 | (u8)rank : rank) << 8 | (u8)age;
+}
+
 /* The register with perf's number `index`; false if it was not sampled. */
 static inline bool registers_get(const struct registers *registers, unsigned index, u64 *value)
 {

@@ -1,0 +1,38 @@
+#include "symbols/function_cache.h"
+
+struct function_cache *function_cache_create(struct binaries *binaries)
+{
+	/* Its pages cost nothing until they are used. */
+	struct function_cache *cache = xcalloc(1, sizeof(*cache));
+
+	cache->binaries = binaries;
+	return cache;
+}
+
+void function_cache_destroy(struct function_cache *cache)
+{
+	vector_deinit(&cache->by_dso);
+	free(cache);
+}
+
+void function_cache_add_dso(struct function_cache *cache, const struct dso *dso)
+{
+	while (cache->by_dso.count <= dso->id)
+		vector_push(&cache->by_dso, NULL);
+	cache->by_dso.items[dso->id] = binaries_get(cache->binaries, dso);
+}
+
+NOINLINE void function_cache_fill(struct function_cache *cache, u32 dso, u64 address,
+				  struct cached_function *entry)
+{
+	*entry = (struct cached_function){ address, dso, 0 };
+	if (dso >= cache->by_dso.count || !cache->by_dso.items[dso])
+		return;
+
+	const struct symtab *symtab = binary_symtab(cache->by_dso.items[dso]);
+	const struct symbol *symbol = symtab_find(symtab, address);
+	/* Its start may belong to a symbol within it. */
+	if (symbol && address - symbol->start <= UINT32_MAX &&
+	    symtab_find(symtab, symbol->start) == symbol)
+		entry->offset = address - symbol->start;
+}
