@@ -96,6 +96,28 @@ split_program() {
 	assert_names "hot exported"
 }
 
+@test "the dwz supplement of another build is not used" {
+	require_command dwz
+	for name in innocent helper; do
+		echo "static inline __attribute__((always_inline)) void $name(void) { __builtin_trap(); }
+			void hot(void) { $name(); }" | cc -O1 -g -shared -Wl,--build-id -x c - -o program
+		cp program twin
+		dwz -m "$PWD/common" program twin
+		cp common "$name"
+	done
+	mkrecording <<-END
+		event name=cycles fields=+chain
+		mmap2 start=0x10000000 size=0x10000 name=$PWD/program
+		sample ip=0x10000000+$(offset_of program hot) chain=0x10000000+$(offset_of program hot)
+	END
+	report
+	assert_contains "$output" "helper (inlined)"
+	cp innocent common
+	report
+	refute_contains "$output" innocent
+	refute_contains "$output" helper
+}
+
 @test "--symfs prefixes paths, or with flat looks for base names" {
 	build_named
 	sample_hot

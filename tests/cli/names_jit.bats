@@ -19,7 +19,7 @@ little_endian() {
 }
 
 dump_header() {
-	printf %b "$(little_endian 4 0x4a695444 1 40 62 0 $PID)$(little_endian 8 0 0)"
+	printf %b "$(little_endian 4 0x4a695444 1 40 62 0 "$PID")$(little_endian 8 0 0)"
 }
 
 # dump_load TIME ADDRESS SIZE INDEX NAME
@@ -64,6 +64,21 @@ MONOTONIC="flags=+0x2000000 clockid=1"
 	END
 	assert_names "new sure" --symfs root
 	assert_contains "$stderr" "75.0% of the profile"
+}
+
+@test "the JIT map of a live container is read in its own /tmp, under its inner pid" {
+	unshare -rmpf true || skip "namespaces are not permitted"
+	mkfifo hold ready
+	# /proc is still the outer one, so it tells the pid that a recording would have.
+	# shellcheck disable=SC2016 # The inner shell expands these.
+	unshare -rmpf sh -c 'mount -t tmpfs none /tmp && echo "10000 10 inside" >/tmp/perf-$$.map &&
+		read -r pid _ </proc/self/stat && echo "$pid" && read -r _' <hold >ready 3>&- &
+	exec 8>hold
+	read -r PID <ready
+	printf '%s\n' "header hostname=$(uname -n)" "sample ip=0x10000" | sample_jit ""
+	assert_names inside
+	echo >&8
+	wait $!
 }
 
 write_dump() {

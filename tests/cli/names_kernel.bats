@@ -48,6 +48,17 @@ sample_kernel() {
 	assert_unnamed "another kernel"
 }
 
+@test "the list that perf record --kcore saved is used" {
+	mkrecording <<-END
+		layout directory
+		event name=cycles
+		mmap2 mode=kernel start=0xffffffff81000000 name=[kernel.kallsyms]_text
+		sample mode=kernel ip=0xffffffff81000100
+	END
+	list | install -D /dev/stdin perf.data/kcore_dir/kallsyms
+	assert_names last_alias
+}
+
 @test "a long list gives the same names in parts as when it is read whole" {
 	awk 'BEGIN { print "ffffffff81000000 T _text"
 		for (i = 1; i < 3000; i++)

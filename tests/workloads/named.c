@@ -5,7 +5,7 @@
 
 static volatile unsigned long sink;
 
-static __attribute__((noinline, noclone)) void hot(void)
+static __attribute__((noinline)) void hot(void)
 {
 	for (int i = 0; i < 1000000; i++)
 		sink += i;

@@ -248,6 +248,11 @@ struct debug_handle debug_handle_open(const struct debug_file *file)
 			out_of_memory();
 		data->d_buf = (void *)file->sections[i].bytes;
 		data->d_size = file->sections[i].size;
+		/* libdw refuses a file that has only strings, as a dwz supplement may. */
+		if (i == DEBUG_LINE && !data->d_size) {
+			data->d_buf = stand_in;
+			data->d_size = 1;
+		}
 	}
 	return (struct debug_handle){ stand_in, elf, dwarf_begin_elf(elf, DWARF_C_READ, NULL) };
 }

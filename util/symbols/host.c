@@ -37,13 +37,13 @@ bool host_runs_kernel_of(const struct host *host, const struct origin *origin)
 struct elf_file *host_vdso(void)
 {
 	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+	/* The section headers end the file. */
+	const size_t size =
+		header ? header->e_shoff + (size_t)header->e_shnum * header->e_shentsize : 0;
 	byte_vector bytes = { 0 };
 
-	if (!header)
+	if (!size)
 		return NULL;
-
-	/* The section headers end the file. */
-	const size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
 	memcpy(vector_extend(&bytes, size), header, size);
 	return elf_file_adopt(&bytes, "[vdso]");
 }

@@ -9,12 +9,14 @@ static const struct kallsyms_list *list_at(struct kallsyms_tables *tables, const
 {
 	LOCKED(&tables->lock);
 
-	vector_for_each(list, &tables->all) {
-		if (string_equal((*list)->path, path))
-			return *list;
+	for (size_t i = 0; i < tables->all.count; i++) {
+		if (string_equal(tables->all.items[i]->path, path))
+			return tables->all.items[i];
 	}
-	vector_push(&tables->all, kallsyms_list_open(path));
-	return vector_last(&tables->all);
+
+	struct kallsyms_list *opened = kallsyms_list_open(path);
+	vector_push(&tables->all, opened);
+	return opened;
 }
 
 void kallsyms_tables_deinit(struct kallsyms_tables *tables)

@@ -146,20 +146,22 @@ static void add_entry(struct symtab *symtab, const struct list_entry *entry, u64
 }
 
 /* Each symbol ends where the next begins, so of several at one address the last is left. */
-static void set_ends(struct symtab *symtab, const struct part *next)
+static void set_ends(struct symtab *symtab, const u64 *next_start)
 {
 	symtab_sort(symtab);
 	for (size_t i = 1; i < symtab->symbols.count; i++)
 		symtab->symbols.items[i - 1].end = symtab->symbols.items[i].start;
 	if (symtab->symbols.count)
 		vector_last(&symtab->symbols).end =
-			next ? next->start : last_symbol_end(vector_last(&symtab->symbols).start);
+			next_start ? *next_start
+				   : last_symbol_end(vector_last(&symtab->symbols).start);
 }
 
-static void parse_part(const struct core_kernel *core, struct part *part)
+static void parse_part(const struct core_kernel *core, size_t index)
 {
-	const struct part *next = part < &vector_last(&core->parts) ? part + 1 : NULL;
-	const char *end = next ? next->text : core->list->end;
+	struct part *part = &core->parts.items[index];
+	const bool is_last = index + 1 == core->parts.count;
+	const char *end = is_last ? core->list->end : part[1].text;
 	struct list_entry entry;
 
 	part->symtab = xcalloc(1, sizeof(*part->symtab));
@@ -167,7 +169,7 @@ static void parse_part(const struct core_kernel *core, struct part *part)
 		if (!entry.in_module)
 			add_entry(part->symtab, &entry, core->shift);
 	}
-	set_ends(part->symtab, next);
+	set_ends(part->symtab, is_last ? NULL : &part[1].start);
 	symtab_index(part->symtab);
 }
 
@@ -179,7 +181,7 @@ static const struct symbol *find_in_core(struct lazy_symbols *lazy, u64 address)
 		parts + partition_point(core->parts.count - 1, i, parts[i + 1].start <= address);
 
 	if (once_begin(&part->parsed)) {
-		parse_part(core, part);
+		parse_part(core, part - parts);
 		once_finish(&part->parsed);
 	}
 	return symtab_find(part->symtab, address);
