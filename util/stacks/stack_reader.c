@@ -5,7 +5,8 @@
 #include "symbols/jit_locator.h"
 
 #define FRAME_CACHE_BITS 14
-#define REMEMBERED_THREADS 64
+#define STRETCH_CACHE_BITS 14
+#define STRETCH_FRAMES 8
 
 /* The times at which something holds, both included. Only generated code sets a limit. */
 struct lifetime {
@@ -14,25 +15,20 @@ struct lifetime {
 
 #define FOREVER ((struct lifetime){ 0, UINT64_MAX })
 
+/* In both caches, a context of 0 marks an unused entry. */
 struct cached_frame {
+	u64 context;
 	u64 address;
-	const struct maps *maps;
+	struct lifetime lifetime;
 	u32 frame;
-	u32 kind; /* of the run; 0 in an unused entry */
-	struct lifetime lifetime;
 };
 
-struct path_step {
-	u64 address;
-	u32 node;
-};
-
-/* The outermost run of a thread's previous stack, outermost first. The next mostly repeats it. */
-struct path {
-	const struct maps *maps;
-	u32 kind;
+/* Most of a stack has been seen before, and is crossed several frames at a time. */
+struct cached_stretch {
+	u64 context;
+	u32 caller, node;
 	struct lifetime lifetime;
-	VECTOR(struct path_step) steps;
+	u64 addresses[STRETCH_FRAMES];
 };
 
 struct stack_reader {
@@ -41,7 +37,7 @@ struct stack_reader {
 	u64 time; /* of the sample being read */
 	struct stack_table *table;
 	VECTOR(struct sample_frame) frames;
-	struct path paths[REMEMBERED_THREADS];
+	struct cached_stretch stretches[BIT(STRETCH_CACHE_BITS)];
 	struct cached_frame cache[BIT(FRAME_CACHE_BITS)];
 };
 
@@ -58,7 +54,7 @@ struct stack_reader *stack_reader_create(const struct stack_options *options,
 					 struct unwind_tables *tables, struct locator *locator,
 					 struct stack_table *table)
 {
-	struct stack_reader *reader = xcalloc(1, sizeof(*reader));
+	struct stack_reader *reader = bulk_zeroed(sizeof(*reader));
 
 	chain_finder_init(&reader->finder, options, tables, locator);
 	reader->jit = jit_locator_create(unwind_tables_binaries(tables));
@@ -73,9 +69,7 @@ void stack_reader_destroy(struct stack_reader *reader)
 	chain_finder_deinit(&reader->finder);
 	jit_locator_destroy(reader->jit);
 	vector_deinit(&reader->frames);
-	for (size_t i = 0; i < ARRAY_SIZE(reader->paths); i++)
-		vector_deinit(&reader->paths[i].steps);
-	free(reader);
+	bulk_free(reader, sizeof(*reader));
 }
 
 struct unwind_counts stack_reader_counts(const struct stack_reader *reader)
@@ -131,9 +125,10 @@ struct sample_frames stack_reader_frames(struct stack_reader *reader, const stru
 	return (struct sample_frames){ reader->frames.items, reader->frames.count };
 }
 
-static u32 run_kind(const struct chain_run *run)
+/* Everything but the address and the time that decides what a frame is. */
+static u64 context_of(const struct chain_run *run)
 {
-	return run->mode << 1 | run->returns;
+	return (u64)(uintptr_t)run->maps << 4 | run->mode << 1 | run->returns;
 }
 
 static bool holds_now(const struct stack_reader *reader, struct lifetime lifetime)
@@ -141,15 +136,14 @@ static bool holds_now(const struct stack_reader *reader, struct lifetime lifetim
 	return lifetime.since <= reader->time && reader->time <= lifetime.until;
 }
 
-static NOINLINE void fill_cache(struct stack_reader *reader, const struct chain_run *run,
+static NOINLINE void fill_frame(struct stack_reader *reader, const struct chain_run *run,
 				u64 address, struct cached_frame *cached)
 {
-	struct lifetime lifetime;
-	const struct stack_frame place = locate(reader, run, address, &lifetime).place;
+	const struct stack_frame place = locate(reader, run, address, &cached->lifetime).place;
 
-	*cached =
-		(struct cached_frame){ address, run->maps, stack_table_frame(reader->table, &place),
-				       run_kind(run), lifetime };
+	cached->context = context_of(run);
+	cached->address = address;
+	cached->frame = stack_table_frame(reader->table, &place);
 }
 
 static ALWAYS_INLINE const struct cached_frame *frame_at(struct stack_reader *reader,
@@ -158,64 +152,66 @@ static ALWAYS_INLINE const struct cached_frame *frame_at(struct stack_reader *re
 	struct cached_frame *cached =
 		&reader->cache[hash_mix(run->returns, address) % ARRAY_SIZE(reader->cache)];
 
-	if (unlikely(cached->address != address || cached->maps != run->maps ||
-		     cached->kind != run_kind(run) || !holds_now(reader, cached->lifetime)))
-		fill_cache(reader, run, address, cached);
+	if (unlikely(cached->address != address || cached->context != context_of(run) ||
+		     !holds_now(reader, cached->lifetime)))
+		fill_frame(reader, run, address, cached);
 	return cached;
 }
 
-static u32 add_outermost_run(struct stack_reader *reader, struct path *path,
-			     const struct chain_run *run)
+static NOINLINE void fill_stretch(struct stack_reader *reader, const struct chain_run *run,
+				  u32 caller, const unaligned_u64 *addresses,
+				  struct cached_stretch *cached)
 {
-	const unaligned_u64 *outermost = run->addresses + run->count - 1;
-	size_t depth = 0;
+	*cached = (struct cached_stretch){ context_of(run), caller, caller, .lifetime = FOREVER };
+	for (unsigned i = STRETCH_FRAMES; i--;) {
+		const struct cached_frame *callee = frame_at(reader, run, addresses[i]);
 
-	if (path->maps == run->maps && path->kind == run_kind(run) &&
-	    holds_now(reader, path->lifetime)) {
-		const size_t limit = MIN(path->steps.count, run->count);
-
-		while (depth < limit && path->steps.items[depth].address == *(outermost - depth))
-			depth++;
+		cached->addresses[i] = addresses[i];
+		cached->lifetime.since = MAX(cached->lifetime.since, callee->lifetime.since);
+		cached->lifetime.until = MIN(cached->lifetime.until, callee->lifetime.until);
+		cached->node = stack_table_node(reader->table, cached->node, callee->frame);
 	}
-	if (!depth)
-		path->lifetime = FOREVER;
-	path->maps = run->maps;
-	path->kind = run_kind(run);
-	path->steps.count = 0;
+}
 
-	struct path_step *steps = vector_extend(&path->steps, run->count);
-	u32 node = depth ? steps[depth - 1].node : EMPTY_STACK;
+/* The hash is of all the addresses so far rather than of `caller`, so that probes can overlap. */
+static u32 add_stretch(struct stack_reader *reader, const struct chain_run *run, u32 caller,
+		       const unaligned_u64 *addresses, u64 *hash)
+{
+	u64 sum = 0;
 
-	for (; depth < run->count; depth++) {
-		const u64 address = *(outermost - depth);
-		const struct cached_frame *callee = frame_at(reader, run, address);
+#pragma GCC unroll 8
+	for (unsigned i = 0; i < STRETCH_FRAMES; i++)
+		sum = sum * 9 + addresses[i];
+	*hash = hash_mix(*hash, sum);
 
-		path->lifetime.since = MAX(path->lifetime.since, callee->lifetime.since);
-		path->lifetime.until = MIN(path->lifetime.until, callee->lifetime.until);
-		node = stack_table_node(reader->table, node, callee->frame);
-		steps[depth] = (struct path_step){ address, node };
-	}
-	return node;
+	struct cached_stretch *cached = &reader->stretches[*hash % ARRAY_SIZE(reader->stretches)];
+
+	if (cached->caller != caller || cached->context != context_of(run) ||
+	    !holds_now(reader, cached->lifetime) ||
+	    memcmp(cached->addresses, addresses, sizeof(cached->addresses)))
+		fill_stretch(reader, run, caller, addresses, cached);
+	return cached->node;
 }
 
 u32 stack_reader_read(struct stack_reader *reader, const struct sample *sample,
 		      const struct task *task)
 {
 	const chain_runs *chain = chain_finder_find(&reader->finder, sample, task);
+	u32 node = EMPTY_STACK;
+	u64 hash = 0;
 
-	if (!chain->count)
-		return EMPTY_STACK;
 	reader->time = sample->time;
+	for (size_t i = chain->count; i--;) {
+		const struct chain_run *run = &chain->items[i];
+		u32 left = run->count;
 
-	struct path *path = &reader->paths[task->thread % ARRAY_SIZE(reader->paths)];
-	const struct chain_run *run = &vector_last(chain);
-	u32 node = add_outermost_run(reader, path, run);
-
-	while (run > chain->items) {
-		run--;
-		for (u32 i = run->count; i--;)
+		while (left >= STRETCH_FRAMES) {
+			left -= STRETCH_FRAMES;
+			node = add_stretch(reader, run, node, run->addresses + left, &hash);
+		}
+		while (left--)
 			node = stack_table_node(reader->table, node,
-						frame_at(reader, run, run->addresses[i])->frame);
+						frame_at(reader, run, run->addresses[left])->frame);
 	}
 	return node;
 }
