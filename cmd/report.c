@@ -19,7 +19,7 @@ static struct page_style page_style_for(const struct settings *settings, bool co
 		.graph = settings->graph,
 		.percent_limit = settings->percent_limit,
 		.time_slices = settings->time_slices,
-		.marks_reference_graphs = settings->marks_reference_graphs,
+		.marks_reference_graphs = settings->stacks.borrow_stacks,
 		.hierarchy = settings->hierarchy,
 		.quiet = settings->quiet,
 	};

@@ -54,7 +54,6 @@ struct settings {
 
 	struct sample_filter sample_filter;
 	const char *time_slices;
-	bool marks_reference_graphs;
 	struct row_filter row_filter;
 	bool hide_unresolved;
 	bool relative;

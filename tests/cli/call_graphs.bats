@@ -322,14 +322,18 @@ feature bit=28 body=u32:1,str:branches,str:2"
 	assert_stacks <<<"200 aa"
 }
 
-@test "--show-ref-call-graph marks the event that has no stacks" {
+@test "--show-ref-call-graph lends stacks to an event that has none, within a thread" {
 	recording "event fields=+chain name=a
 event name=b/call-graph=no/" <<-END
 		$(usual_stacks)
-		sample event=1 ip=$AA
+		sample tid=2 ip=$BB chain=USER,$BB
+		sample event=1 period=7 ip=$DD
 	END
-	report_like_perf --show-ref-call-graph
-	assert_contains "$output" "show reference callgraph"
+	report --no-children -g folded,0,caller,period -s comm --show-ref-call-graph
+	assert_contains "$output" "call-graph=no/', show reference callgraph"
+	assert_contains "$output" $'\n7 main;cc;aa;dd'
+	report --no-children -g folded,0,caller,period -s comm
+	refute_contains "$output" $'\n7 '
 }
 
 @test "pipes, directories and compression give the graphs of a plain file" {

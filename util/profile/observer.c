@@ -20,7 +20,7 @@ struct sighting {
 	const struct sample *sample;
 	struct location own;
 	u32 thread, comm, cgroup_namespace;
-	u32 stack;
+	struct stack_node stack;
 };
 
 /* The rest of a sighting of a branch. It is kept apart, so that sightings of samples lie close. */
@@ -166,7 +166,7 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, size_t index,
 	case FACET_DSO:
 		return own->dso;
 	case FACET_STACK:
-		return sighting->stack;
+		return stack_table_add(&observer->observations->stacks, sighting->stack);
 	case FACET_CPU:
 		return (u32)sample->cpu;
 	case FACET_NAMESPACE:

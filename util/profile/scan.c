@@ -110,10 +110,10 @@ static void read_recording(struct scan *scan, struct recording *recording,
 		.records = take_records,
 		.samples = take_samples,
 		.progress = options->progress ? pass_on_progress : NULL,
-		.ordered =
-			scan->layout.present & BIT(FACET_PARALLELISM) || options->stacks.stitch_lbr,
+		.ordered = scan->layout.present & BIT(FACET_PARALLELISM) ||
+			   stacks_need_order(&options->stacks),
 	};
-	const unsigned workers = options->stacks.stitch_lbr ? 1 : options->workers;
+	const unsigned workers = stacks_need_order(&options->stacks) ? 1 : options->workers;
 
 	recording->counts = session_read(&recording->input, &sink, workers);
 	machine_finish(&recording->machine);

@@ -20,6 +20,15 @@ static void flush(const struct session *session, struct sample_batch *batch, uns
 	batch->count = 0;
 }
 
+/* Each header says where the next is, so the processor cannot look ahead by itself. */
+static ALWAYS_INLINE void prefetch_ahead(const u8 *record, size_t size)
+{
+	const size_t distance = 2 * KiB, line = 64;
+
+	for (size_t at = 0; size < distance && at < size; at += line)
+		__builtin_prefetch(record + distance + at);
+}
+
 static ALWAYS_INLINE void decode_span(const struct session *session, const struct block *block,
 				      const struct span span, unsigned worker, const bool swap)
 {
@@ -40,6 +49,8 @@ static ALWAYS_INLINE void decode_span(const struct session *session, const struc
 				   "the file changed while it was being read");
 			break;
 		}
+
+		prefetch_ahead(record, size);
 
 		const struct event *event = event_of_sample(&events, record, size, swap);
 		if (likely(event && sample_decode(event, record, size, swap, sample,

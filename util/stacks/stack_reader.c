@@ -5,7 +5,7 @@
 #include "symbols/jit_locator.h"
 
 #define FRAME_CACHE_BITS 14
-#define STRETCH_CACHE_BITS 14
+#define STRETCH_CACHE_BITS 15
 #define STRETCH_FRAMES 8
 
 /* The times at which something holds, both included. Only generated code sets a limit. */
@@ -37,6 +37,7 @@ struct stack_reader {
 	u64 time; /* of the sample being read */
 	struct stack_table *table;
 	VECTOR(struct sample_frame) frames;
+	VECTOR(struct stack_node) latest; /* by thread; kept only for borrowing */
 	struct cached_stretch stretches[BIT(STRETCH_CACHE_BITS)];
 	struct cached_frame cache[BIT(FRAME_CACHE_BITS)];
 };
@@ -69,6 +70,7 @@ void stack_reader_destroy(struct stack_reader *reader)
 	chain_finder_deinit(&reader->finder);
 	jit_locator_destroy(reader->jit);
 	vector_deinit(&reader->frames);
+	vector_deinit(&reader->latest);
 	bulk_free(reader, sizeof(*reader));
 }
 
@@ -158,60 +160,97 @@ static ALWAYS_INLINE const struct cached_frame *frame_at(struct stack_reader *re
 	return cached;
 }
 
-static NOINLINE void fill_stretch(struct stack_reader *reader, const struct chain_run *run,
-				  u32 caller, const unaligned_u64 *addresses,
-				  struct cached_stretch *cached)
+static u64 stretch_context(const struct chain_run *stretch)
 {
-	*cached = (struct cached_stretch){ context_of(run), caller, caller, .lifetime = FOREVER };
-	for (unsigned i = STRETCH_FRAMES; i--;) {
-		const struct cached_frame *callee = frame_at(reader, run, addresses[i]);
+	return context_of(stretch) << 4 | stretch->count;
+}
 
-		cached->addresses[i] = addresses[i];
+static NOINLINE void fill_stretch(struct stack_reader *reader, const struct chain_run *stretch,
+				  u32 caller, struct cached_stretch *cached)
+{
+	*cached = (struct cached_stretch){ stretch_context(stretch), caller, caller,
+					   .lifetime = FOREVER };
+	for (u32 i = stretch->count; i--;) {
+		const struct cached_frame *callee =
+			frame_at(reader, stretch, stretch->addresses[i]);
+
+		cached->addresses[i] = stretch->addresses[i];
 		cached->lifetime.since = MAX(cached->lifetime.since, callee->lifetime.since);
 		cached->lifetime.until = MIN(cached->lifetime.until, callee->lifetime.until);
 		cached->node = stack_table_node(reader->table, cached->node, callee->frame);
 	}
 }
 
-/* The hash is of all the addresses so far rather than of `caller`, so that probes can overlap. */
-static u32 add_stretch(struct stack_reader *reader, const struct chain_run *run, u32 caller,
-		       const unaligned_u64 *addresses, u64 *hash)
+/*
+ * Takes `count` frames off the outer end of the run, and adds them below `caller`. The hash is of
+ * all the addresses so far rather than of `caller`, so that one probe need not wait for the last.
+ */
+static ALWAYS_INLINE u32 add_stretch(struct stack_reader *reader, struct chain_run *run, u32 count,
+				     u32 caller, u64 *hash)
 {
+	struct chain_run stretch = *run;
 	u64 sum = 0;
 
+	run->count -= count;
+	stretch.addresses += run->count;
+	stretch.count = count;
 #pragma GCC unroll 8
-	for (unsigned i = 0; i < STRETCH_FRAMES; i++)
-		sum = sum * 9 + addresses[i];
+	for (u32 i = 0; i < count; i++)
+		sum = sum * 9 + stretch.addresses[i];
 	*hash = hash_mix(*hash, sum);
 
 	struct cached_stretch *cached = &reader->stretches[*hash % ARRAY_SIZE(reader->stretches)];
 
-	if (cached->caller != caller || cached->context != context_of(run) ||
+	if (cached->caller != caller || cached->context != stretch_context(&stretch) ||
 	    !holds_now(reader, cached->lifetime) ||
-	    memcmp(cached->addresses, addresses, sizeof(cached->addresses)))
-		fill_stretch(reader, run, caller, addresses, cached);
+	    memcmp(cached->addresses, stretch.addresses, count * sizeof(u64)))
+		fill_stretch(reader, &stretch, caller, cached);
 	return cached->node;
 }
 
-u32 stack_reader_read(struct stack_reader *reader, const struct sample *sample,
-		      const struct task *task)
+static struct stack_node read_own_stack(struct stack_reader *reader, const struct sample *sample,
+					const struct task *task)
 {
 	const chain_runs *chain = chain_finder_find(&reader->finder, sample, task);
-	u32 node = EMPTY_STACK;
+	u32 caller = EMPTY_STACK;
 	u64 hash = 0;
 
+	if (!chain->count)
+		return NO_STACK;
 	reader->time = sample->time;
 	for (size_t i = chain->count; i--;) {
-		const struct chain_run *run = &chain->items[i];
-		u32 left = run->count;
+		struct chain_run run = chain->items[i];
 
-		while (left >= STRETCH_FRAMES) {
-			left -= STRETCH_FRAMES;
-			node = add_stretch(reader, run, node, run->addresses + left, &hash);
-		}
-		while (left--)
-			node = stack_table_node(reader->table, node,
-						frame_at(reader, run, run->addresses[left])->frame);
+		/* The innermost address varies most, and would spoil its stretch. */
+		run.addresses += !i;
+		run.count -= !i;
+		while (run.count >= STRETCH_FRAMES)
+			caller = add_stretch(reader, &run, STRETCH_FRAMES, caller, &hash);
+		if (run.count)
+			caller = add_stretch(reader, &run, run.count, caller, &hash);
 	}
-	return node;
+
+	const struct stack_node leaf = {
+		caller, frame_at(reader, chain->items, chain->items->addresses[0])->frame
+	};
+
+	stack_table_prefetch(reader->table, leaf);
+	return leaf;
+}
+
+static struct stack_node read_or_borrow_stack(struct stack_reader *reader,
+					      const struct sample *sample, const struct task *task)
+{
+	while (reader->latest.count <= task->thread)
+		vector_push(&reader->latest, NO_STACK);
+	if (event_samples(sample->event, SAMPLE_CALLCHAIN))
+		reader->latest.items[task->thread] = read_own_stack(reader, sample, task);
+	return reader->latest.items[task->thread];
+}
+
+struct stack_node stack_reader_read(struct stack_reader *reader, const struct sample *sample,
+				    const struct task *task)
+{
+	return (reader->finder.options.borrow_stacks ? read_or_borrow_stack
+						     : read_own_stack)(reader, sample, task);
 }

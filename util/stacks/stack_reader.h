@@ -6,9 +6,16 @@
 #include "stacks/unwind_tables.h"
 
 struct stack_options {
-	u32 max_depth;	 /* the frames nearest the leaf are kept */
-	bool stitch_lbr; /* needs the samples of a thread in order, through one reader */
+	u32 max_depth; /* the frames nearest the leaf are kept */
+	bool stitch_lbr;
+	bool borrow_stacks; /* an event without stacks takes the last one seen in its thread */
 };
+
+/* Whether one reader must see all samples, in order. */
+static inline bool stacks_need_order(const struct stack_options *options)
+{
+	return options->stitch_lbr || options->borrow_stacks;
+}
 
 /* Samples that were to be unwound from a copy of the stack. */
 struct unwind_counts {
@@ -29,9 +36,12 @@ struct stack_reader *stack_reader_create(const struct stack_options *options,
 					 struct stack_table *table);
 void stack_reader_destroy(struct stack_reader *reader);
 
-/* The node of the sample's innermost frame, or EMPTY_STACK. */
-u32 stack_reader_read(struct stack_reader *reader, const struct sample *sample,
-		      const struct task *task);
+/*
+ * Adds the sample's callers to the table, and returns its innermost node, or NO_STACK. That one is
+ * seldom in the processor's cache: read a batch of samples first, then stack_table_add() them all.
+ */
+struct stack_node stack_reader_read(struct stack_reader *reader, const struct sample *sample,
+				    const struct task *task);
 
 struct sample_frame {
 	u64 recorded;		       /* absolute, as reports print it */

@@ -3,7 +3,7 @@
 void stack_table_init(struct stack_table *table)
 {
 	*table = (struct stack_table){ 0 };
-	vector_push(&table->nodes, (struct stack_node){ EMPTY_STACK, NO_ID });
+	vector_push(&table->nodes, NO_STACK);
 }
 
 void stack_table_deinit(struct stack_table *table)
@@ -39,6 +39,20 @@ static bool node_is(const struct stack_node *node, u32 parent, u32 frame)
 	return node->parent == parent && node->frame == frame;
 }
 
+static u64 node_hash(u32 parent, u32 frame)
+{
+	return hash_mix(0, (u64)parent << 32 | frame);
+}
+
+void stack_table_prefetch(const struct stack_table *table, struct stack_node node)
+{
+	const struct hash_index *index = &table->node_index;
+
+	__builtin_prefetch(&table->nodes.items[node.parent + 1]);
+	if (index->slots)
+		__builtin_prefetch(&index->slots[node_hash(node.parent, node.frame) & index->mask]);
+}
+
 /*
  * The new part of a stack is added in one go, so most nodes directly follow their parent. Those are
  * found by position, and the index needs only one entry for each fork.
@@ -52,7 +66,7 @@ u32 stack_table_node(struct stack_table *table, u32 parent, u32 frame)
 		if (node_is(&nodes[next], parent, frame))
 			return next;
 
-		const u64 hash = hash_mix(0, (u64)parent << 32 | frame);
+		const u64 hash = node_hash(parent, frame);
 		const u32 found = hash_index_find(&table->node_index, hash, id,
 						  node_is(&nodes[id], parent, frame));
 		if (found != NO_ID)

@@ -18,6 +18,9 @@ struct stack_node {
 	u32 frame;
 };
 
+/* What node 0 holds. */
+#define NO_STACK ((struct stack_node){ EMPTY_STACK, NO_ID })
+
 struct stack_table {
 	VECTOR(struct stack_frame) frames; /* distinct */
 	VECTOR(struct stack_node) nodes;
@@ -32,3 +35,11 @@ u32 stack_table_frame(struct stack_table *table, const struct stack_frame *frame
 
 /* The stack in which `parent` has called `frame`. */
 u32 stack_table_node(struct stack_table *table, u32 parent, u32 frame);
+
+static inline u32 stack_table_add(struct stack_table *table, struct stack_node node)
+{
+	return node.frame == NO_ID ? EMPTY_STACK : stack_table_node(table, node.parent, node.frame);
+}
+
+/* Starts to load what adding the node will look at. */
+void stack_table_prefetch(const struct stack_table *table, struct stack_node node);
