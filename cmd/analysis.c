@@ -254,18 +254,26 @@ static struct error *check_scanned(const struct analysis *analysis)
 			 text_string(&names));
 }
 
+struct error *analysis_build(struct analysis *analysis, struct key_needs further)
+{
+	struct key_needs needs = profile_needs(&analysis->options);
+
+	key_needs_add(&needs, &further);
+	analysis_scan(analysis, needs);
+	TRY(check_for_samples(&analysis->scan));
+	TRY(check_scanned(analysis));
+	TRY(drop_idle_latency(analysis));
+	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
+	stopwatch_lap(analysis->watch, "rows");
+	return NULL;
+}
+
 struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 			   const string_vector *inputs, struct stopwatch *watch)
 {
 	TRY(analysis_open(analysis, settings, inputs, watch));
 	TRY(analysis_plan(analysis));
-	analysis_scan(analysis, profile_needs(&analysis->options));
-	TRY(check_for_samples(&analysis->scan));
-	TRY(check_scanned(analysis));
-	TRY(drop_idle_latency(analysis));
-	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
-	stopwatch_lap(watch, "rows");
-	return NULL;
+	return analysis_build(analysis, (struct key_needs){ 0 });
 }
 
 void analysis_deinit(struct analysis *analysis)

@@ -27,7 +27,10 @@ MUST_CHECK struct error *analysis_plan(struct analysis *analysis);
 /* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
 void analysis_scan(struct analysis *analysis, struct key_needs needs);
 
-/* All of that, and then the profile. Fails if there are no samples. */
+/* Scans for the profile and for `further` needs, and builds it. Fails if there are no samples. */
+MUST_CHECK struct error *analysis_build(struct analysis *analysis, struct key_needs further);
+
+/* Opens, plans and builds. */
 MUST_CHECK struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 				      const string_vector *inputs, struct stopwatch *watch);
 

@@ -17,3 +17,4 @@ struct command {
 
 extern const struct command report_command;
 extern const struct command annotate_command;
+extern const struct command script_command;

@@ -33,11 +33,6 @@ bool inspection_replaces_report(const struct inspect_settings *inspect)
 	return inspect->header_only || inspect->stats || lists_tasks(inspect);
 }
 
-static void ignore_records(void *context UNUSED, const struct record *records UNUSED,
-			   size_t count UNUSED)
-{
-}
-
 static void count_samples(void *context, unsigned worker, const struct sample_batch *batch)
 {
 	struct inspection *inspection = context;

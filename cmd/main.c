@@ -6,6 +6,7 @@
 static const struct command *const commands[] = {
 	&report_command,
 	&annotate_command,
+	&script_command,
 };
 
 static const struct command *command_named(const char *name)

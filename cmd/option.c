@@ -171,7 +171,7 @@ void text_add_option_help(struct text *out, const struct option_group *const *gr
 		for (const struct option_spec *spec = (*groups)->options; spec->name; spec++) {
 			CLEANUP(text_deinit) struct text term = { 0 };
 
-			if (!spec->help)
+			if (!spec->help || !spec->parse)
 				continue;
 			if (spec->letter)
 				text_printf(&term, "-%c, ", spec->letter);

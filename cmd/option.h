@@ -19,6 +19,12 @@ struct option_spec {
 #define SETTING(member) offsetof(struct settings, member)
 #define WHOLE_SETTINGS 0
 
+/* An option of perf's that we lack. It is left out of the help, and gives its reason when used. */
+#define REFUSE(name, letter, reason)                                                               \
+	{                                                                                          \
+		name, letter, "[]", reason, NULL, 0                                                \
+	}
+
 struct option_group {
 	const char *title;
 	const struct option_spec *options; /* ended by one without a name */

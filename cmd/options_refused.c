@@ -4,11 +4,6 @@
 #define IN_PROCESS "lines and stacks are always worked out in process, with libdw"
 #define FOR_ANNOTATION "it belongs to `maps-report annotate`"
 
-#define REFUSE(name, letter, reason)                                                               \
-	{                                                                                          \
-		name, letter, "[]", reason, NULL, 0                                                \
-	}
-
 const struct option_spec refused_options[] = {
 	REFUSE("gtk", 0, "there is no GTK interface"),
 	REFUSE("addr2line", 0, IN_PROCESS),

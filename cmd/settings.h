@@ -3,6 +3,7 @@
 
 #include "output/annotation_output.h"
 #include "output/page.h"
+#include "output/script.h"
 
 enum choice {
 	CHOICE_AUTO,
@@ -92,6 +93,8 @@ struct settings {
 	enum kept_stacks keeps_stacks;
 	bool measures_noise;
 	struct pool filters_given; /* as options, such as `--comms=sh` */
+
+	struct script_style script;
 
 	enum choice colour;
 	const char *separator;

@@ -16,6 +16,14 @@ struct branch_kinds {
 	u64 across_4k, across_2m; /* by the largest page that they leave */
 };
 
+/* An index into `by_type`. */
+static inline unsigned branch_type_index(u64 flags)
+{
+	return BRANCH_TYPE(flags) == BRANCH_TYPE_ESCAPE
+		       ? FIRST_FURTHER_TYPE + BRANCH_FURTHER_TYPE(flags)
+		       : BRANCH_TYPE(flags);
+}
+
 static inline void branch_kinds_count(struct branch_kinds *kinds, const struct branch *branch)
 {
 	const unsigned type = BRANCH_TYPE(branch->flags);
@@ -24,9 +32,7 @@ static inline void branch_kinds_count(struct branch_kinds *kinds, const struct b
 	if (!type || !branch->from)
 		return;
 	kinds->total++;
-	kinds->by_type[type == BRANCH_TYPE_ESCAPE
-			       ? FIRST_FURTHER_TYPE + BRANCH_FURTHER_TYPE(branch->flags)
-			       : type]++;
+	kinds->by_type[branch_type_index(branch->flags)]++;
 	kinds->forward += type == BRANCH_TYPE_CONDITIONAL && branch->to > branch->from;
 	kinds->backward += type == BRANCH_TYPE_CONDITIONAL && branch->to <= branch->from;
 	kinds->across_4k += changed >= BIT(12) && changed < BIT(21);

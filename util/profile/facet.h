@@ -119,6 +119,21 @@ static inline u64 facet_get(const struct facet_layout *layout, const u64 *observ
 	return memcpy(&narrow, bytes, sizeof(narrow)), narrow;
 }
 
+/* Does nothing if the facet is not present. */
+static inline void facet_set(const struct facet_layout *layout, u64 *observation, enum facet facet,
+			     u64 wide)
+{
+	u8 *bytes = (u8 *)observation + layout->offsets[facet];
+	const u32 narrow = (u32)wide;
+
+	if (!(layout->present & BIT(facet)))
+		return;
+	if (facet >= FIRST_WIDE_FACET)
+		memcpy(bytes, &wide, sizeof(wide));
+	else
+		memcpy(bytes, &narrow, sizeof(narrow));
+}
+
 static inline u64 observation_rank(const struct facet_layout *layout, const u64 *observation)
 {
 	return observation[layout->shape.key_words];

@@ -109,6 +109,9 @@ struct cell cell_at(const struct cell *cell, const struct key *key, enum site si
 struct sort_value cell_order_ascending(const struct cell *cell);
 struct sort_value cell_order_descending(const struct cell *cell);
 
+/* Such as `4K`, or `N/A` for 0. */
+void text_add_page_size(struct text *out, u64 size);
+
 /* A measure() that formats the value. */
 u32 cell_measure_text(const struct cell *cell);
 

@@ -126,20 +126,24 @@ const struct key key_retire_lat = {
 	WEIGHT(FACET_WEIGHT3),
 };
 
-static void format_page_size(const struct cell *cell, struct text *out)
+void text_add_page_size(struct text *out, u64 size)
 {
 	const char *unit = "BKMG";
-	u64 size = value_of(cell);
 
 	if (!size) {
 		text_add(out, "N/A");
 		return;
 	}
 	/* perf never counts one of a unit: a gigabyte is 1024M. */
-	for (; size >= 2 * 1024 && unit[1]; unit++)
-		size /= 1024;
+	for (; size >= 2 * KiB && unit[1]; unit++)
+		size /= KiB;
 	text_add_decimal(out, size, 1);
 	text_add_char(out, *unit);
+}
+
+static void format_page_size(const struct cell *cell, struct text *out)
+{
+	text_add_page_size(out, value_of(cell));
 }
 
 const struct key key_code_page_size = {

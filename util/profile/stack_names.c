@@ -6,11 +6,6 @@ struct naming_job {
 	struct pool identities; /* of steps */
 };
 
-static void add_frame(struct named_stacks *named, struct place place)
-{
-	vector_push(&named->frames, (struct named_frame){ .place = place });
-}
-
 /*
  * The kernel's chain does not mark where an interrupt came in. Such an address at the start of a
  * function was moved back into the padding before it, which has a symbol but makes no calls.
@@ -26,14 +21,14 @@ static const struct symbol *frame_symbol(const struct namer *namer, const struct
 	return symbol;
 }
 
-static void name_frame(const struct stack_names *names, const struct stack_frame *frame,
-		       struct named_stacks *named)
+void name_frame(const struct namer *namer, const struct stack_naming *naming,
+		const struct stack_frame *frame, named_frame_vector *functions)
 {
-	const struct source_chain chain = namer_source(names->namer, frame->dso, frame->address);
-	const bool expands = names->naming.inline_frames && chain.count;
+	const struct source_chain chain = namer_source(namer, frame->dso, frame->address);
+	const bool expands = naming->inline_frames && chain.count;
 	struct place place = {
 		.address = frame->address + frame->moved_back,
-		.symbol = frame_symbol(names->namer, frame),
+		.symbol = frame_symbol(namer, frame),
 		.source = expands	? &chain.frames[chain.count - 1]
 			  : chain.count ? chain.frames
 					: NULL,
@@ -42,15 +37,15 @@ static void name_frame(const struct stack_names *names, const struct stack_frame
 		.is_caller = true,
 	};
 
-	if (!place.symbol && names->naming.hide_unresolved)
+	if (!place.symbol && naming->hide_unresolved)
 		return;
-	add_frame(named, place);
+	vector_push(functions, (struct named_frame){ .place = place });
 
 	place.inlined = true;
 	for (u32 depth = expands && place.symbol ? chain.count - 1 : 0; depth--;) {
 		place.source = &chain.frames[depth];
 		if (place.source->function)
-			add_frame(named, place);
+			vector_push(functions, (struct named_frame){ .place = place });
 	}
 }
 
@@ -176,7 +171,7 @@ static void name_part(void *context, size_t index, unsigned worker UNUSED)
 
 	named->first_frames = xcalloc(table->frames.count + 1, sizeof(u32));
 	for (size_t id = 0; id < table->frames.count; id++) {
-		name_frame(names, &table->frames.items[id], named);
+		name_frame(names->namer, &names->naming, &table->frames.items[id], &named->frames);
 		named->first_frames[id + 1] = named->frames.count;
 	}
 	for (size_t i = 0; names->naming.steps && i < named->frames.count; i++)
@@ -187,11 +182,25 @@ static void name_part(void *context, size_t index, unsigned worker UNUSED)
 		find_cuts(names, table, named);
 }
 
+void look_up_frames(struct namer *namer, const struct stack_naming *naming, unsigned workers)
+{
+	const bool lines = naming->lines || naming->step_key != STEP_FUNCTION;
+
+	namer_load_symbols(namer, workers);
+	if (!lines && !naming->inline_frames)
+		return;
+	vector_for_each(part, &namer->scan->parts)
+		vector_for_each(frame, &(*part)->stacks.frames)
+			namer_ask_source(namer, frame->dso, frame->address);
+	namer_answer_sources(
+		namer, (lines ? SOURCE_LINES : 0) | (naming->inline_frames ? SOURCE_INLINES : 0),
+		workers);
+}
+
 void stack_names_init(struct stack_names *names, struct namer *namer,
 		      const struct stack_naming *naming, unsigned workers)
 {
 	const struct scan *scan = namer->scan;
-	const bool lines = naming->lines || naming->step_key != STEP_FUNCTION;
 	struct naming_job job = { .names = names, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP };
 
 	*names = (struct stack_names){
@@ -199,16 +208,7 @@ void stack_names_init(struct stack_names *names, struct namer *namer,
 		.naming = *naming,
 		.parts = xcalloc(scan->parts.count, sizeof(*names->parts)),
 	};
-	namer_load_symbols(namer, workers);
-	if (lines || naming->inline_frames) {
-		vector_for_each(part, &scan->parts)
-			vector_for_each(frame, &(*part)->stacks.frames)
-				namer_ask_source(namer, frame->dso, frame->address);
-		namer_answer_sources(namer,
-				     (lines ? SOURCE_LINES : 0) |
-					     (naming->inline_frames ? SOURCE_INLINES : 0),
-				     workers);
-	}
+	look_up_frames(namer, naming, workers);
 	parallel_for(workers, scan->parts.count, name_part, &job);
 	pool_deinit(&job.identities);
 }

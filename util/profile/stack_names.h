@@ -29,12 +29,21 @@ struct named_frame {
 	u32 step;
 };
 
+typedef VECTOR(struct named_frame) named_frame_vector;
+
+/* Has the namer load what `naming` needs to know of the frames in the scan's stacks. */
+void look_up_frames(struct namer *namer, const struct stack_naming *naming, unsigned workers);
+
+/* Appends the frame's function and then those inlined into it, without their steps. */
+void name_frame(const struct namer *namer, const struct stack_naming *naming,
+		const struct stack_frame *frame, named_frame_vector *functions);
+
 /* One worker's stack table, named. */
 struct named_stacks {
-	VECTOR(struct named_frame) frames; /* for each of the table's, outermost function first */
-	u32 *first_frames; /* by the table's frame id, and one more: where those start */
-	u32 *parents;	   /* by node: an index into `frames`, or NO_ID. NULL unless asked for */
-	u32 *cuts; /* by node: the caller whose callees are ignored, or EMPTY_STACK. Likewise */
+	named_frame_vector frames; /* for each of the table's, outermost function first */
+	u32 *first_frames;	   /* by the table's frame id, and one more: where those start */
+	u32 *parents; /* by node: an index into `frames`, or NO_ID. NULL unless asked for */
+	u32 *cuts;    /* by node: the caller whose callees are ignored, or EMPTY_STACK. Likewise */
 };
 
 struct stack_names {

@@ -154,6 +154,7 @@ enum event_type {
 #define BRANCH_OUTCOME(flags) ((flags)&15)
 #define BRANCH_CYCLES(flags) ((u16)((flags) >> 4))
 #define BRANCH_TYPE(flags) (((flags) >> 20) & 15)
+#define BRANCH_SPECULATION(flags) (((flags) >> 24) & 3)
 #define BRANCH_FURTHER_TYPE(flags) (((flags) >> 26) & 15)
 
 #define REGS_ABI_32 1

@@ -33,3 +33,9 @@ struct sink {
 	 */
 	bool ordered;
 };
+
+/* For a sink that wants only samples. */
+static inline void ignore_records(void *context UNUSED, const struct record *records UNUSED,
+				  size_t count UNUSED)
+{
+}

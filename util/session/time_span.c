@@ -8,11 +8,6 @@ struct survey {
 	struct time_span span;
 };
 
-static void skip_records(void *context UNUSED, const struct record *records UNUSED,
-			 size_t count UNUSED)
-{
-}
-
 static void widen(struct time_span *span, u64 time)
 {
 	if (!time)
@@ -47,7 +42,7 @@ struct error *input_time_span(struct input *input, unsigned workers, struct time
 	TRY(input_open_again(&twin, input));
 	session_read(&twin,
 		     &(struct sink){
-			     .context = &survey, .records = skip_records, .samples = note_times },
+			     .context = &survey, .records = ignore_records, .samples = note_times },
 		     workers);
 	*span = survey.span;
 	return NULL;
