@@ -6,7 +6,7 @@
 
 /* Below this percentage, cut stacks change no conclusion. */
 #define NOTABLE_CUT_SHARE 1.0
-#define LARGEST_STACK_COPY 65528
+#define LARGE_STACK_COPY 60000 /* a record has room for little more */
 
 void add_note(struct pool *notes, const char *format, ...)
 {
@@ -118,20 +118,43 @@ static void note_unread(const struct recording *recording, const struct settings
 			 counts->map_timeouts);
 }
 
-static void note_cut_stacks(const struct scan *scan, struct pool *notes)
+static void note_cut_stacks(const struct unwind_counts *counts, struct pool *notes)
+{
+	const double share = percent_of(counts->cut_short, counts->attempted);
+
+	if (share >= NOTABLE_CUT_SHARE)
+		add_note(notes,
+			 "%.1f%% of stacks are deeper than the %" PRIu64
+			 " bytes that were copied, and lack their outer callers; %s",
+			 share, counts->copy_size,
+			 counts->copy_size < LARGE_STACK_COPY
+				 ? "record with --call-graph dwarf,65528"
+				 : "build with -fno-omit-frame-pointer and record with -g");
+}
+
+static void note_unwinding(const struct scan *scan, struct pool *notes)
 {
 	struct unwind_counts counts = { 0 };
 
 	vector_for_each(part, &scan->parts)
 		unwind_counts_add(&counts, &(*part)->unwinding);
+	note_cut_stacks(&counts, notes);
 
-	const double share = percent_of(counts.cut_short, counts.attempted);
-	if (share >= NOTABLE_CUT_SHARE)
+	const double no_rule = percent_of(counts.no_rule, counts.attempted);
+	if (no_rule >= NOTABLE_CUT_SHARE)
 		add_note(
 			notes,
-			"%.1f%% of stacks are deeper than the %" PRIu64
-			" bytes that were copied, and lack their outer callers; record with --call-graph dwarf,%d",
-			share, counts.copy_size, LARGEST_STACK_COPY);
+			"%.1f%% of stacks end early, in code whose file or unwind tables are missing; "
+			"supply the file with --symfs, or build with -fasynchronous-unwind-tables",
+			no_rule);
+
+	const double unsupported = percent_of(counts.unsupported, counts.attempted);
+	if (unsupported >= NOTABLE_CUT_SHARE)
+		add_note(
+			notes,
+			"%.1f%% of stacks lack their callers, since only x86-64 and AArch64 code is "
+			"unwound; build with -fno-omit-frame-pointer and record with -g",
+			unsupported);
 }
 
 static void note_missing_split_file(const struct sources *sources, struct pool *notes)
@@ -177,7 +200,7 @@ void collect_notes(const struct analysis *analysis, struct pool *notes)
 		note_unread(*recording, analysis->settings, notes);
 	note_missing_names(analysis, notes);
 	note_missing_split_file(analysis->namer.sources, notes);
-	note_cut_stacks(&analysis->scan, notes);
+	note_unwinding(&analysis->scan, notes);
 	note_idle_filters(&analysis->profile, notes);
 	note_unshown_events(analysis, notes);
 }

@@ -320,6 +320,17 @@ feature bit=28 body=u32:1,str:branches,str:2"
 		sample times=200 ip=$AA regs=6:0x7000+8*rand(6),7:0x7000,8:$AA stack=0x7000,$BB,0x7010,rand(99999),0x7000,$MAIN
 	END
 	assert_stacks <<<"200 aa"
+	report
+	assert_contains "$stderr" "of stacks end early"
+}
+
+@test "a stack copy that cannot be unwound is reported" {
+	recording "event fields=+chain,+regs,+stack regs_mask=0x1c0" <<-END
+		sample ip=$AA abi=1 regs=7:0x7000,8:$AA stack=$MAIN
+	END
+	assert_stacks <<<"1 aa"
+	report
+	assert_contains "$stderr" "only x86-64 and AArch64 code is unwound"
 }
 
 @test "--show-ref-call-graph lends stacks to an event that has none, within a thread" {
@@ -350,4 +361,22 @@ event fields=+chain" <samples
 	{ echo compress && cat samples; } | recording
 	report
 	assert_equal "$output" "$expected"
+}
+
+# The number of samples at each depth. Names would differ: perf prints absolute addresses.
+depths() {
+	awk -F';' '/^[0-9]/ { samples[NF] += $1 } END { for (n in samples) print n, samples[n] }' | sort -n
+}
+
+@test "public recordings have perf's stacks and Children" {
+	require_corpus
+	require_reference_perf
+	local name folded=(--no-children -s dso -g 'folded,0,count')
+	for name in aosp-linuxperf-callgraph-4.1 quipper-callgraph-3.8 simpleperf-x86-callgraph \
+		simpleperf-arm64-two-functions; do
+		cp "$CORPUS/$name.data" perf.data
+		assert_same_as_perf --symfs . -s dso -g none
+		report --symfs . "${folded[@]}"
+		assert_equal "$(depths <<<"$output")" "$(perf_report --symfs . "${folded[@]}" | depths)"
+	done
 }

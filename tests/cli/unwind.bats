@@ -162,6 +162,14 @@ sample_aarch64() {
 	assert_equal "$(stacks | grep -o '[^; ]*;run;realigned;recurse' | sort -u)" "main;run;realigned;recurse"
 }
 
+@test "graphs of a fresh recording are perf's" {
+	gcc -O2 -fno-omit-frame-pointer -o program "$WORKLOADS/known_chain.c"
+	record -e cpu-clock:u -c 200000 -g ./program 40 20000
+	assert_same_as_perf --no-inline --no-children -S recurse --max-stack 3
+	record -e cpu-clock:u -c 200000 --call-graph dwarf ./program 40 20000
+	assert_same_as_perf --no-inline --no-children -S recurse --max-stack 5
+}
+
 @test "stacks cut by the size of the copy are reported, with the remedy" {
 	gcc -O2 -o program "$WORKLOADS/known_chain.c"
 	record -N -e cpu-clock:u -c 200000 --call-graph dwarf,64 ./program 40 2000

@@ -226,7 +226,8 @@ struct error *columns_init(struct columns *columns, const struct column_request 
 {
 	*columns = (struct columns){ .unit = request->unit,
 				     .elf_machine = request->elf_machine,
-				     .children = request->children };
+				     .children = request->children,
+				     .says_self = request->children && !replaces(request->fields) };
 	columns->sort_text = sort_text_for(request);
 	TRY(choose_order(&columns->order, request));
 	TRY(choose_shown(columns, request));
@@ -272,8 +273,8 @@ const char *column_title(const struct columns *columns, const struct column *col
 		return column->key->title_on(column->key, columns->elf_machine);
 	if (column->key)
 		return column->key->title;
-	return column->field == &field_overhead && columns->children ? "Self"
-								     : column->field->title;
+	return column->field == &field_overhead && columns->says_self ? "Self"
+								      : column->field->title;
 }
 
 bool columns_have_key(const struct columns *columns, const struct key *key)

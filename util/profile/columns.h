@@ -40,6 +40,7 @@ struct columns {
 	u16 elf_machine;
 	char *sort_text; /* -s with the default written out; NULL if there is only -F */
 	bool children;
+	bool says_self; /* in place of `Overhead` */
 	u32 sum_count;
 	struct key_needs needs;
 };
