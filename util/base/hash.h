@@ -17,12 +17,15 @@ struct hash_index {
 	u32 count;
 };
 
+#define HASH_MULTIPLIER 0x9e3779b97f4a7c15 /* 2^64 over the golden ratio */
+
 /* Folds one more word into a hash; start from 0. */
 static inline u64 hash_mix(u64 hash, u64 word)
 {
-	const u128 product = (u128)(hash ^ word ^ 0x2d358dccaa6c78a5) * 0x9e3779b97f4a7c15;
+	const u64 product = (hash ^ word ^ 0x2d358dccaa6c78a5) * HASH_MULTIPLIER;
 
-	return (u64)product ^ (u64)(product >> 64);
+	/* The top of a product depends on all the bits below it, and tables look at the bottom. */
+	return __builtin_bswap64(product);
 }
 
 u64 hash_bytes(const void *bytes, size_t length);

@@ -100,19 +100,19 @@ static size_t printable_prefix(const char *name, size_t length)
 	const u64 ones = 0x0101010101010101;
 	size_t at = 0;
 
-	while (at < length) {
-		u64 word = 0;
-
-		/* Eight bytes at once, if all are from ' ' to '~'. */
-		if (length - at >= sizeof(word))
-			memcpy(&word, name + at, sizeof(word));
-		const bool plain = !((word | (word + ones) | (word - ones * ' ')) & ones * 0x80);
-		const size_t step = plain ? sizeof(word) : printable_length(name + at);
-		if (!step)
+	/* Eight bytes at once, while all are from ' ' to '~'. */
+	for (u64 word; at + sizeof(word) <= length; at += sizeof(word)) {
+		memcpy(&word, name + at, sizeof(word));
+		if ((word | (word + ones) | (word - ones * ' ')) & ones * 0x80)
 			break;
-		at += step;
 	}
-	return at;
+	for (unsigned step;; at += step) {
+		while ((u8)(name[at] - ' ') <= '~' - ' ')
+			at++;
+		step = at < length ? printable_length(name + at) : 0;
+		if (!step)
+			return at;
+	}
 }
 
 void text_add_escaped(struct text *text, const char *name)

@@ -11,38 +11,51 @@
 #define CACHED_TASKS 256
 #define CACHED_RANGES 1024
 
+struct cached_task {
+	/* A part of the task's validity that is quicker to test: some times within one batch. */
+	u64 first_time, time_count;
+	u32 batch;
+	struct task task;
+};
+
+/* Where a range of addresses leads. */
 struct cached_range {
 	const struct maps *maps;
 	u64 first, size;
 	const struct mapping *mapping;
+	u64 bias;
+	u32 dso;
+	bool marked; /* for the locator's owner; clear in a newly cached range */
 };
 
 struct locator {
 	struct machine *machine;
-	struct task tasks[CACHED_TASKS];
+	struct cached_task tasks[CACHED_TASKS];
 	struct cached_range ranges[CACHED_RANGES];
 };
 
 struct locator *locator_create(struct machine *machine);
 void locator_destroy(struct locator *locator);
 
-void locator_load_task(struct locator *locator, const struct sample *sample, struct task *task);
+void locator_load_task(struct locator *locator, const struct sample *sample,
+		       struct cached_task *cached);
 void locator_load_range(const struct maps *maps, u64 address, struct cached_range *range);
 
 /* Valid until the next call. */
 static inline const struct task *locator_task(struct locator *locator, const struct sample *sample)
 {
-	struct task *task = &locator->tasks[(u32)sample->tid % CACHED_TASKS];
+	struct cached_task *cached = &locator->tasks[(u32)sample->tid % CACHED_TASKS];
 
-	if (unlikely(task->tid != sample->tid || task->pid != sample->pid ||
-		     sample->when < task->valid.since || sample->when >= task->valid.until))
-		locator_load_task(locator, sample, task);
-	return task;
+	if (unlikely(cached->task.tid != sample->tid || cached->task.pid != sample->pid ||
+		     cached->batch != sample->when.batch ||
+		     sample->when.time - cached->first_time >= cached->time_count))
+		locator_load_task(locator, sample, cached);
+	return &cached->task;
 }
 
-/* As maps_find(), through the cache. */
-static inline const struct mapping *locator_mapping(struct locator *locator,
-						    const struct maps *maps, u64 address)
+/* As maps_find(), through the cache. Valid until the next call. */
+static inline struct cached_range *locator_range(struct locator *locator, const struct maps *maps,
+						 u64 address)
 {
 	/* Small enough to part most neighbouring libraries; a large one takes a few slots. */
 	const u64 region = address >> 18;
@@ -51,26 +64,35 @@ static inline const struct mapping *locator_mapping(struct locator *locator,
 
 	if (unlikely(range->maps != maps || address - range->first > range->size))
 		locator_load_range(maps, address, range);
-	return range->mapping;
+	return range;
+}
+
+static inline const struct mapping *locator_mapping(struct locator *locator,
+						    const struct maps *maps, u64 address)
+{
+	return locator_range(locator, maps, address)->mapping;
 }
 
 /* Where addresses of this mode are looked up; NULL for hypervisor and guests. */
 static inline const struct maps *task_maps(const struct task *task, enum cpu_mode mode)
 {
-	return mode == MODE_USER ? task->user : mode == MODE_KERNEL ? task->kernel : NULL;
+	/* Chosen without a branch, since the mode changes at random from sample to sample. */
+	const struct maps *const spaces[] = { task->kernel, task->user };
+
+	return mode - MODE_KERNEL < ARRAY_SIZE(spaces) ? spaces[mode - MODE_KERNEL] : NULL;
 }
 
 /*
  * For an address that a sample mentions besides its ip. The sample's mode does not hold for those:
  * branches cross into the kernel and back, and the kernel touches the memory of users.
  */
-static inline const struct mapping *locator_any_mapping(struct locator *locator,
-							const struct task *task, enum cpu_mode mode,
-							u64 address)
+static inline struct cached_range *
+locator_any_range(struct locator *locator, const struct task *task, enum cpu_mode mode, u64 address)
 {
 	if (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER)
-		return NULL;
+		return locator_range(locator, NULL, address);
+
 	/* Users first, since a kernel whose addresses were hidden is mapped over everything. */
-	return locator_mapping(locator, task->user, address)
-		       ?: locator_mapping(locator, task->kernel, address);
+	struct cached_range *range = locator_range(locator, task->user, address);
+	return range->mapping ? range : locator_range(locator, task->kernel, address);
 }

@@ -225,7 +225,7 @@ struct task machine_task(struct machine *machine, s32 pid, s32 tid, moment when)
 {
 	/* Later batches may not have been applied yet. */
 	struct task task = {
-		.valid = { 0, moment_of(moment_batch(when) + 1, 0, 0) },
+		.valid = { FIRST_MOMENT, { .batch = when.batch + 1 } },
 		.pid = pid,
 		.tid = tid,
 		.origin = &machine->origin,

@@ -20,7 +20,7 @@ static u32 add_thread(struct threads *threads, s32 pid, s32 tid, moment since)
 
 	vector_push(&threads->all, (struct thread){ .pid = pid, .tid = tid, .parent_tid = -1 });
 	vector_push(tenures, tenure);
-	if (!since) {
+	if (!moment_before(FIRST_MOMENT, since)) {
 		memmove(tenures->items + 1, tenures->items, (tenures->count - 1) * sizeof(tenure));
 		tenures->items[0] = tenure;
 	}
@@ -36,7 +36,7 @@ static void add_name(struct threads *threads, u32 thread, const char *name, mome
 void threads_init(struct threads *threads, struct pool *names)
 {
 	*threads = (struct threads){ .names = names };
-	add_name(threads, add_thread(threads, 0, 0, 0), "swapper", 0);
+	add_name(threads, add_thread(threads, 0, 0, FIRST_MOMENT), "swapper", FIRST_MOMENT);
 	pool_add(&threads->namespaces, &(struct namespace_id){ 0 }, sizeof(struct namespace_id));
 }
 
@@ -66,7 +66,7 @@ u32 threads_mention(struct threads *threads, s32 pid, s32 tid)
 	const u32 id = threads_last_with_tid(threads, tid);
 
 	if (id == NO_ID)
-		return add_thread(threads, pid, tid, 0);
+		return add_thread(threads, pid, tid, FIRST_MOMENT);
 
 	/* Samples are seen in no fixed order, so what they said must not outlast a record. */
 	struct thread *thread = &threads->all.items[id];
@@ -132,7 +132,7 @@ u32 threads_at(struct threads *threads, s32 pid, s32 tid, moment when, struct va
 	if (tenure)
 		return tenure->thread;
 
-	const u32 thread = add_thread(threads, pid, tid, 0);
+	const u32 thread = add_thread(threads, pid, tid, FIRST_MOMENT);
 	threads->all.items[thread].only_sampled = true;
 	return thread;
 }
@@ -170,7 +170,7 @@ void threads_finish(struct threads *threads)
 		if (threads->all.items[id].comms.count)
 			continue;
 		snprintf(name, sizeof(name), ":%" PRId32, threads->all.items[id].tid);
-		add_name(threads, id, name, 0);
+		add_name(threads, id, name, FIRST_MOMENT);
 	}
 }
 

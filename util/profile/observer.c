@@ -38,6 +38,7 @@ struct observer {
 	struct jit_locator *jit;
 	struct stack_reader *stack_reader; /* NULL unless stacks are wanted */
 	struct function_cache *functions;
+	VECTOR(bool) known_dsos; /* by id */
 	u64 *entries;
 	size_t count;
 	struct sighting sightings[SAMPLE_BATCH];
@@ -47,56 +48,57 @@ struct observer {
 	};
 };
 
-static NOINLINE void note_new_dso(struct observer *observer, const struct dso *dso)
+static void meet_dso(struct observer *observer, const struct dso *dso)
 {
-	typeof(observer->observations->sampled_dsos) *sampled =
-		&observer->observations->sampled_dsos;
-
-	while (sampled->count <= dso->id)
-		vector_push(sampled, false);
-	sampled->items[dso->id] = true;
+	while (observer->known_dsos.count <= dso->id)
+		vector_push(&observer->known_dsos, false);
+	if (observer->known_dsos.items[dso->id])
+		return;
+	observer->known_dsos.items[dso->id] = true;
 	function_cache_add_dso(observer->functions, dso);
 	if (observer->setup.options->wants_symbols)
 		binary_preload_symtab(binaries_get(observer->setup.binaries, dso));
 }
 
-static ALWAYS_INLINE struct location locate_in(struct observer *observer, const struct task *task,
-					       const struct sample *sample,
-					       const struct mapping *mapping, u64 ip)
+/* A range is marked once there is nothing more to do for addresses in it. JIT code never is. */
+static NOINLINE void visit_range(struct observer *observer, struct cached_range *range, u64 time,
+				 struct location *location)
 {
-	const struct observations *observations = observer->observations;
-	const struct dso *dso = mapping ? mapping->dso : NULL;
-	u64 address = mapping_address(mapping, ip);
+	const struct dso *dso = range->mapping ? range->mapping->dso : NULL;
 
-	if (dso && unlikely(dso->kind == DSO_JIT)) {
+	range->marked = !dso || dso->kind != DSO_JIT;
+	if (!range->marked) {
 		const struct jit_place place =
-			jit_locate(observer->jit, task->user, mapping, ip, sample->time);
+			jit_locate(observer->jit, range->maps, range->mapping, location->ip, time);
 
 		dso = place.dso;
-		address = place.address;
+		location->dso = dso->id;
+		location->address = place.address;
 	}
-	if (dso && unlikely(dso->id >= observations->sampled_dsos.count ||
-			    !observations->sampled_dsos.items[dso->id]))
-		note_new_dso(observer, dso);
-	return (struct location){ mapping, ip, address, dso ? dso->id : DSO_UNMAPPED_ID };
+	if (dso)
+		meet_dso(observer, dso);
 }
 
-static ALWAYS_INLINE struct location locate_ip(struct observer *observer, const struct task *task,
-					       const struct sample *sample)
+static ALWAYS_INLINE void locate_in(struct observer *observer, struct cached_range *range,
+				    const struct sample *sample, u64 ip, struct location *location)
 {
-	const struct maps *maps = task_maps(task, sample->mode);
-
-	return locate_in(observer, task, sample,
-			 locator_mapping(observer->locator, maps, sample->ip), sample->ip);
+	location->mapping = range->mapping;
+	location->ip = ip;
+	location->address = ip + range->bias;
+	location->dso = range->dso;
+	if (unlikely(!range->marked))
+		visit_range(observer, range, sample->time, location);
 }
 
 static ALWAYS_INLINE struct location locate_other(struct observer *observer,
 						  const struct task *task,
 						  const struct sample *sample, u64 address)
 {
-	return locate_in(observer, task, sample,
-			 locator_any_mapping(observer->locator, task, sample->mode, address),
-			 address);
+	struct location location;
+
+	locate_in(observer, locator_any_range(observer->locator, task, sample->mode, address),
+		  sample, address, &location);
+	return location;
 }
 
 static void sight(struct observer *observer, const struct sample_batch *batch)
@@ -106,22 +108,26 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 	const struct facet_layout *layout = observer->setup.layout;
 	const bool locates =
 		layout->present & BIT(layout->unit == UNIT_BRANCH ? FACET_SAMPLED_DSO : FACET_DSO);
+	const struct sample *const end = batch->samples + batch->count;
+	struct locator *const locator = observer->locator;
+	struct stack_reader *const stack_reader = observer->stack_reader;
 	struct sighting *sighting = observer->sightings;
 
-	for (const struct sample *sample = batch->samples; sample < batch->samples + batch->count;
-	     sample++) {
-		if (filters && !sample_filter_allows(filter, sample))
+	for (const struct sample *sample = batch->samples; sample < end; sample++) {
+		if (unlikely(filters) && !sample_filter_allows(filter, sample))
 			continue;
 
-		const struct task *task = locator_task(observer->locator, sample);
+		const struct task *task = locator_task(locator, sample);
 		sighting->sample = sample;
 		sighting->thread = task->thread;
 		sighting->comm = task->comm;
 		sighting->cgroup_namespace = task->cgroup_namespace;
 		if (locates)
-			sighting->own = locate_ip(observer, task, sample);
-		if (observer->stack_reader)
-			sighting->stack = stack_reader_read(observer->stack_reader, sample, task);
+			locate_in(observer,
+				  locator_range(locator, task_maps(task, sample->mode), sample->ip),
+				  sample, sample->ip, &sighting->own);
+		if (unlikely(stack_reader))
+			sighting->stack = stack_reader_read(stack_reader, sample, task);
 		sighting++;
 	}
 	observer->count = sighting - observer->sightings;
@@ -250,6 +256,7 @@ static ALWAYS_INLINE void fill_facet(const struct observer *observer, enum facet
 	const size_t count = observer->count;
 	u8 *out = (u8 *)observer->entries + layout->offsets[facet];
 
+#pragma GCC unroll 4
 	for (size_t i = 0; i < count; i++) {
 		const u64 wide = facet_of(observer, i, facet);
 		const u32 narrow = (u32)wide;
@@ -431,6 +438,7 @@ void observer_destroy(struct observer *observer)
 	function_cache_destroy(observer->functions);
 	jit_locator_destroy(observer->jit);
 	locator_destroy(observer->locator);
+	vector_deinit(&observer->known_dsos);
 	free(observer->entries);
 	free(observer);
 }
@@ -439,5 +447,4 @@ void observations_deinit(struct observations *observations)
 {
 	tally_deinit(&observations->tally);
 	stack_table_deinit(&observations->stacks);
-	vector_deinit(&observations->sampled_dsos);
 }

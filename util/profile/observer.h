@@ -27,7 +27,6 @@ struct observations {
 	struct stack_table stacks;
 	struct unwind_counts unwinding;
 	struct branch_kinds branch_kinds;
-	VECTOR(bool) sampled_dsos; /* by id; may be shorter than the table */
 };
 
 struct observer_setup {

@@ -78,8 +78,9 @@ struct place replayer_place(struct replayer *replayer)
 struct place replayer_place_of(struct replayer *replayer, u64 address)
 {
 	return place_in(replayer,
-			locator_any_mapping(replayer->locator, replayer->task,
-					    replayer->sample->mode, address),
+			locator_any_range(replayer->locator, replayer->task, replayer->sample->mode,
+					  address)
+				->mapping,
 			address);
 }
 

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define STAGE_LAG 16
+
 void tally_init(struct tally *tally, struct tally_shape shape)
 {
 	*tally = (struct tally){ .shape = shape };
@@ -19,63 +21,81 @@ static ALWAYS_INLINE u32 hash_key(const u64 *key, u32 words)
 {
 	u64 hash = 0;
 
+#pragma GCC unroll 4
 	for (u32 i = 0; i < words; i++)
-		hash = hash_mix(hash, key[i]);
-	return (u32)hash;
+		hash = (hash + key[i]) * HASH_MULTIPLIER;
+	return (u32)hash_mix(hash >> 32, hash);
 }
 
 static ALWAYS_INLINE bool same_key(const u64 *a, const u64 *b, u32 words)
 {
 	u64 difference = 0;
 
+#pragma GCC unroll 4
 	for (u32 i = 0; i < words; i++)
 		difference |= a[i] ^ b[i];
 	return !difference;
 }
 
+/* Returns the entry's id. `guess` is that of the first entry with its hash, as of a moment ago. */
+static ALWAYS_INLINE u32 add_entry(struct hash_index *index, u64 *words, const u64 *added, u32 hash,
+				   u32 guess, const struct tally_shape shape)
+{
+	const size_t stride = tally_stride(shape), sums_at = tally_sums_at(shape);
+	u32 found = guess;
+
+	if (unlikely(guess == NO_ID || !same_key(words + guess * stride, added, shape.key_words))) {
+		found = hash_index_find(index, hash, id,
+					same_key(words + id * stride, added, shape.key_words));
+		if (found == NO_ID) {
+			memcpy(words + index->count * stride, added, stride * sizeof(u64));
+			hash_index_insert(index, hash, index->count);
+			return index->count - 1;
+		}
+	}
+
+	u64 *entry = words + found * stride;
+	if (unlikely(added[shape.key_words] < entry[shape.key_words]))
+		memcpy(entry, added, sums_at * sizeof(u64));
+#pragma GCC unroll 2
+	for (size_t sum = sums_at; sum < stride; sum++)
+		entry[sum] += added[sum];
+	return found;
+}
+
 /*
- * A large tally misses the cache twice for each entry: in the index, and then in the words. Each
- * pass over the batch starts the loads that the next one needs, so that the misses overlap.
+ * A large tally misses the cache twice for each entry: in the index, and then in the words. So each
+ * entry passes three stages, some turns of the loop apart, and each starts the next one's load.
  */
 static ALWAYS_INLINE void add_batch(struct tally *tally, const u64 *entries, size_t count, u32 *ids,
 				    const struct tally_shape shape)
 {
-	const size_t stride = tally_stride(shape), sums_at = tally_sums_at(shape);
+	const size_t stride = tally_stride(shape);
+	const size_t lag = MIN(count, STAGE_LAG);
 	struct hash_index index = tally->index;
 	u64 *const words = tally->words.items;
-	u32 hashes[TALLY_BATCH];
+	u32 hashes[TALLY_BATCH], guesses[TALLY_BATCH];
 
-	for (size_t i = 0; i < count; i++) {
-		hashes[i] = hash_key(entries + i * stride, shape.key_words);
-		__builtin_prefetch(&index.slots[hashes[i] & index.mask]);
-	}
-	for (size_t i = 0; i < count; i++) {
-		const u32 id_plus_one = index.slots[hashes[i] & index.mask].id_plus_one;
-		const u64 *likely_entry = words + (id_plus_one - !!id_plus_one) * stride;
+	for (size_t turn = 0; turn < count + 2 * lag; turn++) {
+		const size_t probed = turn - lag, added = probed - lag; /* these wrap at first */
 
-		__builtin_prefetch(likely_entry);
-		__builtin_prefetch(likely_entry + stride - 1);
-	}
-	for (size_t i = 0; i < count; i++) {
-		const u64 *added = entries + i * stride;
-		u32 found = hash_index_find(&index, hashes[i], id,
-					    same_key(words + id * stride, added, shape.key_words));
-
-		if (found == NO_ID) {
-			found = index.count;
-			hash_index_insert(&index, hashes[i], found);
-			memcpy(words + found * stride, added, stride * sizeof(u64));
-		} else {
-			u64 *entry = words + found * stride;
-
-			if (unlikely(added[shape.key_words] < entry[shape.key_words]))
-				memcpy(entry, added, sums_at * sizeof(u64));
-			for (size_t sum = sums_at; sum < stride; sum++)
-				entry[sum] += added[sum];
+		if (turn < count) {
+			hashes[turn] = hash_key(entries + turn * stride, shape.key_words);
+			__builtin_prefetch(&index.slots[hashes[turn] & index.mask]);
 		}
-		if (ids)
-			ids[i] = found;
+		if (probed < count) {
+			guesses[probed] = hash_index_find(&index, hashes[probed], id, true);
+
+			const u64 *entry = words + MIN(guesses[probed], index.count) * stride;
+			__builtin_prefetch(entry, 1);
+			__builtin_prefetch(entry + stride - 1, 1);
+		}
+		if (added < count)
+			guesses[added] = add_entry(&index, words, entries + added * stride,
+						   hashes[added], guesses[added], shape);
 	}
+	if (ids)
+		memcpy(ids, guesses, count * sizeof(*ids));
 	tally->index = index;
 	tally->count = index.count;
 	tally->words.count = index.count * stride;

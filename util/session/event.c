@@ -7,10 +7,6 @@
 #define SMALLEST_ATTR 64
 #define KNOWN_ATTR 112 /* later fields do not change what a report reads */
 
-#define DETAIL_FIELDS                                                                              \
-	~(SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_ID |     \
-	  SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_PERIOD)
-
 /* A big-endian compiler lays bit fields out from the top of each byte. */
 static u64 read_flags(struct cursor *cursor)
 {
@@ -55,48 +51,19 @@ struct event_attr event_attr_decode(struct cursor stored)
 	return attr;
 }
 
-/* Gives a field the word at `*next`, if the event has it. */
-static u8 place(u64 sample_type, u64 field, u8 *next)
-{
-	if (!(sample_type & field))
-		return 0;
-	*next += sizeof(u64);
-	return *next - sizeof(u64);
-}
-
-static struct sample_layout sample_layout_of(u64 type)
-{
-	struct sample_layout layout;
-	u8 next = RECORD_HEADER_SIZE;
-	const u8 identifier = place(type, SAMPLE_IDENTIFIER, &next);
-
-	layout.ip = place(type, SAMPLE_IP, &next);
-	layout.tid = place(type, SAMPLE_TID, &next);
-	layout.time = place(type, SAMPLE_TIME, &next);
-	layout.address = place(type, SAMPLE_ADDR, &next);
-	layout.id = place(type, SAMPLE_ID, &next);
-	layout.id = identifier ?: layout.id;
-	layout.stream_id = place(type, SAMPLE_STREAM_ID, &next);
-	layout.cpu = place(type, SAMPLE_CPU, &next);
-	layout.period = place(type, SAMPLE_PERIOD, &next);
-	layout.fixed_size = next;
-	layout.has_details = type & DETAIL_FIELDS;
-	return layout;
-}
-
 static struct trailer_layout trailer_layout_of(const struct event_attr *attr)
 {
 	const u64 type = attr->flags & ATTR_SAMPLE_ID_ALL ? attr->sample_type : 0;
 	struct trailer_layout layout;
 	u8 next = sizeof(u64);
-	const u8 identifier = place(type, SAMPLE_IDENTIFIER, &next);
+	const u8 identifier = place_field(type, SAMPLE_IDENTIFIER, &next);
 
-	layout.cpu = place(type, SAMPLE_CPU, &next);
-	place(type, SAMPLE_STREAM_ID, &next);
-	layout.id = place(type, SAMPLE_ID, &next);
+	layout.cpu = place_field(type, SAMPLE_CPU, &next);
+	place_field(type, SAMPLE_STREAM_ID, &next);
+	layout.id = place_field(type, SAMPLE_ID, &next);
 	layout.id = identifier ?: layout.id;
-	layout.time = place(type, SAMPLE_TIME, &next);
-	layout.tid = place(type, SAMPLE_TID, &next);
+	layout.time = place_field(type, SAMPLE_TIME, &next);
+	layout.tid = place_field(type, SAMPLE_TID, &next);
 	layout.size = next - sizeof(u64);
 	return layout;
 }

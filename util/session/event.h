@@ -60,6 +60,39 @@ struct event {
 	u64 dropped_samples; /* on purpose, by a BPF filter */
 };
 
+#define DETAIL_FIELDS                                                                              \
+	~(SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_ID |     \
+	  SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_PERIOD)
+
+/* Gives a field the word at `*next`, if the event has it. */
+static inline u8 place_field(u64 sample_type, u64 field, u8 *next)
+{
+	if (!(sample_type & field))
+		return 0;
+	*next += sizeof(u64);
+	return *next - sizeof(u64);
+}
+
+static ALWAYS_INLINE struct sample_layout sample_layout_of(u64 type)
+{
+	struct sample_layout layout;
+	u8 next = RECORD_HEADER_SIZE;
+	const u8 identifier = place_field(type, SAMPLE_IDENTIFIER, &next);
+
+	layout.ip = place_field(type, SAMPLE_IP, &next);
+	layout.tid = place_field(type, SAMPLE_TID, &next);
+	layout.time = place_field(type, SAMPLE_TIME, &next);
+	layout.address = place_field(type, SAMPLE_ADDR, &next);
+	layout.id = place_field(type, SAMPLE_ID, &next);
+	layout.id = identifier ?: layout.id;
+	layout.stream_id = place_field(type, SAMPLE_STREAM_ID, &next);
+	layout.cpu = place_field(type, SAMPLE_CPU, &next);
+	layout.period = place_field(type, SAMPLE_PERIOD, &next);
+	layout.fixed_size = next;
+	layout.has_details = type & DETAIL_FIELDS;
+	return layout;
+}
+
 struct event_list {
 	VECTOR(struct event *) all;
 	struct int_map index_by_id;

@@ -7,22 +7,17 @@
 
 #include "base/types.h"
 
-typedef u128 moment;
+typedef struct {
+	u64 time; /* 0 for a record without one */
+	u32 batch;
+	u32 position; /* the records read so far that are not samples, this one included */
+} moment;
 
-#define MOMENT_NEVER (~(moment)0)
+#define FIRST_MOMENT ((moment){ 0 })
 
-/* `position` counts the records read so far that are not samples, this one included. */
-static inline moment moment_of(u32 batch, u64 time, u32 position)
+static inline bool moment_before(moment a, moment b)
 {
-	return (moment)batch << 96 | (moment)time << 32 | position;
-}
-
-static inline u64 moment_time(moment when)
-{
-	return (u64)(when >> 32);
-}
-
-static inline u32 moment_batch(moment when)
-{
-	return (u32)(when >> 96);
+	if (a.batch != b.batch)
+		return a.batch < b.batch;
+	return a.time != b.time ? a.time < b.time : a.position < b.position;
 }

@@ -8,7 +8,7 @@ void order_add(struct order *order, const u8 *bytes, size_t size, u64 time,
 	       struct input_position position)
 {
 	const moment when = order_moment(order->now, time);
-	struct order_batch *batch = &order->batches[moment_batch(when) % 2];
+	struct order_batch *batch = &order->batches[when.batch % 2];
 	const size_t unit = batch->bytes.count / UNIT;
 
 	if (unit >= NO_ID)
@@ -18,7 +18,7 @@ void order_add(struct order *order, const u8 *bytes, size_t size, u64 time,
 	copy->when = when;
 	copy->position = position;
 	memcpy(copy->bytes, bytes, size);
-	vector_push(&batch->items, (struct sort_item){ moment_time(when), unit });
+	vector_push(&batch->items, (struct sort_item){ when.time, unit });
 	order->newest = order_newer(order->newest, time);
 }
 

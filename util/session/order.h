@@ -36,7 +36,7 @@ static inline moment order_moment(struct order_point point, u64 time)
 {
 	const u64 effective = point.timed && time != UINT64_MAX ? time : 0;
 
-	return moment_of(point.round + (effective > point.limit), effective, point.position);
+	return (moment){ effective, point.round + (effective > point.limit), point.position };
 }
 
 /* Every record's time must come through here or through order_add(). */

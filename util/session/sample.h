@@ -67,7 +67,7 @@ struct sample {
  * wrongly. */
 static inline u64 sample_rank(moment when, u64 number)
 {
-	return moment_time(when) ? moment_time(when) << 16 | (u16)number : number;
+	return when.time ? when.time << 16 | (u16)number : number;
 }
 
 /* Likewise for the branches of all samples; `age` is the index in the sample's own. */
@@ -75,7 +75,7 @@ static inline u64 branch_rank(const struct sample *sample, size_t age)
 {
 	const u64 rank = sample->rank;
 
-	return (moment_time(sample->when) ? rank >> 16 << 8 | (u8)rank : rank) << 8 | (u8)age;
+	return (sample->when.time ? rank >> 16 << 8 | (u8)rank : rank) << 8 | (u8)age;
 }
 
 /* The register with perf's number `index`; false if it was not sampled. */
@@ -103,29 +103,29 @@ bool sample_decode_details(struct cursor rest, struct sample *sample,
 			   struct sample_details *details);
 
 /*
- * Decodes a SAMPLE record of `event`, all but `when` and `rank`. Arrays of a foreign byte order are
- * swapped in place. False if the record is shorter than its fields.
+ * Decodes a SAMPLE record of `event`, all but `when` and `rank`. `layout` is the event's, from a
+ * copy that the compiler can keep in registers. Arrays of a foreign byte order are swapped in
+ * place. False if the record is shorter than its fields.
  */
-static ALWAYS_INLINE bool sample_decode(const struct event *event, u8 *record, size_t size,
-					bool swap, struct sample *sample,
+static ALWAYS_INLINE bool sample_decode(const struct event *event,
+					const struct sample_layout layout, u8 *record, size_t size,
+					bool swap, struct sample *restrict sample,
 					struct sample_details *details)
 {
-	const struct sample_layout layout = event->sample;
-
 	if (unlikely(size < layout.fixed_size))
 		return false;
 
 	sample->event = event;
 	sample->details = &no_details;
 	sample->mode = load_u16(record + 4, swap) & MISC_MODE_MASK;
-	sample->ip = layout.ip ? load_u64(record + layout.ip, swap) : 0;
-	sample->pid = layout.tid ? (s32)load_u32(record + layout.tid, swap) : -1;
-	sample->tid = layout.tid ? (s32)load_u32(record + layout.tid + 4, swap) : -1;
-	sample->time = layout.time ? load_u64(record + layout.time, swap) : 0;
+	sample->ip = likely(layout.ip) ? load_u64(record + layout.ip, swap) : 0;
+	sample->pid = likely(layout.tid) ? (s32)load_u32(record + layout.tid, swap) : -1;
+	sample->tid = likely(layout.tid) ? (s32)load_u32(record + layout.tid + 4, swap) : -1;
+	sample->time = likely(layout.time) ? load_u64(record + layout.time, swap) : 0;
 	sample->address = layout.address ? load_u64(record + layout.address, swap) : 0;
 	sample->cpu = layout.cpu ? (s32)load_u32(record + layout.cpu, swap) : -1;
 	sample->period =
-		layout.period ? load_u64(record + layout.period, swap) : event->attr.period;
+		likely(layout.period) ? load_u64(record + layout.period, swap) : event->attr.period;
 	return !layout.has_details ||
 	       sample_decode_details(
 		       cursor_over(record + layout.fixed_size, size - layout.fixed_size, swap),

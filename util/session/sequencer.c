@@ -163,8 +163,8 @@ static void add_sample(struct sequencer *sequencer, const struct ordered_record 
 	struct sample sample;
 
 	sequencer->open_bytes += size;
-	if (!event || !sample_decode(event, arena_copy(arena, record->bytes, size), size,
-				     header->swap, &sample, &details)) {
+	if (!event || !sample_decode(event, event->sample, arena_copy(arena, record->bytes, size),
+				     size, header->swap, &sample, &details)) {
 		damage_add_sample(sequencer->damage, record->position, event);
 		return;
 	}

@@ -29,47 +29,100 @@ static ALWAYS_INLINE void prefetch_ahead(const u8 *record, size_t size)
 		__builtin_prefetch(record + distance + at);
 }
 
-static ALWAYS_INLINE void decode_span(const struct session *session, const struct block *block,
-				      const struct span span, unsigned worker, const bool swap)
+/* Where the decoding of a span has got to. */
+struct decoding {
+	u8 *record, *end;
+	struct order_point point;
+	u64 number;
+};
+
+static ALWAYS_INLINE size_t record_size(const u8 *record, const u8 *end, bool swap)
 {
-	const struct event_list events = session->input->header.events;
-	struct sample_batch *batch = session->batches[worker];
-	u8 *const end = block->buffer + span.end;
-	size_t count = batch->count;
-	u64 number = span.samples_before;
+	const size_t size = record_header_at(record, swap).size;
 
-	for (u8 *record = block->buffer + span.start; record < end;) {
-		const size_t size = record_header_at(record, swap).size;
-		struct sample *sample = &batch->samples[count];
+	/* The walker checked this, but a file that is read a second time may have changed. */
+	return likely(size <= (size_t)(end - record)) ? size : 0;
+}
 
-		/* The walker checked this, but a file that is read a second time may have changed.
-		 */
-		if (unlikely(size < RECORD_HEADER_SIZE || record + size > end)) {
-			damage_add(&session->input->damage, block->position,
-				   "the file changed while it was being read");
+/* Goes on while the records are sound samples of this event, and the batch has room. */
+static ALWAYS_INLINE void decode_run(const struct event_list *events, const struct event *event,
+				     const struct sample_layout layout, struct decoding *decoding,
+				     struct sample_batch *batch, const bool swap)
+{
+	const struct order_point point = decoding->point;
+	const bool is_sole_event = events->all.count == 1;
+	u8 *record = decoding->record, *const end = decoding->end;
+	struct sample *sample = batch->samples + batch->count;
+	struct sample_details *details = batch->details + batch->count;
+	u64 number = decoding->number;
+
+	for (; record < end && sample < batch->samples + SAMPLE_BATCH; sample++, details++) {
+		const size_t size = record_size(record, end, swap);
+
+		if (layout.has_details)
+			prefetch_ahead(record, size);
+		if (unlikely(!is_sole_event &&
+			     event_of_sample(events, record, size, swap) != event) ||
+		    unlikely(!sample_decode(event, layout, record, size, swap, sample, details)))
 			break;
-		}
 
-		prefetch_ahead(record, size);
-
-		const struct event *event = event_of_sample(&events, record, size, swap);
-		if (likely(event && sample_decode(event, record, size, swap, sample,
-						  &batch->details[count]))) {
-			sample->when = order_moment(span.point, sample->time);
-			sample->rank = sample_rank(sample->when, number++);
-			count++;
-		} else {
-			damage_add_sample(&session->input->damage,
-					  block_position(block, record - block->buffer), event);
-		}
+		const moment when = order_moment(point, sample->time);
+		sample->when = when;
+		sample->rank = sample_rank(when, number++);
 		record += size;
-		if (count == SAMPLE_BATCH) {
-			batch->count = count;
-			flush(session, batch, worker);
-			count = 0;
-		}
 	}
-	batch->count = count;
+	batch->count = sample - batch->samples;
+	decoding->record = record;
+	decoding->number = number;
+}
+
+/* Constants let the compiler drop a test from each field. This is what plain `perf record` writes.
+ */
+static NOINLINE void decode_run_of(const struct header *header, const struct event *event,
+				   struct decoding *decoding, struct sample_batch *batch)
+{
+	const u64 usual_fields = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_PERIOD;
+
+	if (header->swap)
+		decode_run(&header->events, event, event->sample, decoding, batch, true);
+	else if (event->attr.sample_type == usual_fields)
+		decode_run(&header->events, event, sample_layout_of(usual_fields), decoding, batch,
+			   false);
+	else
+		decode_run(&header->events, event, event->sample, decoding, batch, false);
+}
+
+static void decode_span(const struct session *session, const struct block *block,
+			const struct span *span, unsigned worker)
+{
+	const struct header *header = &session->input->header;
+	struct damage_log *damage = &session->input->damage;
+	struct sample_batch *batch = session->batches[worker];
+	struct decoding decoding = { block->buffer + span->start, block->buffer + span->end,
+				     span->point, span->samples_before };
+
+	while (decoding.record < decoding.end) {
+		const u8 *record = decoding.record;
+		const size_t size = record_size(record, decoding.end, header->swap);
+
+		if (size < RECORD_HEADER_SIZE) {
+			damage_add(damage, block->position,
+				   "the file changed while it was being read");
+			return;
+		}
+
+		const struct event *event =
+			event_of_sample(&header->events, record, size, header->swap);
+		if (event)
+			decode_run_of(header, event, &decoding, batch);
+		if (decoding.record == record) {
+			damage_add_sample(damage, block_position(block, record - block->buffer),
+					  event);
+			decoding.record += size;
+		}
+		if (batch->count == SAMPLE_BATCH)
+			flush(session, batch, worker);
+	}
 }
 
 static void deliver_block(struct session *session, struct block *block, unsigned worker)
@@ -82,13 +135,8 @@ static void deliver_block(struct session *session, struct block *block, unsigned
 
 	if (!session->batches[worker])
 		session->batches[worker] = xcalloc(1, sizeof(struct sample_batch));
-	vector_for_each(span, &block->spans) {
-		/* With a constant byte order, the compiler drops the test from every field. */
-		if (session->input->header.swap)
-			decode_span(session, block, *span, worker, true);
-		else
-			decode_span(session, block, *span, worker, false);
-	}
+	vector_for_each(span, &block->spans)
+		decode_span(session, block, span, worker);
 	flush(session, session->batches[worker], worker);
 }
 

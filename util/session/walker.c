@@ -91,52 +91,83 @@ static void submit_block(struct walker *walker, struct framer *framer, struct bl
 	pipeline_submit(walker->pipeline, job, walker->worker);
 }
 
-static ALWAYS_INLINE u64 sample_time(const struct event_list *events, size_t common_offset,
-				     const u8 *record, size_t size, bool swap)
+static u64 sample_time(const struct header *header, const u8 *record, size_t size)
 {
-	size_t offset = common_offset;
+	const struct event *event = event_of_sample(&header->events, record, size, header->swap);
+	const size_t offset = event ? event->sample.time : 0;
 
-	if (unlikely(events->time_offsets_differ)) {
-		const struct event *event = event_of_sample(events, record, size, swap);
+	return offset && offset + sizeof(u64) <= size ? load_u64(record + offset, header->swap) : 0;
+}
 
-		offset = event ? event->sample.time : 0;
-	}
-	return offset && offset + sizeof(u64) <= size ? load_u64(record + offset, swap) : 0;
+static ALWAYS_INLINE bool is_sample_of_size(const u8 *record, size_t size, bool swap)
+{
+	const struct record_header frame = record_header_at(record, swap);
+
+	return frame.type == RECORD_SAMPLE && frame.size == size;
+}
+
+/*
+ * Passes over samples of one size, with their times at one offset. With the size fixed, the
+ * processor need not wait for each header to find the next. Returns how many there were.
+ */
+static ALWAYS_INLINE size_t pass_samples(const u8 *first, const u8 *end, size_t size,
+					 size_t time_offset, bool swap, u64 *newest)
+{
+	const u8 *const last = end - size;
+	u64 newest_here = *newest;
+	size_t count = 0;
+
+	for (const u8 *record = first; record <= last && is_sample_of_size(record, size, swap);
+	     record += size, count++)
+		newest_here = order_newer(newest_here, load_u64(record + time_offset, swap));
+	*newest = newest_here;
+	return count;
 }
 
 /* Walks a run of samples. All it needs of them is the newest time, unless they are put in order. */
 static void walk_samples(struct walker *walker, struct block *block)
 {
-	const struct event_list events = walker->header->events;
-	const size_t time_offset = events.all.count ? events.all.items[0]->sample.time : 0;
-	const bool swap = walker->header->swap;
-	const bool queue = walker->sequencer;
-	const u8 *const buffer = block->buffer;
-	const size_t start = block->walked, end = block->end;
+	const struct header *header = walker->header;
+	const struct event_list *events = &header->events;
+	const bool one_by_one =
+		walker->sequencer || !events->all.count || events->time_offsets_differ;
+	const size_t time_offset = one_by_one ? 0 : events->all.items[0]->sample.time;
+	const u8 *const buffer = block->buffer, *const end = buffer + block->end;
+	const size_t start = block->walked;
 	u64 *const seen = &walker->counts->records[RECORD_SAMPLE];
-	size_t at = start;
-	u64 newest = walker->order.newest, count = 0;
+	const u8 *at = buffer + start;
+	u64 newest = walker->order.newest, total = 0;
 
-	for (; end - at >= RECORD_HEADER_SIZE; count++) {
-		const struct record_header frame = record_header_at(buffer + at, swap);
+	while (end - at >= RECORD_HEADER_SIZE) {
+		const struct record_header frame = record_header_at(at, header->swap);
+		size_t count = 1;
 
 		if (frame.type != RECORD_SAMPLE || frame.size < RECORD_HEADER_SIZE ||
 		    frame.size > end - at)
 			break;
+		if (time_offset && time_offset + sizeof(u64) <= frame.size) {
+			count = header->swap ? pass_samples(at, end, frame.size, time_offset, true,
+							    &newest)
+					     : pass_samples(at, end, frame.size, time_offset, false,
+							    &newest);
+		} else {
+			const u64 time = sample_time(header, at, frame.size);
 
-		const u64 time = sample_time(&events, time_offset, buffer + at, frame.size, swap);
-		newest = order_newer(newest, time);
-		if (unlikely(queue))
-			order_add(&walker->order, buffer + at, frame.size, time,
-				  block_position(block, at));
-		at += frame.size;
+			newest = order_newer(newest, time);
+			if (walker->sequencer)
+				order_add(&walker->order, at, frame.size, time,
+					  block_position(block, at - buffer));
+		}
+		at += count * frame.size;
+		total += count;
 	}
 
-	block->walked = at;
+	block->walked = at - buffer;
 	walker->order.newest = newest;
-	if (!queue && walker->sink->samples)
-		vector_push(&block->spans, (struct span){ start, at, *seen, walker->order.now });
-	*seen += count;
+	if (!walker->sequencer && walker->sink->samples)
+		vector_push(&block->spans,
+			    (struct span){ start, block->walked, *seen, walker->order.now });
+	*seen += total;
 }
 
 static void finish_inflated_block(struct walker *walker)
