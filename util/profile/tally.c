@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define STAGE_LAG 16
+#define STAGE_LAG 48
 
 void tally_init(struct tally *tally, struct tally_shape shape)
 {

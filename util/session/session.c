@@ -25,7 +25,8 @@ static ALWAYS_INLINE void prefetch_ahead(const u8 *record, size_t size)
 {
 	const size_t distance = 2 * KiB, line = 64;
 
-	for (size_t at = 0; size < distance && at < size; at += line)
+	__builtin_prefetch(record + distance);
+	for (size_t at = line; size < distance && at < size; at += line)
 		__builtin_prefetch(record + distance + at);
 }
 
@@ -59,8 +60,7 @@ static ALWAYS_INLINE void decode_run(const struct event_list *events, const stru
 	for (; record < end && sample < batch->samples + SAMPLE_BATCH; sample++, details++) {
 		const size_t size = record_size(record, end, swap);
 
-		if (layout.has_details)
-			prefetch_ahead(record, size);
+		prefetch_ahead(record, size);
 		if (unlikely(!is_sole_event &&
 			     event_of_sample(events, record, size, swap) != event) ||
 		    unlikely(!sample_decode(event, layout, record, size, swap, sample, details)))
