@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# Groups, hierarchies, latency, time, and script.
+
+# record_short_build OUTPUT OPTIONS...: about a million samples.
+record_short_build() {
+	record "$@" -F 40000 -- "$WORKLOADS/build.sh" 25
+}
+
+make_switches() { record_short_build "$1" -e cpu-clock --switch-events; }
+make_group() { record_short_build "$1" -e '{cpu-clock,page-faults}'; }
+make_leader() { record_short_build "$1" -e '{cpu-clock,page-faults}:S'; }
+
+bench group 20 group
+bench leader-sampling 20 leader
+bench latency 20 switches --latency
+bench hierarchy 20 build --hierarchy
+bench hierarchy-graphs 20 node --hierarchy --no-inline
+bench time-key 20 build -s time,comm,dso
+bench time-slice 20 build --time 0%-50%
+
+bench_commands script 15 node \
+	"$MAPS_REPORT script --no-inline -i node.data" \
+	"$PERF script --no-inline -i node.data" /dev/null
