@@ -23,14 +23,15 @@ struct event_style {
 };
 
 struct printer {
-	alignas(64) struct text out; /* a cache line each */
-	struct frame_printer frames;
+	alignas(64) struct text out;	     /* a cache line each */
+	VECTOR(struct frame_printer) frames; /* one for each set of fields */
 };
 
 struct script {
 	struct writer *writer;
 	const struct namer *namer;
 	const struct script_style *style;
+	struct stack_naming naming;
 	VECTOR(struct event_style) events;
 	u64 time_origin; /* unless times are absolute; then there is only one worker */
 	struct printer printers[WORKER_LIMIT];
@@ -39,6 +40,7 @@ struct script {
 /* One sample that is being printed. */
 struct entry {
 	struct script *script;
+	struct printer *printer;
 	struct text *out;
 	struct replayer *replayer;
 	const struct sample *sample;
@@ -253,14 +255,27 @@ static void add_tail(const struct entry *entry)
 	text_add_char(out, '\n');
 }
 
-static void add_entry(const struct entry *entry, struct frame_printer *frames)
+static struct frame_printer *frame_printer_for(const struct entry *entry)
+{
+	struct printer *printer = entry->printer;
+
+	vector_for_each(frames, &printer->frames)
+		if (frames->fields == entry->event->fields)
+			return frames;
+	vector_push(&printer->frames, (struct frame_printer){ .namer = entry->script->namer,
+							      .naming = &entry->script->naming,
+							      .fields = entry->event->fields });
+	return &vector_last(&printer->frames);
+}
+
+static void add_entry(const struct entry *entry)
 {
 	add_head(entry);
 	add_data(entry);
 	if (entry->event->shows_stacks) {
 		text_add_char(entry->out, '\n');
-		text_add_script_frames(entry->out, frames, replayer_frames(entry->replayer),
-				       entry->event->fields);
+		text_add_script_frames(entry->out, frame_printer_for(entry),
+				       replayer_frames(entry->replayer));
 	} else if (has(entry, SCRIPT_IP)) {
 		add_own_place(entry);
 	}
@@ -271,7 +286,9 @@ static void print_batch(void *context, unsigned worker, u64 turn, struct replaye
 {
 	struct script *script = context;
 	struct printer *printer = &script->printers[worker];
-	struct entry entry = { .script = script, .out = &printer->out, .replayer = replayer };
+	struct entry entry = {
+		.script = script, .printer = printer, .out = &printer->out, .replayer = replayer
+	};
 
 	while (!script->writer->failure && (entry.sample = replayer_next(replayer))) {
 		const u32 index = entry.sample->event->index;
@@ -279,7 +296,7 @@ static void print_batch(void *context, unsigned worker, u64 turn, struct replaye
 		/* Only a file that has changed since the scan can have further events. */
 		entry.event = index < script->events.count ? &script->events.items[index] : NULL;
 		if (entry.event && entry.event->fields)
-			add_entry(&entry, &printer->frames);
+			add_entry(&entry);
 	}
 	writer_flush_in_turn(script->writer, turn, &printer->out);
 }
@@ -340,22 +357,23 @@ struct unwind_counts write_script(struct writer *writer, struct namer *namer, st
 		.lines = script_needs(style, &input->header.events).lines,
 		.hide_unresolved = options->hide_unresolved,
 	};
-	struct script script = { .writer = writer, .namer = namer, .style = style };
+	struct script script = {
+		.writer = writer, .namer = namer, .style = style, .naming = naming
+	};
 	struct replay_options replay = *options;
 
 	look_up_frames(namer, &naming, options->workers);
 	describe_events(&script);
 	if (style->time_base != TIME_ABSOLUTE)
 		replay.workers = 1;
-	for (unsigned worker = 0; worker < replay.workers; worker++)
-		script.printers[worker].frames =
-			(struct frame_printer){ .namer = namer, .naming = naming };
 	writer_restart(writer);
 
 	const struct unwind_counts counts = replay_run(namer, input, &replay, print_batch, &script);
 	for (unsigned worker = 0; worker < replay.workers; worker++) {
 		text_deinit(&script.printers[worker].out);
-		frame_printer_deinit(&script.printers[worker].frames);
+		vector_for_each(frames, &script.printers[worker].frames)
+			frame_printer_deinit(frames);
+		vector_deinit(&script.printers[worker].frames);
 	}
 	vector_for_each(event, &script.events)
 		text_deinit(&event->label);

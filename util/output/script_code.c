@@ -1,8 +1,5 @@
 #include "output/script_code.h"
 
-/* Past this, a printer forgets all that it knows. */
-#define KEPT_TEXT_LIMIT (8 * MiB)
-
 void text_add_script_address(struct text *out, u64 address)
 {
 	const size_t start = out->count;
@@ -72,63 +69,60 @@ void text_add_script_place(struct text *out, const struct namer *namer, const st
 		text_add(out, " (inlined)");
 }
 
-static void add_frame(struct frame_printer *printer, const struct sample_frame *frame, u32 fields)
+static NOINLINE void make_text(struct frame_printer *printer, const struct stack_frame *frame,
+			       struct frame_text *text)
 {
 	named_frame_vector functions = { 0 };
+	struct text *out = &printer->texts;
+	const size_t start = out->count;
 
-	name_frame(printer->namer, &printer->naming, &frame->place, &functions);
+	name_frame(printer->namer, printer->naming, frame, &functions);
 	while (functions.count) {
-		text_add_char(&printer->texts, '\t');
-		text_add_script_address(&printer->texts, frame->recorded);
-		text_add_script_place(&printer->texts, printer->namer,
-				      &functions.items[--functions.count].place, fields);
-		text_add_char(&printer->texts, '\n');
+		text_add_char(out, '\t');
+		text_add_script_address(out, 0);
+		text_add_script_place(out, printer->namer,
+				      &functions.items[--functions.count].place, printer->fields);
+		text_add_char(out, '\n');
 	}
 	vector_deinit(&functions);
+	*text = (struct frame_text){ .start = start, .length = out->count - start, .made = true };
+}
+
+/* Each process may have the frame elsewhere. Names are escaped, so only an address follows a tab.
+ */
+static NOINLINE void set_address(struct frame_printer *printer, struct frame_text *text,
+				 u64 address)
+{
+	struct text *texts = &printer->texts;
+
+	text_add_script_address(texts, address);
+	texts->count -= SCRIPT_NUMBER_WIDTH;
+
+	char *const end = texts->items + text->start + text->length;
+	for (char *at = end - text->length; (at = memchr(at, '\t', end - at));)
+		at = mempcpy(at + 1, texts->items + texts->count, SCRIPT_NUMBER_WIDTH);
+	text->recorded = address;
+}
+
+void text_add_script_frames(struct text *out, struct frame_printer *printer,
+			    struct sample_frames frames)
+{
+	while (printer->by_frame.count < frames.table->frames.count)
+		vector_push(&printer->by_frame, (struct frame_text){ 0 });
+	for (const struct sample_frame *frame = frames.items; frame < frames.items + frames.count;
+	     frame++) {
+		struct frame_text *text = &printer->by_frame.items[frame->id];
+
+		if (unlikely(!text->made))
+			make_text(printer, &frames.table->frames.items[frame->id], text);
+		if (unlikely(text->recorded != frame->recorded))
+			set_address(printer, text, frame->recorded);
+		text_append(out, printer->texts.items + text->start, text->length);
+	}
 }
 
 void frame_printer_deinit(struct frame_printer *printer)
 {
-	vector_deinit(&printer->known);
-	hash_index_deinit(&printer->index);
+	vector_deinit(&printer->by_frame);
 	text_deinit(&printer->texts);
-}
-
-static NOINLINE u32 learn(struct frame_printer *printer, const struct sample_frame *frame,
-			  u32 fields, u64 hash)
-{
-	if (printer->texts.count + printer->known.count * sizeof(struct frame_text) >
-	    KEPT_TEXT_LIMIT)
-		frame_printer_deinit(printer);
-
-	const u32 id = printer->known.count, start = printer->texts.count;
-	add_frame(printer, frame, fields);
-	vector_push(&printer->known,
-		    (struct frame_text){ frame->recorded, frame->place.address, frame->place.dso,
-					 fields, start, printer->texts.count - start });
-	hash_index_add(&printer->index, hash, id);
-	return id;
-}
-
-static bool is_text_of(const struct frame_text *text, const struct sample_frame *frame, u32 fields)
-{
-	return text->recorded == frame->recorded && text->address == frame->place.address &&
-	       text->dso == frame->place.dso && text->fields == fields;
-}
-
-void text_add_script_frames(struct text *out, struct frame_printer *printer,
-			    struct sample_frames frames, u32 fields)
-{
-	for (const struct sample_frame *frame = frames.items; frame < frames.items + frames.count;
-	     frame++) {
-		const u64 hash = hash_mix(frame->place.dso, frame->recorded);
-		u32 found = hash_index_find(&printer->index, hash, id,
-					    is_text_of(&printer->known.items[id], frame, fields));
-
-		if (unlikely(found == NO_ID))
-			found = learn(printer, frame, fields, hash);
-
-		const struct frame_text *text = &printer->known.items[found];
-		text_append(out, printer->texts.items + text->start, text->length);
-	}
 }

@@ -22,20 +22,19 @@ void text_add_script_place(struct text *out, const struct namer *namer, const st
 			   u32 fields);
 
 struct frame_text {
-	u64 recorded;
-	u64 address;
-	u32 dso;
-	u32 fields;
-	u32 start, length; /* in the printer's `texts` */
+	u64 recorded; /* the address that it now has */
+	size_t start; /* in the printer's `texts` */
+	u32 length;
+	bool made;
 };
 
-/* Stacks mostly repeat frames, so one worker's printer keeps the text of each. */
+/* Stacks mostly repeat frames, so it keeps the text of each. For the frames of one table. */
 struct frame_printer {
 	const struct namer *namer; /* must have the source of every frame, if that is printed */
-	struct stack_naming naming;
+	const struct stack_naming *naming;
+	u32 fields;
 
-	VECTOR(struct frame_text) known;
-	struct hash_index index;
+	VECTOR(struct frame_text) by_frame;
 	struct text texts;
 };
 
@@ -43,4 +42,4 @@ void frame_printer_deinit(struct frame_printer *printer);
 
 /* Adds a line for each frame, and for each function that is inlined there. */
 void text_add_script_frames(struct text *out, struct frame_printer *printer,
-			    struct sample_frames frames, u32 fields);
+			    struct sample_frames frames);

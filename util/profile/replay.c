@@ -15,6 +15,7 @@ struct replayer {
 	struct locator *locator;
 	struct jit_locator *jit;
 	struct stack_reader *stack_reader;
+	struct stack_table frames; /* it gets no stacks */
 	struct filter_cache filter_cache;
 	u64 *observation; /* room for one */
 
@@ -31,8 +32,9 @@ static struct replayer *replayer_create(const struct replay *replay)
 	replayer->replay = replay;
 	replayer->locator = locator_create(&scan->recordings.items[0]->machine);
 	replayer->jit = jit_locator_create(scan->binaries);
+	stack_table_init(&replayer->frames);
 	replayer->stack_reader = stack_reader_create(&replay->options->stacks, scan->unwind_tables,
-						     replayer->locator, NULL);
+						     replayer->locator, &replayer->frames);
 	replayer->observation = xcalloc(tally_stride(scan->layout.shape), sizeof(u64));
 	return replayer;
 }
@@ -42,6 +44,7 @@ static void replayer_destroy(struct replayer *replayer)
 	free(replayer->observation);
 	filter_cache_deinit(&replayer->filter_cache);
 	stack_reader_destroy(replayer->stack_reader);
+	stack_table_deinit(&replayer->frames);
 	jit_locator_destroy(replayer->jit);
 	locator_destroy(replayer->locator);
 	free(replayer);

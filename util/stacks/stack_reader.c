@@ -90,8 +90,8 @@ static struct stack_frame place_in_jit(struct stack_reader *reader, const struct
 	return (struct stack_frame){ place.address, place.dso->id, run->mode, run->returns };
 }
 
-static struct sample_frame locate(struct stack_reader *reader, const struct chain_run *run,
-				  u64 address, struct lifetime *lifetime)
+static struct stack_frame locate(struct stack_reader *reader, const struct chain_run *run,
+				 u64 address, struct lifetime *lifetime)
 {
 	struct chain_finder *finder = &reader->finder;
 	const struct mapping *mapping =
@@ -100,31 +100,14 @@ static struct sample_frame locate(struct stack_reader *reader, const struct chai
 
 	*lifetime = FOREVER;
 	if (mapping && mapping->dso->kind == DSO_JIT)
-		return (struct sample_frame){
-			address, mapping, place_in_jit(reader, run, mapping, address, lifetime)
-		};
+		return place_in_jit(reader, run, mapping, address, lifetime);
 	if (mapping) {
 		place.dso = mapping->dso->id;
 		place.moved_back = run->returns && unwinder_return_site(finder->unwinder, mapping,
 									address) == AFTER_CALL;
 	}
 	place.address = mapping_address(mapping, address) - place.moved_back;
-	return (struct sample_frame){ address, mapping, place };
-}
-
-struct sample_frames stack_reader_frames(struct stack_reader *reader, const struct sample *sample,
-					 const struct task *task)
-{
-	const chain_runs *chain = chain_finder_find(&reader->finder, sample, task);
-	struct lifetime lifetime;
-
-	reader->time = sample->time;
-	reader->frames.count = 0;
-	vector_for_each(run, chain)
-		for (u32 i = 0; i < run->count; i++)
-			vector_push(&reader->frames,
-				    locate(reader, run, run->addresses[i], &lifetime));
-	return (struct sample_frames){ reader->frames.items, reader->frames.count };
+	return place;
 }
 
 /* Everything but the address and the time that decides what a frame is. */
@@ -141,7 +124,7 @@ static bool holds_now(const struct stack_reader *reader, struct lifetime lifetim
 static NOINLINE void fill_frame(struct stack_reader *reader, const struct chain_run *run,
 				u64 address, struct cached_frame *cached)
 {
-	const struct stack_frame place = locate(reader, run, address, &cached->lifetime).place;
+	const struct stack_frame place = locate(reader, run, address, &cached->lifetime);
 
 	cached->context = context_of(run);
 	cached->address = address;
@@ -158,6 +141,24 @@ static ALWAYS_INLINE const struct cached_frame *frame_at(struct stack_reader *re
 		     !holds_now(reader, cached->lifetime)))
 		fill_frame(reader, run, address, cached);
 	return cached;
+}
+
+struct sample_frames stack_reader_frames(struct stack_reader *reader, const struct sample *sample,
+					 const struct task *task)
+{
+	const chain_runs *chain = chain_finder_find(&reader->finder, sample, task);
+
+	reader->time = sample->time;
+	reader->frames.count = 0;
+	vector_for_each(run, chain) {
+		struct sample_frame *frames = vector_extend(&reader->frames, run->count);
+
+		for (u32 i = 0; i < run->count; i++)
+			frames[i] = (struct sample_frame){
+				run->addresses[i], frame_at(reader, run, run->addresses[i])->frame
+			};
+	}
+	return (struct sample_frames){ reader->table, reader->frames.items, reader->frames.count };
 }
 
 static u64 stretch_context(const struct chain_run *stretch)

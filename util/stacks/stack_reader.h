@@ -30,7 +30,7 @@ void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *co
 
 struct stack_reader;
 
-/* Stacks go to `table`, which the caller owns. It may be NULL if only frames are asked for. */
+/* Stacks go to `table`, which the caller owns. */
 struct stack_reader *stack_reader_create(const struct stack_options *options,
 					 struct unwind_tables *tables, struct locator *locator,
 					 struct stack_table *table);
@@ -44,12 +44,12 @@ struct stack_node stack_reader_read(struct stack_reader *reader, const struct sa
 				    const struct task *task);
 
 struct sample_frame {
-	u64 recorded;		       /* absolute, as reports print it */
-	const struct mapping *mapping; /* NULL if nothing is mapped there */
-	struct stack_frame place;
+	u64 recorded; /* absolute, as reports print it */
+	u32 id;	      /* among the frames of the table */
 };
 
 struct sample_frames {
+	const struct stack_table *table;
 	const struct sample_frame *items;
 	size_t count;
 };
