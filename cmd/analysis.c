@@ -5,6 +5,7 @@
 #include "notes.h"
 #include "profile/event_facts.h"
 #include "progress.h"
+#include "tracepoints.h"
 
 #include <signal.h>
 #include <sys/stat.h>
@@ -154,6 +155,7 @@ struct error *analysis_plan(struct analysis *analysis)
 	struct column_request request = settings->columns;
 
 	request.default_sort = settings->default_sort;
+	offer_trace_keys(&request, settings, &analysis->scan);
 	TRY(choose_mode(&request, settings, &analysis->scan));
 	request.children =
 		has_stacks && request.unit == UNIT_SAMPLE && chosen(settings->children, true);
@@ -163,6 +165,7 @@ struct error *analysis_plan(struct analysis *analysis)
 							       : LATENCY_NOWHERE;
 	analysis->request = request;
 	TRY(columns_init(&analysis->columns, &request));
+	TRY(plan_traces(analysis));
 
 	analysis->options = (struct profile_options){
 		.columns = &analysis->columns,
@@ -222,6 +225,10 @@ void analysis_scan(struct analysis *analysis, struct key_needs needs)
 	progress_clear(&progress);
 	namer_init(&analysis->namer, &analysis->scan, &naming, &settings->symbols);
 	stopwatch_lap(analysis->watch, "read");
+	if (analysis->scan.layout.present & BIT(FACET_TRACE)) {
+		traces_describe(&analysis->scan, &analysis->namer, settings->workers);
+		stopwatch_lap(analysis->watch, "trace");
+	}
 }
 
 /* Where one task ran at a time, latency would only repeat the overhead. */

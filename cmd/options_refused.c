@@ -29,11 +29,6 @@ const struct option_spec refused_options[] = {
 	REFUSE("branch-history", 0, NOT_BUILT),
 	REFUSE("total-cycles", 0, NOT_BUILT),
 
-	REFUSE("raw-trace", 0, NOT_BUILT),
-	REFUSE("switch-on", 0, NOT_BUILT),
-	REFUSE("switch-off", 0, NOT_BUILT),
-	REFUSE("show-on-off-events", 0, NOT_BUILT),
-
 	REFUSE("dump-raw-trace", 'D', NOT_BUILT),
 	REFUSE("disable-order", 0, NOT_BUILT),
 	{ 0 },

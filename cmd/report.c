@@ -66,6 +66,7 @@ static enum status run_report(struct settings *settings, const string_vector *op
 	struct error *refusal = settle_report_format(settings);
 	if (refusal)
 		return fail(refusal);
+	settings->trace_by_default = true;
 	if (inspection_replaces_report(&settings->inspect))
 		return run_inspection(settings, watch);
 
@@ -79,11 +80,11 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[OPTIONS] [SYMBOL-FILTER]",
 	.summary = "show where the time went, as perf report does",
-	.options = (const struct option_group *const[]){ &input_options, &table_options,
-							 &view_options, &mode_options,
-							 &filter_options, &graph_options,
-							 &inspect_options, &format_options,
-							 &symbol_options, &general_options, NULL },
+	.options =
+		(const struct option_group *const[]){
+			&input_options, &table_options, &view_options, &mode_options,
+			&filter_options, &graph_options, &trace_options, &inspect_options,
+			&format_options, &symbol_options, &general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,
 };

@@ -60,6 +60,8 @@ struct settings {
 	bool relative;
 
 	struct inspect_settings inspect;
+	bool raw_trace;
+	bool trace_by_default; /* for recordings of nothing but tracepoints */
 
 	struct column_request columns;
 	const char *default_sort; /* of a plain report */

@@ -63,10 +63,26 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 	}
 }
 
+/* NULL if the column is for the events of other tables. */
+static const char *title_of(const struct grid *grid, const struct column *column)
+{
+	const struct scan *scan = grid->profile->maker.namer->scan;
+
+	if (!column->key || !column->key->title_for || grid->style.keeps_all)
+		return column_title(grid->profile->options.columns, column);
+	vector_for_each(event, &grid->table->events) {
+		const char *title = column->key->title_for(column->key, scan->events.items[*event]);
+
+		if (title)
+			return title;
+	}
+	return NULL;
+}
+
 static struct grid_column grid_column_for(const struct grid *grid, const struct column *column,
 					  u32 user_width)
 {
-	const u32 title = strlen(column_title(grid->profile->options.columns, column));
+	const u32 title = strlen(title_of(grid, column));
 
 	if (column->key)
 		return (struct grid_column){ .column = column,
@@ -97,6 +113,8 @@ void grid_init(struct grid *grid, const struct profile *profile, const struct ta
 		const u32 user_width =
 			style->widths && i < style->widths->count ? style->widths->items[i] : 0;
 
+		if (!title_of(grid, column))
+			continue;
 		if (!column->key || !sole_value(options->filter, column->key) || !elides(options) ||
 		    style->keeps_all)
 			vector_push(&grid->columns, grid_column_for(grid, column, user_width));
@@ -145,7 +163,8 @@ void text_add_titles(struct text *out, const struct grid *grid)
 {
 	add_breakdown_titles(out, grid);
 	vector_for_each(column, &grid->columns) {
-		const char *title = column_title(grid->profile->options.columns, column->column);
+		const char *title = title_of(grid, column->column);
+		const struct key *key = column->column->key;
 		const int width = (int)column->width;
 
 		if (column != grid->columns.items)
@@ -153,8 +172,8 @@ void text_add_titles(struct text *out, const struct grid *grid)
 		if (column->classes)
 			text_add_class_titles(out, column);
 		else
-			text_printf(out, column->column->key ? "%-*.*s" : "%*.*s", width, width,
-				    title);
+			text_printf(out, key && !key->aligned_right ? "%-*.*s" : "%*.*s", width,
+				    width, title);
 	}
 }
 

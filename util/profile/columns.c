@@ -68,9 +68,14 @@ static bool follows_in_braces(const char *words, size_t offset)
 	       open + strspn(open, SEPARATORS) < words + offset;
 }
 
+static enum unit unit_of(struct column column)
+{
+	return column.key ? column.key->unit : column.field->unit;
+}
+
 static struct error *check_unit(struct column column, enum unit unit)
 {
-	const enum unit needed = column.key ? column.key->unit : column.field->unit;
+	const enum unit needed = unit_of(column);
 
 	if (suits(needed, unit))
 		return NULL;
@@ -80,8 +85,33 @@ static struct error *check_unit(struct column column, enum unit unit)
 					       : "--mem-mode, on a recording made with -d");
 }
 
+static struct error *add_word(column_vector *list, const char *word, bool shares_level,
+			      enum preference preference, const struct column_request *request)
+{
+	struct column column = column_named(word, preference, request->unit);
+	const bool known = column.key || column.field;
+	const key_vector *trace_keys = NULL;
+
+	if (request->traces && (!known || !suits(unit_of(column), request->unit)))
+		TRY(traces_keys_named(request->traces, word, &trace_keys));
+	if (trace_keys) {
+		vector_for_each(key, trace_keys)
+			add_column(list,
+				   (struct column){ .key = *key,
+						    .shares_level = shares_level ||
+								    key != trace_keys->items });
+		return NULL;
+	}
+	if (!known)
+		return refuse(word, preference == KEYS_FIRST ? "--sort" : "--fields");
+	TRY(check_unit(column, request->unit));
+	column.shares_level = shares_level;
+	add_column(list, column);
+	return NULL;
+}
+
 static struct error *add_named(column_vector *list, const char *words, enum preference preference,
-			       enum unit unit)
+			       const struct column_request *request)
 {
 	const char *option = preference == KEYS_FIRST ? "--sort" : "--fields";
 	CLEANUP(free_pointer) char *copy = xstrdup(words);
@@ -90,15 +120,9 @@ static struct error *add_named(column_vector *list, const char *words, enum pref
 	if (!words[strspn(words, SEPARATORS)])
 		return error_new("%s names no key", option);
 	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
-	     word = strtok_r(NULL, SEPARATORS, &rest)) {
-		struct column column = column_named(word, preference, unit);
-
-		if (!column.key && !column.field)
-			return refuse(word, option);
-		TRY(check_unit(column, unit));
-		column.shares_level = follows_in_braces(words, word - copy);
-		add_column(list, column);
-	}
+	     word = strtok_r(NULL, SEPARATORS, &rest))
+		TRY(add_word(list, word, follows_in_braces(words, word - copy), preference,
+			     request));
 	return NULL;
 }
 
@@ -154,9 +178,9 @@ static struct error *choose_order(column_vector *order, const struct column_requ
 		add_field(order, shares.fields[i],
 			  shares.fields[i] && is_implied(shares.fields[i], request));
 	if (sort ? !replaces(sort) : !replaces(request->fields))
-		TRY(add_named(order, request->default_sort, KEYS_FIRST, request->unit));
+		TRY(add_named(order, request->default_sort, KEYS_FIRST, request));
 	if (sort)
-		TRY(add_named(order, without_plus(sort), KEYS_FIRST, request->unit));
+		TRY(add_named(order, without_plus(sort), KEYS_FIRST, request));
 	if (request->parent)
 		add_column(order, (struct column){ .key = &key_parent });
 	return NULL;
@@ -186,9 +210,9 @@ static struct error *choose_shown(struct columns *columns, const struct column_r
 		add_field(shown, &field_samples, request->samples);
 		add_field(shown, &field_period, request->period);
 	}
-	return request->fields ? add_named(shown, without_plus(request->fields), FIELDS_FIRST,
-					   request->unit)
-			       : NULL;
+	return request->fields
+		       ? add_named(shown, without_plus(request->fields), FIELDS_FIRST, request)
+		       : NULL;
 }
 
 static void assign_sums(struct columns *columns)

@@ -25,6 +25,7 @@ struct column_request {
 	const char *sort;   /* -s, or NULL */
 	const char *fields; /* -F, or NULL */
 	const char *default_sort;
+	struct traces *traces; /* whose fields are keys too */
 	enum unit unit;
 	u16 elf_machine;
 	enum latency_place latency;

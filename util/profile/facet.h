@@ -36,6 +36,7 @@ enum facet {
 	FACET_BLOCK_SPAN, /* 1 + its distance from the previous target; 0 if unknown */
 	FACET_WEIGHT2,
 	FACET_WEIGHT3,
+	FACET_TRACE, /* what a tracepoint carries, as an id among the worker's values */
 	/* 64 bits */
 	FACET_ADDRESS, /* within the DSO */
 	FACET_IP,

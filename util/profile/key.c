@@ -15,6 +15,7 @@ const struct key *const all_keys[] = {
 	&key_local_weight,
 	&key_weight,
 	&key_transaction,
+	&key_trace,
 	&key_symbol_size,
 	&key_dso_size,
 	&key_cgroup,

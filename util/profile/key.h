@@ -49,6 +49,7 @@ struct key {
 	enum unit unit; /* the only one that it has a meaning for; UNIT_SAMPLE if any */
 	bool of_code;	/* its value follows from the place, so it differs along a stack */
 	bool narrow;	/* its identity has no number */
+	bool aligned_right;
 	u8 sorts_by;
 	u8 min_width;
 
@@ -56,6 +57,8 @@ struct key {
 
 	/* Optional, for a title that depends on the recorded machine. */
 	const char *(*title_on)(const struct key *key, u16 elf_machine);
+	/* Optional: the title in a table of this event, or NULL if that has no such column. */
+	const char *(*title_for)(const struct key *key, const struct event *event);
 	struct identity (*identify)(const struct cell *cell);
 	struct sort_value (*order)(const struct cell *cell);
 	void (*format)(const struct cell *cell, struct text *out);
@@ -80,6 +83,8 @@ extern const struct key key_local_weight, key_weight, key_local_ins_lat, key_ins
 	key_transaction, key_simd, key_code_page_size, key_data_page_size;
 extern const struct key key_symbol_daddr, key_symbol_iaddr, key_dso_daddr, key_dcacheline,
 	key_phys_daddr, key_mem, key_snoop, key_tlb, key_locked, key_blocked;
+
+extern const struct key key_trace;
 
 void key_needs_add(struct key_needs *sum, const struct key_needs *needs);
 

@@ -181,6 +181,9 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, size_t index,
 		return sample->details->parallelism;
 	case FACET_PERIOD_SCALE:
 		return 63 - __builtin_clzll(sample->period | 1);
+	case FACET_TRACE:
+		return trace_values_add(&observer->observations->trace_values,
+					traced_event_of(&observer->setup.traced, sample), sample);
 	case FACET_ADDRESS:
 		return own->address;
 	case FACET_IP:
@@ -447,4 +450,5 @@ void observations_deinit(struct observations *observations)
 {
 	tally_deinit(&observations->tally);
 	stack_table_deinit(&observations->stacks);
+	trace_values_deinit(&observations->trace_values);
 }

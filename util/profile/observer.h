@@ -4,6 +4,7 @@
 #include "profile/branch_kinds.h"
 #include "profile/facet.h"
 #include "profile/sample_filter.h"
+#include "profile/traces.h"
 #include "session/sink.h"
 #include "stacks/stack_reader.h"
 
@@ -25,6 +26,7 @@ struct observations {
 	u32 index; /* among the parts of the scan */
 	struct tally tally;
 	struct stack_table stacks;
+	struct trace_values trace_values;
 	struct unwind_counts unwinding;
 	struct branch_kinds branch_kinds;
 };
@@ -35,6 +37,7 @@ struct observer_setup {
 	struct machine *machine;
 	struct binaries *binaries;
 	struct unwind_tables *unwind_tables;
+	struct traced_events traced;
 };
 
 struct observer;

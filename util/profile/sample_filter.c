@@ -139,6 +139,24 @@ void sample_filter_place_slices(struct sample_filter *filter, struct time_span s
 	filter->slices.count = 0;
 }
 
+static const struct event *event_named(const struct event_list *events, const char *name)
+{
+	vector_for_each(event, &events->all)
+		if (name && strcmp((*event)->name, name) == 0)
+			return *event;
+	return NULL;
+}
+
+struct gate gate_for(const struct switches *switches, const struct event_list *events)
+{
+	return (struct gate){
+		.on = event_named(events, switches->on),
+		.off = event_named(events, switches->off),
+		.shows_switches = switches->shown,
+		.closed = switches->on,
+	};
+}
+
 void sample_filter_deinit(struct sample_filter *filter)
 {
 	vector_deinit(&filter->cpus);

@@ -16,10 +16,34 @@ struct time_slice {
 	double start, end;
 };
 
+/* The names of the events whose samples start and stop the counting; either may be NULL. */
+struct switches {
+	const char *on, *off;
+	bool shown; /* the samples that switch are counted too */
+};
+
+/* Follows the switches through one recording's samples, which must come in order. */
+struct gate {
+	const struct event *on, *off;
+	bool shows_switches;
+	bool closed;
+};
+
+struct gate gate_for(const struct switches *switches, const struct event_list *events);
+
+static inline bool gate_admits(struct gate *gate, const struct event *event)
+{
+	if (event != (gate->closed ? gate->on : gate->off))
+		return !gate->closed;
+	gate->closed = !gate->closed;
+	return gate->shows_switches;
+}
+
 /* An empty list lets everything through. */
 struct sample_filter {
 	range_vector cpus;
 	range_vector times; /* in nanoseconds */
+	struct switches switches;
 	VECTOR(struct time_slice)
 	slices; /* until sample_filter_place_slices() makes times of them */
 };

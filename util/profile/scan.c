@@ -5,6 +5,7 @@
 struct reading {
 	struct recording *recording;
 	struct observer_setup setup;
+	struct gate gate;
 	/* By worker; NULL until it gets samples. */
 	struct observer *observers[WORKER_LIMIT];
 	struct observations *parts[WORKER_LIMIT];
@@ -90,6 +91,11 @@ static void take_samples(void *context, unsigned worker, const struct sample_bat
 	observer_add(reading->observers[worker], batch);
 }
 
+static bool admits(void *context, const struct sample *sample)
+{
+	return gate_admits(&((struct reading *)context)->gate, sample->event);
+}
+
 static void pass_on_progress(void *context, u64 bytes_read, u64 total)
 {
 	const struct scan_options *options = ((const struct reading *)context)->setup.options;
@@ -103,12 +109,14 @@ static void read_recording(struct scan *scan, struct recording *recording,
 	struct reading reading = {
 		.recording = recording,
 		.setup = { options, &scan->layout, &recording->machine, scan->binaries,
-			   scan->unwind_tables },
+			   scan->unwind_tables, traces_of_recording(&scan->traces, recording) },
+		.gate = gate_for(&options->filter->switches, &recording->input.header.events),
 	};
 	const struct sink sink = {
 		.context = &reading,
 		.records = take_records,
 		.samples = take_samples,
+		.admits = reading.gate.on || reading.gate.off ? admits : NULL,
 		.progress = options->progress ? pass_on_progress : NULL,
 		.ordered = scan->layout.present & BIT(FACET_PARALLELISM) ||
 			   stacks_need_order(&options->stacks),
@@ -174,6 +182,7 @@ void scan_deinit(struct scan *scan)
 		vector_deinit(&(*recording)->merged_events);
 		free(*recording);
 	}
+	traces_deinit(&scan->traces);
 	vector_deinit(&scan->parts);
 	vector_deinit(&scan->recordings);
 	vector_deinit(&scan->events);

@@ -17,6 +17,7 @@ struct scan {
 	struct binaries *binaries;
 	struct unwind_tables *unwind_tables;
 	VECTOR(struct recording *) recordings;
+	struct traces traces;
 
 	/* After scan_run(): */
 	struct facet_layout layout;

@@ -6,6 +6,7 @@
 
 struct feature_section {
 	bool present;
+	u64 offset; /* in the file; 0 if it came as a record */
 	byte_vector bytes;
 };
 

@@ -131,6 +131,8 @@ static void read_features(const struct file_reader *file, const bool bits[FEATUR
 		entry.offset += SECTION_SIZE;
 		if (!cursor.failed)
 			cursor = load_section(file, section, &bytes);
+		if (feature < FEATURE_END)
+			header->features[feature].offset = section.offset;
 		if (cursor.failed)
 			cut = true;
 		else if (!header_add_feature(header, feature, cursor))
@@ -170,6 +172,41 @@ static bool find_records(struct stream *stream, u64 file_size, const struct head
 	return false;
 }
 
+/* Old versions of simpleperf put the formats in a record, ahead of the samples. */
+static void find_formats_among_records(const struct file_reader *file, struct header *header)
+{
+	CLEANUP(text_deinit) struct text bytes = { 0 };
+
+	for (struct section at = { file->stream->start, RECORD_HEADER_SIZE };;) {
+		const struct cursor start = load_section(file, at, &bytes);
+		const struct record_header frame = start.failed
+							   ? (struct record_header){ 0 }
+							   : record_header_at(start.at, file->swap);
+
+		if (frame.size < RECORD_HEADER_SIZE || frame.type == RECORD_SAMPLE)
+			return;
+		if (frame.type == RECORD_TRACING_DATA) {
+			struct cursor body = load_section(
+				file, (struct section){ at.offset + at.size, frame.size - at.size },
+				&bytes);
+
+			header->features[FEATURE_TRACING_DATA].offset = at.offset;
+			header_add_feature(header, FEATURE_TRACING_DATA,
+					   cursor_slice(&body, cursor_u32(&body)));
+			return;
+		}
+		at.offset += frame.size;
+	}
+}
+
+static bool lacks_formats(const struct header *header)
+{
+	vector_for_each(event, &header->events.all)
+		if ((*event)->attr.type == EVENT_TRACEPOINT)
+			return !header->features[FEATURE_TRACING_DATA].present;
+	return false;
+}
+
 struct error *layout_read_file(struct stream *stream, struct header *header,
 			       struct damage_log *damage)
 {
@@ -199,6 +236,8 @@ struct error *layout_read_file(struct stream *stream, struct header *header,
 	TRY(read_events(&file, attr_entry_size, attrs, &header->events));
 	if (find_records(stream, file.size, header, damage))
 		read_features(&file, feature_bits, header, damage);
+	if (lacks_formats(header))
+		find_formats_among_records(&file, header);
 	return NULL;
 }
 

@@ -10,6 +10,7 @@ typedef VECTOR(struct ordered_record *) held_samples;
 struct sequencer {
 	const struct header *header;
 	struct damage_log *damage;
+	const struct sink *sink;
 	ordered_batch_vector *finished;
 
 	struct ordered_batch *open;
@@ -66,6 +67,8 @@ static void emit(struct sequencer *sequencer, const struct sample *sample)
 	struct sample_details *details = &batch->details[batch->count];
 	const s64 cpus = sequencer->header->cpus_available ?: UINT32_MAX;
 
+	if (sequencer->sink->admits && !sequencer->sink->admits(sequencer->sink->context, sample))
+		return;
 	*details = *sample->details;
 	details->parallelism = MAX(MIN(sequencer->running_tasks, cpus), 1);
 	batch->samples[batch->count] = *sample;
@@ -236,13 +239,14 @@ void sequencer_finish(struct sequencer *sequencer)
 }
 
 struct sequencer *sequencer_create(const struct header *header, struct damage_log *damage,
-				   ordered_batch_vector *finished)
+				   const struct sink *sink, ordered_batch_vector *finished)
 {
 	struct sequencer *sequencer = xmalloc(sizeof(*sequencer));
 
 	*sequencer = (struct sequencer){
 		.header = header,
 		.damage = damage,
+		.sink = sink,
 		.finished = finished,
 		.running_tasks = 1,
 	};

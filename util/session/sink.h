@@ -26,6 +26,9 @@ struct sink {
 	 */
 	void (*samples)(void *context, unsigned worker, const struct sample_batch *batch);
 
+	/* Optional: sees each sample first, in order, and drops it by returning false. */
+	bool (*admits)(void *context, const struct sample *sample);
+
 	/* Optional. `total` is 0 for a pipe. Never concurrent. */
 	void (*progress)(void *context, u64 bytes_read, u64 total);
 

@@ -412,9 +412,9 @@ struct walker *walker_create(struct input *input, const struct sink *sink,
 		.inflated_framer = framer,
 		.bytes_total = input_size(input),
 	};
-	if (sink->samples && (sink->ordered || sequencer_is_needed(&input->header)))
+	if (sink->samples && (sink->ordered || sink->admits || sequencer_is_needed(&input->header)))
 		walker->sequencer =
-			sequencer_create(&input->header, &input->damage, &walker->sequenced);
+			sequencer_create(&input->header, &input->damage, sink, &walker->sequenced);
 	update_timing(walker);
 	return walker;
 }
