@@ -1,5 +1,7 @@
 #include "stacks/unwind_step.h"
 
+#include <dwarf.h>
+
 /* With sp lost in code without tables, the frame pointer still shows where this frame saved it. */
 static bool cfa_from_frame_record(const struct unwind_state *state, const struct unwind_rule *rule,
 				  u64 *cfa)
@@ -28,6 +30,21 @@ static bool find_cfa(struct unwind_state *state, const struct unwind_rule *rule,
 	return true;
 }
 
+/*
+ * In a realigned frame gcc places saved registers relative to the frame pointer, and goes on saying
+ * so once the epilogue has popped them. The frame pointer then no longer points into the frame.
+ */
+static bool was_popped(const struct unwind_state *state, const struct frame_registers *callee,
+		       struct expression value, u64 cfa)
+{
+	const unsigned fp = state->architecture->fp;
+
+	return value.count >= 2 && value.operations[value.count - 1].code == DW_OP_deref &&
+	       value.operations[value.count - 2].code == DW_OP_breg0 + fp &&
+	       register_known(callee, fp) &&
+	       (callee->values[fp] < state->floor || callee->values[fp] >= cfa);
+}
+
 static NOINLINE void restore_computed(struct unwind_state *state, const struct unwind_rule *rule,
 				      u64 cfa)
 {
@@ -38,6 +55,8 @@ static NOINLINE void restore_computed(struct unwind_state *state, const struct u
 		const struct computed_register *computed = &rule->computed[i];
 		u64 value;
 
+		if (was_popped(state, &callee, computed->value, cfa))
+			continue;
 		if (expression_evaluate(computed->value, &callee, cfa, &state->stack, &value))
 			register_set(&state->registers, computed->number, value);
 		else
