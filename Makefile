@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough $(if $(WERROR),-Werror)
 ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iutil $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread $(WARNINGS) $(FLAGS_$(VARIANT)) $(CFLAGS)
-LDLIBS += -Wl,--as-needed -ltraceevent -ldw -lelf -lzstd -ldeflate -llzma -lz -liberty -lm
+LDLIBS += -Wl,--as-needed -ltraceevent -ldw -lelf -lzstd -ldeflate -llzma -lz -liberty -ljson-c -lm
 
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c))
 COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*.c))

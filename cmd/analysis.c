@@ -283,6 +283,14 @@ struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 	return analysis_build(analysis, (struct key_needs){ 0 });
 }
 
+void analysis_release(struct analysis *analysis)
+{
+	profile_deinit(&analysis->profile);
+	namer_deinit(&analysis->namer);
+	columns_deinit(&analysis->columns);
+	scan_deinit(&analysis->scan);
+}
+
 void analysis_deinit(struct analysis *analysis)
 {
 #ifdef NDEBUG
@@ -292,10 +300,6 @@ void analysis_deinit(struct analysis *analysis)
 #else
 	const bool tears_down = true;
 #endif
-	if (!tears_down)
-		return;
-	profile_deinit(&analysis->profile);
-	namer_deinit(&analysis->namer);
-	columns_deinit(&analysis->columns);
-	scan_deinit(&analysis->scan);
+	if (tears_down)
+		analysis_release(analysis);
 }

@@ -34,4 +34,7 @@ MUST_CHECK struct error *analysis_build(struct analysis *analysis, struct key_ne
 MUST_CHECK struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 				      const string_vector *inputs, struct stopwatch *watch);
 
+/* Frees it even in a release build, for a command that goes on to others. */
+void analysis_release(struct analysis *analysis);
+
 void analysis_deinit(struct analysis *analysis);

@@ -17,4 +17,5 @@ struct command {
 
 extern const struct command report_command;
 extern const struct command annotate_command;
+extern const struct command diff_command;
 extern const struct command script_command;

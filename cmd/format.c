@@ -21,7 +21,7 @@ static const struct {
 	[FORMAT_MARKDOWN] = { "markdown", { ".md" } },
 };
 
-static struct error *parse_format(void *target, const char *text)
+struct error *parse_format(void *target, const char *text)
 {
 	for (enum format format = FORMAT_TEXT; format < ARRAY_SIZE(formats); format++) {
 		if (string_equal(text, formats[format].name)) {

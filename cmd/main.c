@@ -6,6 +6,7 @@
 static const struct command *const commands[] = {
 	&report_command,
 	&annotate_command,
+	&diff_command,
 	&script_command,
 };
 

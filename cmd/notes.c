@@ -8,17 +8,6 @@
 #define NOTABLE_CUT_SHARE 1.0
 #define LARGE_STACK_COPY 60000 /* a record has room for little more */
 
-void add_note(struct pool *notes, const char *format, ...)
-{
-	CLEANUP(text_deinit) struct text text = { 0 };
-	va_list arguments;
-
-	va_start(arguments, format);
-	text_vprintf(&text, format, arguments);
-	va_end(arguments);
-	pool_intern(notes, text_string(&text));
-}
-
 static const char *name_of(const struct recording *recording)
 {
 	return recording->input.streams.items[0].name;

@@ -17,5 +17,5 @@ void collect_notes(const struct analysis *analysis, struct pool *notes);
 enum status report_notes(const struct analysis *analysis);
 
 /* For the collectors. */
-void add_note(struct pool *notes, const char *format, ...) PRINTF_LIKE(2, 3);
+#define add_note pool_printf
 void note_missing_names(const struct analysis *analysis, struct pool *notes);

@@ -88,13 +88,10 @@ static struct spelling spelling_of(const struct parser *parser, int code)
 static void remember_filter(struct spelling spelling, const char *text, struct settings *settings)
 {
 	for (const struct option_spec *spec = filter_options.options; spec->name; spec++) {
-		if (spec != spelling.spec)
-			continue;
-
-		CLEANUP(free_pointer)
-		char *option = xasprintf("--%s%s%s%s", spelling.negated ? "no-" : "", spec->name,
-					 text ? "=" : "", text ?: "");
-		pool_intern(&settings->filters_given, option);
+		if (spec == spelling.spec)
+			pool_printf(&settings->filters_given, "--%s%s%s%s",
+				    spelling.negated ? "no-" : "", spec->name, text ? "=" : "",
+				    text ?: "");
 	}
 }
 
@@ -127,6 +124,7 @@ struct error *options_parse(const struct option_group *const *groups, int argc, 
 {
 	CLEANUP(parser_deinit) struct parser parser = { 0 };
 
+	settings->operands = operands;
 	text_add(&parser.letters,
 		 "-:"); /* operands come in their place, and errors are ours to word */
 	for (; *groups; groups++)

@@ -38,7 +38,7 @@ extern const struct option_group inspect_options, trace_options;
 extern const struct option_group general_options, input_options, symbol_options, filter_options,
 	table_options, view_options, graph_options;
 extern const struct option_group annotation_options;
-extern const struct option_group format_options;
+extern const struct option_group format_options, diff_options;
 
 /* `groups` ends in NULL. Arguments that are no options are appended to `operands`. */
 MUST_CHECK struct error *options_parse(const struct option_group *const *groups, int argc,
@@ -51,6 +51,7 @@ void text_add_option_help(struct text *out, const struct option_group *const *gr
 void text_add_help_entry(struct text *out, const char *term, const char *meaning);
 
 /* Parsers, named after the type of their target. */
+option_parser parse_format;
 option_parser parse_bool, parse_opposite, parse_choice, parse_string, parse_u32, parse_ranges,
 	parse_pattern;
 

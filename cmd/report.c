@@ -60,7 +60,7 @@ static enum status run_report(struct settings *settings, const string_vector *op
 				      operands->items[1]));
 	if (operands->count) {
 		settings->row_filter.symbol_substring = operands->items[0];
-		add_note(&settings->filters_given, "--symbol-filter=%s", operands->items[0]);
+		pool_printf(&settings->filters_given, "--symbol-filter=%s", operands->items[0]);
 	}
 
 	struct error *refusal = settle_report_format(settings);

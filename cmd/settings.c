@@ -15,6 +15,7 @@ void settings_init(struct settings *settings)
 		.default_sort = "comm,dso,symbol",
 		.time_quantum = NANOSECONDS / 10,
 		.inline_frames = true,
+		.diff.options = { .confidence = 95, .least_share = 1 },
 		.stacks.max_depth = DEFAULT_MAX_DEPTH,
 	};
 }

@@ -4,6 +4,7 @@
 #include "output/annotation_output.h"
 #include "output/page.h"
 #include "output/script.h"
+#include "profile/comparison.h"
 
 enum choice {
 	CHOICE_AUTO,
@@ -40,12 +41,20 @@ struct inspect_settings {
 	bool thread_counts, raw_counts;
 };
 
+struct diff_settings {
+	struct comparison_options options;
+	bool has_sides;
+	size_t old_count; /* of the operands */
+	bool has_limit;
+};
+
 struct settings {
 	bool help, version;
 	bool quiet, verbose, timing;
 	unsigned workers;
 	struct pool configured; /* owns the strings that came from configuration files */
 
+	const string_vector *operands; /* those parsed so far */
 	string_vector inputs;
 	bool force;
 	struct symbol_options symbols;
@@ -88,6 +97,8 @@ struct settings {
 	struct annotate_request annotate;
 	struct annotation_options annotation;
 	struct annotation_style annotation_style;
+
+	struct diff_settings diff;
 
 	const char *output;
 	enum format format;

@@ -1,5 +1,7 @@
 #include "base/pool.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static u32 find(const struct pool *pool, u64 hash, const void *bytes, size_t length)
@@ -41,4 +43,15 @@ void pool_deinit(struct pool *pool)
 	vector_deinit(&pool->entries);
 	hash_index_deinit(&pool->index);
 	arena_deinit(&pool->arena);
+}
+
+void pool_printf(struct pool *pool, const char *format, ...)
+{
+	CLEANUP(text_deinit) struct text text = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	text_vprintf(&text, format, arguments);
+	va_end(arguments);
+	pool_intern(pool, text_string(&text));
 }

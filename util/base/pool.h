@@ -23,6 +23,7 @@ u32 pool_find(const struct pool *pool, const void *bytes, size_t length);
 u32 pool_add(struct pool *pool, const void *bytes, size_t length);
 /* The pool's own copy of a C string. */
 const char *pool_intern(struct pool *pool, const char *text);
+void pool_printf(struct pool *pool, const char *format, ...) PRINTF_LIKE(2, 3);
 void pool_deinit(struct pool *pool);
 
 static inline const char *pool_string(const struct pool *pool, u32 id)

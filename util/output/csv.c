@@ -8,7 +8,7 @@ struct csv_job {
 	u32 event_index;
 };
 
-void csv_finish_text(struct text *out, size_t start)
+static void finish_text(struct text *out, size_t start)
 {
 	const char *field = text_string(out) + start;
 	const char first = field[strspn(field, " ")];
@@ -25,12 +25,12 @@ void csv_finish_text(struct text *out, size_t start)
 	text_add_char(out, '"');
 }
 
-static void add_text_field(struct text *out, const char *text)
+void csv_add_text(struct text *out, const char *text)
 {
 	const size_t start = out->count;
 
 	text_add_escaped(out, text);
-	csv_finish_text(out, start);
+	finish_text(out, start);
 }
 
 static void add_header(struct text *out, const struct csv_job *job)
@@ -40,7 +40,7 @@ static void add_header(struct text *out, const struct csv_job *job)
 		if (!column->key)
 			continue;
 		text_add_char(out, ',');
-		add_text_field(out, column->key->name);
+		csv_add_text(out, column->key->name);
 	}
 	vector_for_each(number, &job->numbers)
 		text_printf(out, ",%s", number->name);
@@ -59,7 +59,7 @@ static void add_row(const void *context, const struct row *row, struct text *out
 
 		const size_t start = out->count;
 		text_add_key_value(out, &job->profile->maker, column->key, &row->point);
-		csv_finish_text(out, start);
+		finish_text(out, start);
 	}
 	vector_for_each(number, &job->numbers) {
 		text_add_char(out, ',');
@@ -84,8 +84,8 @@ void write_csv(struct writer *writer, const struct profile *profile,
 
 			job.event_index = event;
 			job.event.count = 0;
-			add_text_field(&job.event,
-				       profile->maker.namer->scan->events.items[event]->name);
+			csv_add_text(&job.event,
+				     profile->maker.namer->scan->events.items[event]->name);
 			write_event_rows(writer, &rows, '\0', add_row, &job);
 		}
 	}

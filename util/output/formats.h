@@ -17,13 +17,10 @@ struct format_style {
 typedef void format_writer(struct writer *writer, const struct profile *profile,
 			   const struct format_style *style);
 
-#define REPORT_JSON_FORMAT "maps-report"
-#define REPORT_JSON_VERSION 1
-
 format_writer write_json, write_csv;
 
 /* These need a profile with `keeps_stacks`. Folded stacks are those of the first event. */
 format_writer write_folded, write_pprof;
 
-/* Makes what was added since `start` one field of a CSV file, and never a formula. */
-void csv_finish_text(struct text *out, size_t start);
+/* One field of a CSV file, which a spreadsheet takes for text and never for a formula. */
+void csv_add_text(struct text *out, const char *text);

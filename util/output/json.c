@@ -3,6 +3,7 @@
 #include "output/json_text.h"
 #include "output/row_values.h"
 #include "profile/event_facts.h"
+#include "profile/summary.h"
 
 struct json_job {
 	const struct profile *profile;
@@ -10,14 +11,6 @@ struct json_job {
 	VECTOR(struct text) labels; /* what precedes each key's value, and then each number */
 	u32 event_index;
 };
-
-static const char *string_feature(const struct header *header, enum feature feature)
-{
-	struct cursor section = header_feature(header, feature);
-	const char *string = feature_string(&section);
-
-	return section.failed ? NULL : string;
-}
 
 static void add_command_line(struct text *out, const struct header *header)
 {
@@ -54,9 +47,9 @@ static void add_recording(struct text *out, const struct recording *recording)
 	json_add_string_member(out, "hostname", header->hostname);
 	json_add_string_member(out, "os_release", header->release);
 	json_add_string_member(out, "arch", header->arch);
-	json_add_string_member(out, "cpu", string_feature(header, FEATURE_CPUDESC));
+	json_add_string_member(out, "cpu", header_string(header, FEATURE_CPUDESC));
 	add_known_number(out, "cpus_online", header->cpus_online);
-	json_add_string_member(out, "perf_version", string_feature(header, FEATURE_VERSION));
+	json_add_string_member(out, "perf_version", header_string(header, FEATURE_VERSION));
 	add_command_line(out, header);
 	add_known_number(out, "first_sample_ns", header->first_sample_time);
 	add_known_number(out, "last_sample_ns", header->last_sample_time);

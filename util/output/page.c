@@ -126,18 +126,24 @@ static void add_titles(struct text *out, const struct table_job *job)
 	text_add(out, "\n#\n");
 }
 
-bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
-		   double percent_limit)
+bool row_reaches_limit(const struct profile *profile, const struct row *row, u32 event,
+		       double percent_limit)
 {
 	if (percent_limit <= 0)
 		return true;
 
-	const struct row *row = *table_line(table, line);
 	const u64 period =
 		row ? row->sums[profile->options.columns->children ? SUM_CHILDREN : SUM_PERIOD] : 0;
-	const u64 total = profile_total(profile, table->events.items[0]).period;
 	/* In perf's precision, so that the same rows are on the edge. */
-	return (float)percent_of(period, total) >= (float)percent_limit;
+	return (float)percent_of(period, profile_total(profile, event).period) >=
+	       (float)percent_limit;
+}
+
+bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
+		   double percent_limit)
+{
+	return row_reaches_limit(profile, *table_line(table, line), table->events.items[0],
+				 percent_limit);
 }
 
 static void add_graph(struct text *out, struct table_job *job, const struct row *row,

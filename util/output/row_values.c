@@ -61,8 +61,12 @@ struct row_job {
 
 static const struct row *shown_row(const struct event_rows *rows, size_t line)
 {
-	return line_is_shown(rows->profile, rows->table, line, rows->percent_limit)
-		       ? table_line(rows->table, line)[rows->member]
+	const struct row *const *side = table_line(rows->table, line) + rows->member;
+
+	/* Each event is a table of its own here, so its own shares decide. */
+	return *side && row_reaches_limit(rows->profile, *side, event_rows_event(rows),
+					  rows->percent_limit)
+		       ? *side
 		       : NULL;
 }
 

@@ -97,7 +97,7 @@ void cell_add_symbol(const struct cell *cell, struct text *out, char mark, u64 a
 		cell_add_name(cell, out, start, function);
 	else
 		add_address(out, address, ADDRESS_DIGITS);
-	if (place->inlined)
+	if (place->inlined && !cell->namer->options.stable_names)
 		text_add(out, " (inlined)");
 }
 

@@ -165,8 +165,7 @@ struct identity place_identity(const struct namer *namer, const struct place *pl
 	if (unlikely(namer->options.stable_names)) {
 		const char *name = place_function(namer, place);
 
-		return (struct identity){ TAG_NAME,
-					  hash_bytes(name, strlen(name)) + place->inlined };
+		return (struct identity){ TAG_NAME, hash_bytes(name, strlen(name)) };
 	}
 	if (unlikely(place->inlined)) {
 		const char *name = place->source->function;
@@ -195,6 +194,8 @@ bool text_add_source_position(struct text *text, const struct namer *namer,
 	if (text_add_source_file(text, namer, place)) {
 		text_add_char(text, ':');
 		text_add_decimal(text, place->source->line, 1);
+	} else if (place->symbol && place->symbol->made_up && namer->options.stable_names) {
+		text_add(text, place_function(namer, place));
 	} else if (place->symbol) {
 		text_printf(text, "%s+%" PRIu64, place_function(namer, place),
 			    place->address - place->symbol->start);

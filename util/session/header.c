@@ -16,6 +16,14 @@ const char *feature_string(struct cursor *section)
 	return string;
 }
 
+const char *header_string(const struct header *header, enum feature feature)
+{
+	struct cursor section = header_feature(header, feature);
+	const char *string = feature_string(&section);
+
+	return section.failed ? NULL : string;
+}
+
 bool feature_next_build_id(struct cursor *section, struct record *entry)
 {
 	if (!cursor_left(section))

@@ -59,6 +59,9 @@ static inline const struct trace_format *header_trace_format(const struct header
 /* A string as feature sections store it, in place. */
 const char *feature_string(struct cursor *section);
 
+/* A feature that is one string, in place; NULL if it is missing or malformed. */
+const char *header_string(const struct header *header, enum feature feature);
+
 /* Takes the next entry of the BUILD_ID feature. False at its end, or if the entry is malformed. */
 bool feature_next_build_id(struct cursor *section, struct record *entry);
 

@@ -66,7 +66,8 @@ static size_t unstable_part(const char *at)
 	case ' ':
 		if (string_starts_with(at, " [clone .") && strchr(at, ']'))
 			return strchr(at, ']') + 1 - at;
-		if (string_starts_with(at, " (.") && strchr(at, ')'))
+		if ((string_starts_with(at, " (.") || string_equal(at, " (inlined)")) &&
+		    strchr(at, ')'))
 			return strchr(at, ')') + 1 - at;
 		return 0;
 	case ':':

@@ -8,6 +8,6 @@
 
 /*
  * Appends the name, mangled or not, without the suffixes of clones such as `.isra.0`, `.cold` and
- * `.llvm.123`, and without Rust's hashes. Doing it twice changes nothing more.
+ * `.llvm.123`, Rust's hashes or the mark of inlining. Doing it twice changes nothing more.
  */
 void text_add_stable_name(struct text *out, const char *name);

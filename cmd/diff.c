@@ -1,0 +1,239 @@
+#include "command.h"
+#include "format.h"
+#include "notes.h"
+#include "output/diff_formats.h"
+#include "profile/event_facts.h"
+
+#define DEFAULT_KEYS "dso,symbol"
+
+struct diff {
+	struct settings *settings;
+	struct stopwatch *watch;
+	string_vector paths;
+	struct text sort;
+	struct run_set runs;
+	struct comparison comparison;
+};
+
+static void diff_deinit(struct diff *diff)
+{
+	comparison_deinit(&diff->comparison);
+	vector_for_each(run, &diff->runs.all)
+		summary_deinit(run);
+	vector_deinit(&diff->runs.all);
+	vector_deinit(&diff->paths);
+	text_deinit(&diff->sort);
+}
+
+static struct error *take_paths(struct diff *diff, const string_vector *operands)
+{
+	const struct diff_settings *request = &diff->settings->diff;
+
+	vector_for_each(path, operands)
+		vector_push(&diff->paths, *path);
+	if (!operands->count && !request->has_sides) {
+		vector_push(&diff->paths, "perf.data.old");
+		vector_push(&diff->paths, "perf.data");
+	}
+	diff->runs.old_count = request->has_sides ? request->old_count : 1;
+	if (!request->has_sides && diff->paths.count != 2)
+		return error_new("diff takes OLD NEW, or with several runs OLD... --vs NEW...");
+	if (!diff->runs.old_count || diff->runs.old_count == diff->paths.count)
+		return error_new("--vs needs a recording or a saved report on each side");
+	vector_for_each(path, &diff->paths) {
+		TRY(check_not_output(diff->settings, -1, *path));
+		vector_push(&diff->runs.all, (struct summary){ 0 });
+	}
+	return NULL;
+}
+
+static struct error *keep_only_event(struct summary *run, const char *wanted)
+{
+	size_t kept = 0;
+
+	vector_for_each(event, &run->events) {
+		if (event_answers_to(event->name, wanted))
+			run->events.items[kept++] = *event;
+		else
+			vector_deinit(&event->rows);
+	}
+	run->events.count = kept;
+	return kept ? NULL : error_new("--event: %s has no '%s'", run->path, wanted);
+}
+
+static struct error *load_saved(const struct settings *settings, struct summary *run,
+				const char *path)
+{
+	TRY(summary_load(run, path));
+	vector_for_each(filter, &settings->filters_given.entries)
+		if (pool_find(&run->filters, filter->bytes, filter->length) == NO_ID)
+			return error_new(
+				"%s cannot be applied to the saved report %s; save it with the same filters",
+				filter->bytes, path);
+	return settings->event ? keep_only_event(run, settings->event) : NULL;
+}
+
+/* Without --sort, a saved report that lacks the usual keys gives its own. */
+static void choose_keys(struct diff *diff)
+{
+	const char *sort = diff->settings->columns.sort;
+
+	vector_for_each(run, &diff->runs.all) {
+		if (sort || !run->path ||
+		    (summary_find_key(run, "dso") != NO_ID &&
+		     summary_find_key(run, "symbol") != NO_ID))
+			continue;
+		vector_for_each(key, &run->keys)
+			text_printf(&diff->sort, "%s,", *key);
+		return;
+	}
+	if (sort && *sort != '+')
+		text_add(&diff->sort, sort);
+	else
+		text_printf(&diff->sort, DEFAULT_KEYS ",%s", sort ? sort + 1 : "");
+}
+
+static void note_throttling(const struct scan *scan, struct pool *notes)
+{
+	if (scan->recordings.items[0]->counts.records[RECORD_THROTTLE])
+		add_note(
+			notes,
+			"the kernel throttled sampling, so costs are too low; record with a lower frequency (-F)");
+}
+
+static struct error *read_recording(struct diff *diff, size_t index)
+{
+	const string_vector input = { &diff->paths.items[index], 1, 1 };
+	struct summary *run = &diff->runs.all.items[index];
+	CLEANUP(analysis_release) struct analysis analysis;
+
+	TRY(analysis_run(&analysis, diff->settings, &input, diff->watch));
+	summary_from_profile(run, input.items[0], &analysis.profile);
+	vector_for_each(filter, &diff->settings->filters_given.entries)
+		pool_intern(&run->filters, filter->bytes);
+	collect_notes(&analysis, &run->notes);
+	note_throttling(&analysis.scan, &run->notes);
+	report_damage(&analysis.scan);
+	return NULL;
+}
+
+/* Saved reports come first, since they may decide the keys. */
+static struct error *read_runs(struct diff *diff)
+{
+	struct settings *settings = diff->settings;
+
+	for (size_t i = 0; i < diff->paths.count; i++)
+		if (is_saved_report(diff->paths.items[i]))
+			TRY(load_saved(settings, &diff->runs.all.items[i], diff->paths.items[i]));
+	choose_keys(diff);
+
+	settings->columns.sort = text_string(&diff->sort);
+	settings->children = settings->diff.options.children ? CHOICE_YES : CHOICE_NO;
+	settings->graph.mode = GRAPH_NONE;
+	settings->group = CHOICE_NO;
+	settings->keep_empty = true;
+	settings->measures_noise = true;
+	settings->symbols.stable_names = true;
+	for (size_t i = 0; i < diff->paths.count; i++)
+		if (!diff->runs.all.items[i].path)
+			TRY(read_recording(diff, i));
+	return NULL;
+}
+
+static diff_formatter *formatter_for(enum format format)
+{
+	switch (format) {
+	case FORMAT_TEXT:
+		return diff_add_text;
+	case FORMAT_JSON:
+		return diff_add_json;
+	case FORMAT_CSV:
+		return diff_add_csv;
+	case FORMAT_MARKDOWN:
+		return diff_add_markdown;
+	default:
+		return NULL;
+	}
+}
+
+static struct error *print_comparison(const struct diff *diff)
+{
+	const struct settings *settings = diff->settings;
+	const enum format format = format_of(settings);
+	const bool for_people = format == FORMAT_TEXT || format == FORMAT_MARKDOWN;
+	const struct diff_style style = {
+		.percent_limit = settings->diff.has_limit ? settings->percent_limit
+				 : for_people		  ? settings->diff.options.least_share
+							  : 0,
+		.quiet = settings->quiet,
+		.colour = wants_colour(settings),
+	};
+	CLEANUP(text_deinit) struct text text = { 0 };
+
+	formatter_for(format)(&text, &diff->comparison, &style);
+	stopwatch_lap(diff->watch, "compare");
+	return print_text(settings, &text);
+}
+
+/* So that the log of a job names them, wherever the comparison went. */
+static void say_failures(const struct comparison *comparison)
+{
+	vector_for_each(event, &comparison->events) {
+		vector_for_each(change, &event->changes) {
+			CLEANUP(text_deinit) struct text line = { 0 };
+
+			if (change->verdict != VERDICT_FAILED)
+				continue;
+			text_add_failure(&line, comparison, event, change);
+			say("FAILED: %s", text_string(&line));
+		}
+	}
+}
+
+static enum status conclude(const struct diff *diff)
+{
+	const struct settings *settings = diff->settings;
+
+	vector_for_each(line, &diff->comparison.notes.entries)
+		if (!settings->quiet)
+			note("%s", line->bytes);
+	if (settings->output || format_of(settings) != FORMAT_TEXT)
+		say_failures(&diff->comparison);
+	vector_for_each(run, &diff->runs.all) {
+		if (run->damaged) {
+			say("the costs of %s are incomplete: its recording is damaged", run->path);
+			return STATUS_DAMAGED;
+		}
+	}
+	return diff->comparison.failed ? STATUS_THRESHOLD : STATUS_DONE;
+}
+
+static struct error *compare(struct diff *diff, const string_vector *operands)
+{
+	if (!formatter_for(format_of(diff->settings)))
+		return error_new("diff has no such format; --help lists those it has");
+	TRY(take_paths(diff, operands));
+	TRY(read_runs(diff));
+	TRY(comparison_init(&diff->comparison, &diff->runs, text_string(&diff->sort),
+			    &diff->settings->diff.options));
+	return print_comparison(diff);
+}
+
+static enum status run_diff(struct settings *settings, const string_vector *operands,
+			    struct stopwatch *watch)
+{
+	CLEANUP(diff_deinit) struct diff diff = { .settings = settings, .watch = watch };
+	struct error *error = compare(&diff, operands);
+
+	return error ? fail(error) : conclude(&diff);
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.usage = "diff [OPTIONS] [OLD NEW | OLD... --vs NEW...]",
+	.summary = "compare the costs of recordings or saved reports, and gate on them",
+	.options = (const struct option_group *const[]){ &diff_options, &filter_options,
+							 &symbol_options, &general_options, NULL },
+	.takes_keys = true,
+	.run = run_diff,
+};

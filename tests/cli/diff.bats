@@ -1,0 +1,278 @@
+# The comparison of runs, and the gate.
+
+load helpers
+load formats
+
+setup_file() {
+	isolate
+	library app f{0..3}
+}
+
+setup() {
+	isolate
+	cp "$BATS_FILE_TMPDIR/app" .
+}
+
+# run_of NAME SAMPLES...: NAME.data has that many samples, a millisecond each, in each function.
+run_of() {
+	local name=$1 count index=0
+	shift
+	{
+		echo "event ${EVENT:-name=cpu-clock}"
+		process 7 job "${PROGRAM:-app}"
+		for count; do
+			((count == 0)) || echo "sample pid=7 ip=0x10010+$index*0x100 period=${PERIOD:-1000000} times=$count"
+			index=$((index + 1))
+		done
+		echo "${MORE:-}"
+	} | mkrecording "$name.data"
+}
+
+changes() {
+	json '.events[0] | .total, .rows[] | [((.key // {})[]), .old, .new, .presence, .verdict] | join(" ")'
+}
+
+@test "a uniform slowdown shows as one, with intervals" {
+	run_of old 4000 1000
+	run_of new 6000 1500
+	report diff old.data new.data
+	assert_output <<-EOF
+		# Event 'cpu-clock': self cost of a run, from 1 old and 1 new
+		#
+		#    Old     New  Change          Interval  Verdict  Shared Object  Symbol
+		  5.00 s  7.50 s  +50.0%  +44.3% to +56.0%  grew     (total)
+		  4.00 s  6.00 s  +50.0%  +43.6% to +56.7%  grew     app            f0
+		  1.00 s  1.50 s  +50.0%  +37.4% to +63.8%  grew     app            f1
+
+		# Intervals allow for sampling error only, at 95% confidence over 3 comparisons.
+	EOF
+	assert_no_notes
+	mv old.data perf.data.old
+	mv new.data perf.data
+	report_exits 1 diff --fail-above 40%
+	assert_contains "$output" "FAILED: 2 of 3 costs grew by more than 40% beyond noise"
+	assert_contains "$output" "app f0: cpu-clock went from 4.00 s to 6.00 s, at least +43.6%"
+	assert_contains "$stderr" "sampling error only"
+	report diff --fail-above 45
+	assert_contains "$output" "Passed"
+}
+
+@test "one function fails the gate though the total does not" {
+	run_of old 4000 400
+	run_of new 3700 800
+	report_exits 1 diff old.data new.data --fail-above 25% -o out.json
+	assert_contains "$stderr" "FAILED: app f1: cpu-clock went from 400.00 ms to 800.00 ms"
+	assert_equal "$(jq -c '[.failures, .events[0].total.verdict, .events[0].rows[].verdict]' out.json)" '[1,"within noise","failed","shrank"]'
+}
+
+@test "neither a few samples nor a tiny row fail the gate" {
+	run_of old 10 3
+	run_of new 18 9
+	report diff old.data new.data --fail-above 0
+	run_of old 50000 100
+	run_of new 50000 400
+	report diff old.data new.data --fail-above 25
+	refute_contains "$output" f1
+	assert_contains "$output" "Rows below 1%, which --percent-limit 0 shows: 1"
+	report_exits 1 diff old.data new.data --fail-above 25 --min-share 0.5 --percent-limit 50
+	assert_contains "$(rows)" "FAILED app f1"
+}
+
+@test "the spread between runs widens the intervals" {
+	local i steady=(1000 1010 990 1000) wild=(400 1600 700 1300)
+	for i in 0 1 2 3; do
+		run_of "steady$i" "${steady[i]}"
+		run_of "wild$i" "${wild[i]}"
+		run_of "new$i" $((steady[i] * 3 / 2))
+	done
+	report_exits 1 diff steady?.data --vs new?.data --fail-above 25
+	assert_no_notes
+	report diff wild?.data --fail-above 25 --vs new?.data --format json
+	assert_equal "$(json '.events[0].total | [.change, .verdict, .old_runs[0]]')" '[50,"within noise",400000000]'
+	# What one run alone had is no regression.
+	run_of new0 1500 900
+	report diff steady?.data --vs new?.data --fail-above 200
+}
+
+@test "different frequencies compare by cost" {
+	PERIOD=10000000 run_of old 300 100
+	PERIOD=250000 run_of new 12000 8000
+	report diff old.data new.data --format json
+	assert_equal "$(changes)" "4000000000 5000000000 both grew
+app f1 1000000000 2000000000 both grew
+app f0 3000000000 3000000000 both within noise"
+}
+
+@test "a few samples with long periods count as few" {
+	export EVENT="name=page-faults config=2" PERIOD=1
+	MORE="sample pid=7 ip=0x10010 period=50000 times=2" run_of old 2000
+	MORE="sample pid=7 ip=0x10010 period=50000 times=4" run_of new 2000
+	report diff old.data new.data --fail-above 10
+	report -i old.data -o old.json
+	report -i new.data -o new.json
+	report diff old.json new.json --fail-above 10
+}
+
+@test "rows pair across moved code, clones, hashes and a renamed program" {
+	library server-1.2 parse.isra.0 emit emit.cold _ZN4core3fmt5write17h0123456789abcdefE dropped
+	library daemon added emit.part.3.llvm.9917 _ZN4core3fmt5write17hfedcba9876543210E parse.constprop.1
+	PROGRAM=server-1.2 PERIOD=1 run_of old 500 300 100 200 60 0 7
+	PROGRAM=daemon PERIOD=1 run_of new 70 400 200 500 0 3 0 4
+	report diff old.data new.data --format json
+	assert_equal "$(changes)" "1167 1177 both within noise
+daemon added 0 70 new grew
+daemon dropped 60 0 gone shrank
+daemon parse 500 500 both within noise
+daemon emit 400 400 both within noise
+daemon core::fmt::write 200 200 both within noise
+daemon [unknown] 7 7 both within noise"
+	assert_contains "$stderr" "the old dso 'server-1.2' is taken to be the new 'daemon'"
+	local expected
+	expected=$(changes)
+
+	report diff old.data new.data -s dso --format json
+	assert_equal "$(changes | tail -n +2)" "daemon 1167 1177 both within noise"
+	report diff old.data new.data -s sym --no-demangle --format json
+	assert_contains "$(changes)" "_ZN4core3fmt5writeE 200 200"
+
+	report -i old.data -o old.json
+	rm server-1.2 old.data
+	report diff old.json new.data --format json
+	assert_equal "$(changes)" "$expected"
+}
+
+@test "unrelated libraries do not pair, and threads pair by name" {
+	library liba.so one
+	library libb.so two
+	PROGRAM=liba.so run_of old 100
+	PROGRAM=libb.so MORE="$(process 99 job libb.so)"$'\nsample pid=99 ip=0x10010 period=1000000 times=5' run_of new 100
+	report diff old.data new.data --format json
+	assert_equal "$(json '[.renamed[], .events[0].rows[].presence]')" '["new","gone"]'
+	report diff old.data new.data -s pid --format json
+	assert_equal "$(changes | tail -n +2)" "job 100000000 105000000 both within noise"
+}
+
+@test "children count a sample once, though its stack has two clones of a function" {
+	library old-app main work leaf
+	library new-app main work leaf work.part.0
+	export EVENT="name=cpu-clock fields=+chain"
+	PROGRAM=old-app MORE="sample pid=7 ip=0x10210 chain=USER,0x10210,0x10110,0x10010 times=900" run_of old
+	PROGRAM=new-app MORE="sample pid=7 ip=0x10210 chain=USER,0x10210,0x10310,0x10110,0x10010 times=900" run_of new
+	report diff old.data new.data --children --fail-above 10 --format json -s sym
+	assert_equal "$(changes | grep work)" "work 900 900 both within noise"
+
+	report -i new.data -o new.json
+	report diff old.data new.json
+	report_exits 2 diff old.data new.json --children
+	assert_contains "$stderr" "save reports with --stable-names"
+	report -i new.data -o new.json --stable-names
+	report diff old.data new.json --children --format json
+	assert_contains "$(changes)" "work 900 900 both"
+}
+
+@test "a baseline cut at a percentage does not make its small rows look new" {
+	run_of old 9000 400
+	run_of new 9000 440
+	report -i old.data -o old.json -s dso,sym --stable-names --percent-limit 5
+	report diff old.json new.data --fail-above 10
+	assert_contains "$(rows)" "0 440.00 ms ? "
+	run_of new 9000 900
+	report_exits 1 diff old.json new.data --fail-above 10
+	report -i old.data -o old.json --percent-limit 5
+	report_exits 2 diff old.json new.data
+	assert_contains "$stderr" "lacks the rows below its --percent-limit"
+}
+
+@test "the stored report of version 1 can be compared" {
+	local stored=$ROOT/tests/data/report-v1.json
+	report diff "$stored" "$stored" --format json
+	assert_equal "$(changes)" "1000 1000 both within noise
+app work 800 800 both within noise
+app [unknown] 100 100 both within noise
+app idle 100 100 both within noise"
+	{ printf '\xef\xbb\xbf' && jq -S '.later = 1' "$stored" | sed 's/$/\r/'; } >resaved
+	report diff "$stored" resaved
+	assert_contains "$(rows)" "800.00 ns 800.00 ns +0.0%"
+}
+
+@test "a saved report that is not whole is refused, with the cause" {
+	local stored=$ROOT/tests/data/report-v1.json edit message
+	while IFS='|' read -r edit message; do
+		jq "$edit" "$stored" >bad.json
+		report_exits 2 diff "$stored" bad.json
+		assert_contains "$stderr" "$message"
+	done <<-'EOF'
+		.version = 2|of version 2
+		[.]|not a report saved with --format json
+		del(.events[0].rows[1])|is not the sum of the rows
+		.events[0].rows[0].period = -1|'period' is missing, or is not a number
+		.events[0].rows[0].key = 3|'key' is missing
+		.events[0].rows[0] = null|'key' is missing
+		.events = {}|'events' is missing
+		.filters = ["--comms=sh"]|the filters differ
+	EOF
+	head -c 700 "$stored" >bad.json
+	report_exits 2 diff "$stored" bad.json
+	assert_contains "$stderr" "it is not JSON"
+	report_exits 2 diff "$stored" "$stored" -s srcline
+	assert_contains "$stderr" "has no key 'srcline'"
+	report_exits 2 diff "$stored" "$stored" -c server
+	assert_contains "$stderr" "--comms=server cannot be applied to the saved report"
+}
+
+@test "different events are refused, and ways of sampling one are not" {
+	EVENT="name=cycles:P type=hardware" run_of old 100
+	EVENT="name=cycles:ppp type=hardware" run_of precise 100
+	EVENT="name=cycles:u type=hardware" run_of user 100
+	run_of clock 100
+	report diff old.data precise.data
+	report_exits 2 diff old.data user.data
+	report_exits 2 diff old.data clock.data
+	assert_contains "$stderr" "no event in common: old.data has 'cycles:P', but clock.data has 'cpu-clock'"
+	EVENT=$'name=cpu-clock\nevent name=page-faults config=2' MORE="sample pid=7 event=1" run_of two 100
+	report diff clock.data two.data
+	assert_contains "$stderr" "'page-faults' is not compared: clock.data does not have it"
+}
+
+@test "lost samples, damage and filters that match nothing give no verdict" {
+	run_of old 1000
+	MORE="lost_samples count=1000" run_of new 1000
+	report_exits 2 diff old.data new.data --fail-above 25
+	assert_contains "$stderr" "no verdict: new.data lost 50.0% of its samples"
+	report diff old.data new.data
+	assert_contains "$stderr" "about 50% too low"
+	head -c 20000 old.data >cut.data
+	report_exits 2 diff cut.data cut.data --fail-above 25
+	assert_contains "$stderr" "no verdict"
+	report_exits 3 diff cut.data cut.data
+	report_exits 2 diff old.data old.data --fail-above 25 -c nobody
+}
+
+@test "csv and markdown keep names as text" {
+	# shellcheck disable=SC2016
+	MORE=$'comm pid=8 name==a|`b`@c\nsample pid=8 period=1000000 times=100' run_of new 100
+	run_of old 100
+	report diff old.data new.data -s comm --format csv
+	assert_equal "$(cut -d, -f1-6,9- <<<"${output//$'\r'/}")" "event,kind,comm,old,new,change,verdict,presence,judged
+cpu-clock,total,,100000000.00,200000000.00,100.00,grew,both,true
+cpu-clock,row,\"'=a|\`b\`@c\",0.00,100000000.00,,grew,new,true
+cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
+	report_exits 1 diff old.data new.data -s comm --format markdown --fail-above 200
+	assert_contains "$output" "### FAILED: 1 of 3 costs"
+	# shellcheck disable=SC2016
+	assert_contains "$output" '| **FAILED** | `` =a\|`b`@c `` |'
+}
+
+@test "bad usage is named" {
+	run_of old 10
+	report_exits 2 diff old.data
+	report_exits 2 diff old.data old.data old.data
+	assert_contains "$stderr" "OLD... --vs NEW..."
+	report_exits 2 diff --vs old.data
+	report_exits 2 diff old.data old.data --format folded
+	report_exits 2 diff old.data old.data --children
+	assert_contains "$stderr" "record with -g"
+	report -i old.data -o old.json
+	report_exits 2 diff old.json old.data -o old.json
+	assert_contains "$stderr" "would overwrite the input"
+}

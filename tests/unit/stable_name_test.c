@@ -1,0 +1,53 @@
+#include "symbols/stable_name.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static void check(const char *name, const char *expected)
+{
+	CLEANUP(text_deinit) struct text once = { 0 }, twice = { 0 };
+
+	text_add_stable_name(&once, name);
+	assert_string_equal(text_string(&once), expected);
+	text_add_stable_name(&twice, expected);
+	assert_string_equal(text_string(&twice), expected);
+}
+
+static void what_a_rebuild_changes_goes(UNUSED void **state)
+{
+	check("parse.isra.0.constprop.12.cold", "parse");
+	check("helper.__uniq.1234567.llvm.89AB01", "helper");
+	check("f.lto_priv.0 (inlined)", "f");
+	check("ns::f<int>(int) [clone .part.0] [clone .cold]", "ns::f<int>(int)");
+	check("core::fmt::write::h0123456789abcdef", "core::fmt::write");
+	check("_ZN4core3fmt5write17h0123456789abcdefE", "_ZN4core3fmt5writeE");
+	check("<std[e28293b1aa0f68bd]::io::Stdout>::lock", "<std::io::Stdout>::lock");
+	check("0x0000000000001900", STABLE_UNNAMED);
+	check("0000000000000000", STABLE_UNNAMED);
+	check("[libfoo.so.1]", STABLE_UNNAMED);
+	check("libfoo.so.1+0x1f00", STABLE_UNNAMED);
+}
+
+static void other_names_stay(UNUSED void **state)
+{
+	static const char *const names[] = {
+		"",	     "main.part",  "main.coldStart",	"main.run.func1", ".cold",
+		"sha256",    "h::heading", "operator[](int)",	"f(int [16])",	  "f[abi:cxx11]()",
+		"-[A init]", "memcpy@plt", "JS:*f app.js:12:3",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		check(names[i], names[i]);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(what_a_rebuild_changes_goes),
+		cmocka_unit_test(other_names_stay),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,51 @@
+/* One run, as names and sums: what is left of a profile, or of a saved report, for comparing. */
+#pragma once
+
+#include "profile/profile.h"
+
+#define REPORT_JSON_FORMAT "maps-report"
+#define REPORT_JSON_VERSION 1
+
+struct summary_row {
+	const char *values; /* one for each key, each ending in a NUL */
+	u64 samples, period, children_period;
+};
+
+struct summary_event {
+	const char *name, *unit;
+	u64 typical_period;
+	u64 samples, lost_samples;
+	u64 period, selected_period;
+	VECTOR(struct summary_row) rows;
+};
+
+/* All zeros is empty. */
+struct summary {
+	const char *path;
+	const char *cpu; /* NULL if unknown */
+	string_vector keys;
+	struct pool filters, notes;
+	double percent_limit;
+	bool children, stable_names, damaged;
+	VECTOR(struct summary_event) events;
+	struct arena arena;
+};
+
+/* Leaves `filters` and `notes` to the caller. */
+void summary_from_profile(struct summary *summary, const char *path, const struct profile *profile);
+
+/* Whether the path is that of a saved report rather than a recording. */
+bool is_saved_report(const char *path);
+
+/* Call summary_deinit() whatever the result. */
+MUST_CHECK struct error *summary_load(struct summary *summary, const char *path);
+
+void summary_deinit(struct summary *summary);
+
+const char *summary_copy_string(struct summary *summary, const char *string);
+
+/* The place among `keys` of the one that --sort would take this word for, or NO_ID. */
+u32 summary_find_key(const struct summary *summary, const char *word);
+
+/* The key with exactly this name, or NULL. */
+const struct key *key_named(const char *name);
