@@ -9,7 +9,12 @@
 
 #define HUGE_PAGE (2 * MiB)
 /* From here on, clearing one huge page is cheaper than faulting in the small ones. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+/* The sanitizers do not follow mremap(), and take an address that it reuses for a race. */
+#define BULK_THRESHOLD SIZE_MAX
+#else
 #define BULK_THRESHOLD (512 * KiB)
+#endif
 
 void out_of_memory(void)
 {
