@@ -55,7 +55,6 @@ on_terminal() {
 }
 
 @test "output that cannot be written is an error" {
-	# shellcheck disable=SC2016 # The inner shell expands it.
 	run -2 sh -c '"$MAPS_REPORT" -i perf.data >/dev/full'
 	assert_contains "$output" "No space left"
 }

@@ -76,6 +76,7 @@ static ALWAYS_INLINE void add_batch(struct tally *tally, const u64 *entries, siz
 	u64 *const words = tally->words.items;
 	u32 hashes[TALLY_BATCH], guesses[TALLY_BATCH];
 
+	/* NOLINTBEGIN(clang-analyzer-core.*): each stage reads what an earlier turn wrote */
 	for (size_t turn = 0; turn < count + 2 * lag; turn++) {
 		const size_t probed = turn - lag, added = probed - lag; /* these wrap at first */
 
@@ -94,6 +95,7 @@ static ALWAYS_INLINE void add_batch(struct tally *tally, const u64 *entries, siz
 			guesses[added] = add_entry(&index, words, entries + added * stride,
 						   hashes[added], guesses[added], shape);
 	}
+	/* NOLINTEND(clang-analyzer-core.*) */
 	if (ids)
 		memcpy(ids, guesses, count * sizeof(*ids));
 	tally->index = index;

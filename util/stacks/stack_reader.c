@@ -204,7 +204,7 @@ static ALWAYS_INLINE u32 add_stretch(struct stack_reader *reader, struct chain_r
 
 	if (cached->caller != caller || cached->context != stretch_context(&stretch) ||
 	    !holds_now(reader, cached->lifetime) ||
-	    memcmp(cached->addresses, stretch.addresses, count * sizeof(u64)))
+	    memcmp(cached->addresses, stretch.addresses, count * sizeof(u64)) != 0)
 		fill_stretch(reader, &stretch, caller, cached);
 	return cached->node;
 }
