@@ -8,12 +8,14 @@
 #include <unistd.h>
 
 #define PAGE 4096UL
-#define AREA_PAGES 30000
+#define AREA_PAGES 400000
 
-static char *reserve(size_t pages)
+/* Anywhere, if `at` is NULL. */
+static char *reserve(char *at, size_t pages)
 {
-	return mmap(NULL, pages * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
-		    0);
+	const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0);
+
+	return mmap(at, pages * PAGE, PROT_NONE, flags, -1, 0);
 }
 
 static void map_code(int fd, char *at, size_t pages)
@@ -25,18 +27,22 @@ static void map_code(int fd, char *at, size_t pages)
 	}
 }
 
+/* A recording has no record of unmapping, so all of them stay in the reader's maps. */
 static void overlapping(int fd, size_t count)
 {
-	char *area = reserve(AREA_PAGES + 8);
+	char *area = reserve(NULL, AREA_PAGES + 8);
 
-	for (size_t i = 0; i < count; i++)
-		map_code(fd, area + random() % AREA_PAGES * PAGE, 1 + random() % 8);
+	while (count--) {
+		char *start = area + random() % AREA_PAGES * PAGE;
+
+		map_code(fd, start, 1 + random() % 8);
+		reserve(start, 8);
+	}
 }
 
-/* A recording has no record of unmapping, so all of them stay in the reader's maps. */
 static void top_down(int fd, size_t count)
 {
-	char *area = reserve(2 * count);
+	char *area = reserve(NULL, 2 * count);
 
 	while (count--) {
 		map_code(fd, area + 2 * count * PAGE, 1);

@@ -25,9 +25,15 @@ void hash_index_reserve(struct hash_index *index, size_t count)
 	index->slots = bulk_zeroed(capacity * sizeof(*index->slots));
 	index->mask = capacity - 1;
 	index->count = 0;
-	for (size_t i = 0; old.slots && i <= old.mask; i++)
-		if (old.slots[i].id_plus_one)
-			hash_index_insert(index, old.slots[i].hash, old.slots[i].id_plus_one - 1);
+
+	/* Whether a slot is taken is a coin toss, so gather those that are without a branch. */
+	size_t taken = 0;
+	for (size_t i = 0; old.slots && i <= old.mask; i++) {
+		old.slots[taken] = old.slots[i];
+		taken += old.slots[i].id_plus_one != 0;
+	}
+	for (size_t i = 0; i < taken; i++)
+		hash_index_insert(index, old.slots[i].hash, old.slots[i].id_plus_one - 1);
 	hash_index_deinit(&old);
 }
 

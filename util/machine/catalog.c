@@ -98,7 +98,9 @@ void catalog_list_build_id(struct catalog *catalog, const struct build_id_record
 
 static bool starts_with_any(const char *path, const char *const *prefixes)
 {
-	while (*prefixes && !string_starts_with(path, *prefixes))
+	/* Most start with a slash, so the second character rules most of them out. */
+	while (*prefixes &&
+	       !(path[0] && path[1] == (*prefixes)[1] && string_starts_with(path, *prefixes)))
 		prefixes++;
 	return *prefixes;
 }

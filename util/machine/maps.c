@@ -8,10 +8,10 @@
 #include <assert.h>
 #include <string.h>
 
-#define FAN_IN 8
+#define FAN_IN 16
 
 /* A fork of a fork of a fork... is flattened once a lookup could visit this many layers. */
-#define DEPTH_LIMIT 96
+#define DEPTH_LIMIT 128
 
 /* The visible part of a mapping. It ends where the mapping does, or where the next piece starts. */
 struct piece {

@@ -3,7 +3,7 @@
 #include "output/breakdown.h"
 #include "output/percent.h"
 
-#define LINES_PER_TASK 8192
+#define LINES_PER_TASK 2048
 
 const char *sole_value(const struct row_filter *filter, const struct key *key)
 {
@@ -52,6 +52,10 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 		if (!key || !key->measure || column->cell_width)
 			continue;
 		for (size_t i = 0; i < count; i++) {
+			if (i + 2 * ROW_PREFETCH_DISTANCE < count)
+				rows_prefetch(rows[i + 2 * ROW_PREFETCH_DISTANCE],
+					      rows[i + ROW_PREFETCH_DISTANCE]);
+
 			const struct cell cell = cell_of(grid, key, rows[i]);
 			const u32 wanted = key->measure(&cell);
 

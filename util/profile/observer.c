@@ -122,6 +122,7 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 		sighting->thread = task->thread;
 		sighting->comm = task->comm;
 		sighting->cgroup_namespace = task->cgroup_namespace;
+		sighting->own.ip = sample->ip;
 		if (locates)
 			locate_in(observer,
 				  locator_range(locator, task_maps(task, sample->mode), sample->ip),

@@ -78,21 +78,20 @@ static bool is_unresolved(const struct namer *namer, const struct point *point)
 		 point_at(namer, point, SITE_SAMPLED).place.symbol);
 }
 
-static void gather(struct gatherer *gatherer, const struct observations *part, u32 observation)
+static void gather(struct gatherer *gatherer, struct point *point, u32 observation)
 {
 	const struct row_maker *maker = gatherer->maker;
 	const struct row_options *options = gatherer->options;
 	struct part_rows *result = gatherer->result;
-	struct point point = observation_point(maker->namer, &options->needs, part, observation);
-	struct cost cost = observation_cost(&maker->namer->scan->layout, point.observation);
-	const u64 latency = observation_latency(&maker->namer->scan->layout, point.observation);
-	struct event_totals *totals = &result->totals[point_event(maker->namer, &point)];
+	struct cost cost = observation_cost(&maker->namer->scan->layout, point->observation);
+	const u64 latency = observation_latency(&maker->namer->scan->layout, point->observation);
+	struct event_totals *totals = &result->totals[point_event(maker->namer, point)];
 
-	if (options->hide_unresolved && is_unresolved(maker->namer, &point))
+	if (options->hide_unresolved && is_unresolved(maker->namer, point))
 		return;
 	cost_add(&totals->all, cost);
 	totals->latency += latency;
-	if (is_filtered(gatherer, &point))
+	if (is_filtered(gatherer, point))
 		return;
 	cost_add(&totals->unfiltered, cost);
 	/* Totals count the samples, but a row counts its branches. */
@@ -100,19 +99,32 @@ static void gather(struct gatherer *gatherer, const struct observations *part, u
 		cost.samples = cost.period;
 	totals->unfiltered_latency += latency;
 	if (options->needs.symbols)
-		count_doubts(result, point_event(maker->namer, &point), &point.place, cost.period);
+		count_doubts(result, point_event(maker->namer, point), &point->place, cost.period);
 
 	if (maker->stacks || options->leaves)
 		gatherer->leaves[gatherer->count] = (struct call_leaf){
 			.cost = cost,
-			.node = maker->stacks ? stack_names_apply(maker->stacks, &point)
+			.node = maker->stacks ? stack_names_apply(maker->stacks, point)
 					      : EMPTY_STACK,
 			.observation = observation,
 		};
-	row_write(maker, &point, cost,
+	row_write(maker, point, cost,
 		  gatherer->entries + gatherer->count * tally_stride(maker->shape));
-	if (++gatherer->count == TALLY_BATCH)
-		flush(gatherer);
+	gatherer->count++;
+}
+
+/* All the symbols first: those lookups miss the cache, and in a tight loop the misses overlap. */
+static void gather_batch(struct gatherer *gatherer, const struct observations *part, u32 first)
+{
+	const u32 count = MIN(part->tally.count - first, TALLY_BATCH);
+	struct point points[TALLY_BATCH];
+
+	for (u32 i = 0; i < count; i++)
+		points[i] = observation_point(gatherer->maker->namer, &gatherer->options->needs,
+					      part, first + i);
+	for (u32 i = 0; i < count; i++)
+		gather(gatherer, &points[i], first + i);
+	flush(gatherer);
 }
 
 void part_rows_init(struct part_rows *result, const struct row_maker *maker,
@@ -131,9 +143,8 @@ void part_rows_init(struct part_rows *result, const struct row_maker *maker,
 		.totals = xcalloc(scan->events.count, sizeof(*result->totals)),
 	};
 	tally_init(&result->rows, maker->shape);
-	for (u32 observation = 0; observation < part->tally.count; observation++)
-		gather(&gatherer, part, observation);
-	flush(&gatherer);
+	for (u32 first = 0; first < part->tally.count; first += TALLY_BATCH)
+		gather_batch(&gatherer, part, first);
 	free(gatherer.entries);
 	filter_cache_deinit(&gatherer.filter_cache);
 	if (options->call_trees)

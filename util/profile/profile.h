@@ -4,9 +4,6 @@
 
 #include "profile/part_rows.h"
 
-/* How far a walk through a table prefetches. */
-#define LINES_AHEAD 8
-
 enum grouping {
 	GROUPS_AS_RECORDED,
 	GROUPS_ALWAYS, /* without recorded groups, all events make one */
@@ -111,16 +108,12 @@ static inline const struct row *line_row(const struct row *const *line)
 	return *line;
 }
 
-/* A row lies anywhere in memory, and so does the observation that it points to. */
+/* For a loop over the lines before `end`. */
 static inline void table_prefetch(const struct table *table, size_t line, size_t end)
 {
-	if (line + 2 * (size_t)LINES_AHEAD >= end)
-		return;
-
-	const struct row *far = line_row(table_line(table, line + 2 * (size_t)LINES_AHEAD));
-	__builtin_prefetch(far);
-	__builtin_prefetch(far->sums + 1);
-	__builtin_prefetch(line_row(table_line(table, line + LINES_AHEAD))->point.observation + 2);
+	if (line + 2 * ROW_PREFETCH_DISTANCE < end)
+		rows_prefetch(line_row(table_line(table, line + 2 * ROW_PREFETCH_DISTANCE)),
+			      line_row(table_line(table, line + ROW_PREFETCH_DISTANCE)));
 }
 
 /* The row's entry in one part's call tree, or NULL if the part has no samples of it. */

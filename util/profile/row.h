@@ -44,6 +44,20 @@ static inline const u64 *row_key(const struct tally *rows, const struct row *row
 	return (const u64 *)row - rows->shape.key_words;
 }
 
+/*
+ * A row lies anywhere in memory, and so does the observation that it points to. A loop over rows
+ * fetches the row two distances ahead, and the observation of the row one distance ahead.
+ */
+#define ROW_PREFETCH_DISTANCE ((size_t)12)
+
+static inline void rows_prefetch(const struct row *far, const struct row *near)
+{
+	__builtin_prefetch(far);
+	__builtin_prefetch(far->sums + 1);
+	__builtin_prefetch(near->point.observation);
+	__builtin_prefetch(near->point.observation + 4);
+}
+
 /* The first 32 bits of a key. */
 u32 row_key_event(const u64 *key);
 void row_key_set_event(u64 *key, u32 event);

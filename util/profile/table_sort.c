@@ -6,7 +6,6 @@
 
 #include "base/sort.h"
 
-#define PREFETCH_DISTANCE 12
 /* Runs of ties are handed to the workers in pieces of about this many lines. */
 #define LINES_PER_TASK 4096
 
@@ -109,9 +108,9 @@ static void rank_texts(struct run run)
 static void sort_run(const struct sorter *sorter, const struct criterion *criterion, struct run run)
 {
 	for (size_t i = 0; i < run.count; i++) {
-		if (i + PREFETCH_DISTANCE < run.count)
-			__builtin_prefetch(
-				*table_line(sorter->table, run.items[i + PREFETCH_DISTANCE].id));
+		if (i + 2 * ROW_PREFETCH_DISTANCE < run.count && criterion->kind != BY_SUM)
+			rows_prefetch(row_of(sorter, &run.items[i + 2 * ROW_PREFETCH_DISTANCE]),
+				      row_of(sorter, &run.items[i + ROW_PREFETCH_DISTANCE]));
 		run.items[i].key = value_of(sorter, criterion, &run.items[i]);
 	}
 	if (criterion->kind == BY_TEXT)

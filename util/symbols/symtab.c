@@ -115,6 +115,9 @@ static void cut_into_pieces(struct symtab *symtab)
 		bulk_free(order, count * sizeof(*order));
 }
 
+/* With most buckets inside one piece, a lookup seldom has to search. */
+#define BUCKETS_PER_PIECE 4
+
 static void fill_buckets(struct symtab *symtab)
 {
 	const u64 *starts = symtab->starts.items;
@@ -126,7 +129,7 @@ static void fill_buckets(struct symtab *symtab)
 
 	const u64 span = starts[count - 1] - starts[0];
 	symtab->shift = 0;
-	while (span >> symtab->shift > count)
+	while (span >> symtab->shift > BUCKETS_PER_PIECE * count)
 		symtab->shift++;
 
 	/* One more than is needed, so that each has a successor. */

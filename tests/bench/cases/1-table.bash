@@ -7,7 +7,7 @@ record_build() {
 }
 
 make_build() { record_build "$1"; }
-make_build_z() { record_build "$1" -z -m 512K; }
+make_build_z() { record_build "$1" -z; }
 make_build_threads() { record_build "$1" --threads; }
 make_build_pipe() {
 	need build
@@ -16,7 +16,7 @@ make_build_pipe() {
 
 record_mappings() {
 	cc -O1 -o mappings "$WORKLOADS/mappings.c"
-	record "$1" -m 64M -e cpu-clock -F 10000 -- ./mappings "${@:2}"
+	record "$1" -e cpu-clock -F 10000 -- ./mappings "${@:2}"
 }
 
 make_overlapping() { record_mappings "$1" overlapping 200000; }
