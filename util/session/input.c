@@ -1,6 +1,7 @@
 #include "session/input.h"
 
 #include "base/file.h"
+#include "session/mistaken.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -47,7 +48,8 @@ static struct error *spool(struct stream *stream)
 		if (got < 0)
 			return error_from_errno("reading failed at offset %" PRIu64, size);
 		if (copy < 0 || !write_fully(copy, buffer, got))
-			return error_from_errno("cannot copy it to a temporary file");
+			return error_from_errno(
+				"cannot copy it to a temporary file in $TMPDIR or /tmp");
 	}
 
 	const int pipe = stream->fd;
@@ -71,8 +73,7 @@ static struct error *read_header(struct input *input)
 			TRY(spool(stream));
 		return layout_read_file(stream, &input->header, &input->damage);
 	default:
-		return error_new(stream->peeked.count ? "it is not a perf recording"
-						      : "it is empty");
+		return explain_mistaken_input(stream);
 	}
 }
 
@@ -83,6 +84,7 @@ static struct error *open_first_stream(struct input *input, const char *path, bo
 	TRY(add_stream(input, path, force, &status));
 	if (S_ISREG(status.st_mode))
 		input->modified = status.st_mtim;
+	stream_unpack(&input->streams.items[0]);
 
 	struct error *cause = read_header(input);
 	if (!cause)
@@ -117,6 +119,9 @@ static struct error *open_thread_files(struct input *input, const char *director
 
 		if (!error && stat(path, &status) == 0 && S_ISREG(status.st_mode))
 			error = add_stream(input, path, force, &status);
+		else if (!error)
+			damage_add(&input->damage, (struct input_position){ 0 },
+				   "'%s' is not a regular file, and was left out", path);
 		free(entries[i]);
 	}
 	return error;
@@ -126,8 +131,9 @@ static struct error *open_directory(struct input *input, const char *directory, 
 {
 	CLEANUP(free_pointer) char *first = xasprintf("%s/data", directory);
 	CLEANUP(free_pointer) char *kallsyms = xasprintf("%s/kcore_dir/kallsyms", directory);
+	struct stat status;
 
-	if (access(first, F_OK) && errno == ENOENT)
+	if (stat(first, &status) ? errno == ENOENT : !S_ISREG(status.st_mode))
 		return error_new("'%s' is a directory without a recording: it has no file 'data'",
 				 directory);
 	TRY(open_first_stream(input, first, force));

@@ -12,7 +12,10 @@ ssize_t stream_read(const struct stream *stream, void *buffer, size_t size, u64 
 		known = MIN(size, stream->peeked.count - offset);
 		memcpy(buffer, stream->peeked.items + offset, known);
 	}
-	const ssize_t fresh = read_fully(stream->fd, (char *)buffer + known, size - known);
+
+	char *rest = (char *)buffer + known;
+	const ssize_t fresh = stream->unpacker ? unpacker_read(stream->unpacker, rest, size - known)
+					       : read_fully(stream->fd, rest, size - known);
 	return fresh < 0 ? fresh : (ssize_t)known + fresh;
 }
 
@@ -34,8 +37,23 @@ bool stream_peek(struct stream *stream, size_t size)
 	return true;
 }
 
+void stream_unpack(struct stream *stream)
+{
+	struct text *start = &stream->peeked;
+
+	if (!stream_peek(stream, sizeof(u32)) || !unpacker_accepts(start->items, start->count))
+		return;
+	/* Peeking at a file takes nothing from its descriptor. */
+	stream->unpacker =
+		unpacker_create(stream->fd, start->items, stream->seekable ? 0 : start->count);
+	stream->seekable = false;
+	stream->end = STREAM_ENDLESS;
+	start->count = 0;
+}
+
 void stream_deinit(struct stream *stream)
 {
+	unpacker_destroy(stream->unpacker);
 	free(stream->name);
 	close_descriptor(&stream->fd);
 	text_deinit(&stream->peeked);

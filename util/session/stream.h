@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "session/unpacker.h"
 
 #include <sys/types.h>
 
@@ -14,7 +15,8 @@ struct stream {
 	u64 start, end; /* of the records; a pipe's end is STREAM_ENDLESS */
 	bool cut_short; /* the file ends before `end` should have been, and that is already logged
 			 */
-	struct text peeked; /* the start of a pipe, which cannot be read twice */
+	struct text peeked;	   /* the start of a pipe, which cannot be read twice */
+	struct unpacker *unpacker; /* NULL unless the bytes come out of one */
 };
 
 typedef VECTOR(struct stream) stream_vector;
@@ -27,5 +29,8 @@ ssize_t stream_read(const struct stream *stream, void *buffer, size_t size, u64 
 
 /* Reads on until `peeked` holds the first `size` bytes of the stream. False if it has fewer. */
 bool stream_peek(struct stream *stream, size_t size);
+
+/* If the stream is compressed as a whole, it becomes a pipe of its contents. Call this first. */
+void stream_unpack(struct stream *stream);
 
 void stream_deinit(struct stream *stream);

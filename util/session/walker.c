@@ -341,13 +341,16 @@ static void end_stream(struct walker *walker, struct input_position end, int rea
 {
 	const struct stream *stream = &walker->input->streams.items[end.stream];
 	const bool shrank = stream->seekable && end.offset < stream->end;
+	const char *fault = unpacker_fault(stream->unpacker);
 
 	if (read_error)
 		damage_add(&walker->input->damage, end, "reading failed: %s", strerror(read_error));
+	else if (fault)
+		damage_add(&walker->input->damage, end, "%s", fault);
 	else if (shrank)
 		damage_add(&walker->input->damage, end, "the file shrank while it was being read");
 
-	const bool explained = stream->cut_short || read_error || shrank;
+	const bool explained = stream->cut_short || read_error || shrank || fault;
 	framer_end(&walker->framer, end, explained);
 	finish_inflated_block(walker);
 	framer_end(&walker->inflated_framer, end, explained || walker->zstd_failed);
