@@ -182,8 +182,8 @@ assert_table() {
 
 @test "--stdio-color marks large shares red and notable ones green" {
 	report -s dso --stdio-color always
-	assert_contains "$output" $'\e[31m 87.00%\e[m'
-	assert_contains "$output" $'\e[32m  4.00%\e[m'
+	assert_contains "$output" $'\e[31m  87.00%\e[m'
+	assert_contains "$output" $'\e[32m   4.00%\e[m'
 	report -s dso --stdio-color auto
 	refute_contains "$output" $'\e'
 }

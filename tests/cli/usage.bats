@@ -74,7 +74,7 @@ on_terminal() {
 
 @test "a terminal gets colour and the pager" {
 	PAGER="sed s/^/paged:/" on_terminal "'$MAPS_REPORT'"
-	assert_contains "$output" $'paged:   \e[31m100.00%'
+	assert_contains "$output" $'paged:  \e[31m 100.00%'
 }
 
 @test "PERF_PAGER goes before PAGER, and NO_COLOR turns colour off" {
