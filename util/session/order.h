@@ -58,7 +58,8 @@ struct ordered_record {
 typedef void order_receiver(void *context, const struct ordered_record *const *records,
 			    size_t count);
 
-#define ORDER_GROUP 256
+/* The machine is locked for a group at a time, and each unlocking may have to wake a thread. */
+#define ORDER_GROUP 2048
 
 /* At a mark: passes on the round's batch in order, in groups of at most ORDER_GROUP. */
 void order_release(struct order *order, order_receiver *receive, void *context);

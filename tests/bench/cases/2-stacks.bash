@@ -7,7 +7,7 @@ make_node() {
 }
 
 make_python() {
-	record "$1" -m 128M -e cpu-clock -F 5000 --call-graph dwarf -- python3 -c '
+	record "$1" -m 2M -e cpu-clock -F 5000 --call-graph dwarf -- python3 -c '
 import ast, difflib, inspect, json, re, time
 source = inspect.getsource(difflib)
 while time.process_time() < 10:
@@ -22,7 +22,7 @@ build_templates() {
 
 make_threads_dwarf() {
 	build_templates
-	record "$1" -m 128M -e cpu-clock -F 5000 --call-graph dwarf -- ./templates 7
+	record "$1" -m 2M -e cpu-clock -F 5000 --call-graph dwarf -- ./templates 7
 }
 
 make_threads() {
