@@ -173,11 +173,12 @@ struct error *analysis_plan(struct analysis *analysis)
 		.stacks = {
 			.step_key = settings->step_key,
 			.inline_frames = settings->inline_frames,
-			.callers_first = chosen(settings->callers_first, request.children),
+			.callers_first = chosen(settings->callers_first, has_stacks && chosen(settings->children, true)),
 			.parent = &settings->parent.regex,
 			.ignore_callees = settings->ignore_callees.compiled ? &settings->ignore_callees.regex : NULL,
 		},
 		.graphs = has_stacks && request.unit != UNIT_BRANCH && settings->graph.mode != GRAPH_NONE,
+		.blocks = settings->total_cycles,
 		.hide_unresolved = settings->hide_unresolved,
 		.relative = settings->relative,
 		.only_event = settings->event,
@@ -271,6 +272,7 @@ struct error *analysis_build(struct analysis *analysis, struct key_needs further
 	TRY(check_scanned(analysis));
 	TRY(drop_idle_latency(analysis));
 	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
+	TRY(check_for_cycles(&analysis->profile));
 	stopwatch_lap(analysis->watch, "rows");
 	return NULL;
 }

@@ -1,5 +1,6 @@
 #include "modes.h"
 
+#include "format.h"
 #include "option.h"
 
 #include <elf.h>
@@ -13,6 +14,8 @@ const struct option_group mode_options = {
 	(const struct option_spec[]){
 		{ "branch-stack", 'b', NULL, "count branches (default if recorded with -b)",
 		  parse_choice, SETTING(branch_stack) },
+		{ "total-cycles", 0, NULL, "rank basic blocks by the cycles that they took",
+		  parse_bool, SETTING(total_cycles) },
 		{ "mem-mode", 0, NULL, "weigh memory accesses, as `perf mem report` does",
 		  parse_bool, SETTING(mem_mode) },
 		{ 0 },
@@ -57,8 +60,8 @@ static bool has_third_weight(u16 elf_machine)
 static struct error *choose_memory_mode(struct column_request *request,
 					const struct settings *settings, const struct scan *scan)
 {
-	if (settings->branch_stack == CHOICE_YES)
-		return error_new("--mem-mode and --branch-stack exclude each other");
+	if (settings->branch_stack == CHOICE_YES || settings->total_cycles)
+		return error_new("--mem-mode cannot be combined with a report of branches");
 	if (!scan_samples(scan, SAMPLE_DATA_SRC))
 		return error_new(
 			"--mem-mode: the recording has no memory accesses; record with -d -W, or with `perf mem record`");
@@ -69,17 +72,44 @@ static struct error *choose_memory_mode(struct column_request *request,
 	return NULL;
 }
 
+static struct error *check_total_cycles(const struct settings *settings)
+{
+	const struct column_request *columns = &settings->columns;
+
+	if (settings->branch_stack == CHOICE_NO)
+		return error_new("--total-cycles cannot be combined with --no-branch-stack");
+	if (columns->sort || columns->fields || settings->hierarchy ||
+	    format_of(settings) != FORMAT_TEXT)
+		return error_new(
+			"--total-cycles has a table of its own, which takes no --sort, --fields, --hierarchy or --format");
+	return NULL;
+}
+
 struct error *choose_mode(struct column_request *request, const struct settings *settings,
 			  const struct scan *scan)
 {
 	request->elf_machine = scan->recordings.items[0]->input.header.elf_machine;
 	if (settings->mem_mode)
 		return choose_memory_mode(request, settings, scan);
-	if (!chosen(settings->branch_stack, all_about_branches(scan)))
+	if (settings->total_cycles)
+		TRY(check_total_cycles(settings));
+	if (!chosen(settings->branch_stack, settings->total_cycles || all_about_branches(scan)))
 		return NULL;
 	if (!scan_samples(scan, SAMPLE_BRANCH_STACK))
 		return error_new("the recording has no branch stacks; record with -b or -j any");
 	request->unit = UNIT_BRANCH;
-	request->default_sort = BRANCH_SORT;
+	request->default_sort = settings->total_cycles ? field_overhead.name : BRANCH_SORT;
 	return NULL;
+}
+
+struct error *check_for_cycles(const struct profile *profile)
+{
+	if (!profile->options.blocks ||
+	    (profile->options.relative && row_filter_kinds(profile->options.filter)))
+		return NULL;
+	for (size_t event = 0; event < profile->namer->scan->events.count; event++)
+		if (profile->blocks.cycles[event])
+			return NULL;
+	return error_new(
+		"--total-cycles: no branch has a count of cycles; record with -b on a CPU that times them, such as Intel's since Skylake");
 }

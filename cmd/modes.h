@@ -6,3 +6,6 @@
 /* Sets the request's unit and what follows from it. Fails if the recording lacks the data. */
 MUST_CHECK struct error *choose_mode(struct column_request *request,
 				     const struct settings *settings, const struct scan *scan);
+
+/* Only the samples tell whether --total-cycles has anything to show. */
+MUST_CHECK struct error *check_for_cycles(const struct profile *profile);

@@ -27,7 +27,6 @@ const struct option_spec refused_options[] = {
 	REFUSE("samples", 0, NOT_BUILT),
 
 	REFUSE("branch-history", 0, NOT_BUILT),
-	REFUSE("total-cycles", 0, NOT_BUILT),
 
 	REFUSE("dump-raw-trace", 'D', NOT_BUILT),
 	REFUSE("disable-order", 0, NOT_BUILT),

@@ -82,7 +82,7 @@ struct settings {
 	u64 time_quantum; /* in nanoseconds */
 	bool nanoseconds;
 	enum choice branch_stack;
-	bool mem_mode;
+	bool mem_mode, total_cycles, branch_history;
 	bool no_itrace;
 
 	enum choice children;

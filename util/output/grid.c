@@ -220,10 +220,7 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 			const size_t start = out->count;
 
 			if (column->column->field->style == FIELD_MEAN)
-				text_printf(out, "%.1f",
-					    value ? (double)value /
-							    (double)line[member]->sums[SUM_SAMPLES]
-						  : 0);
+				text_printf(out, "%.1f", value ? row_mean(line[member], sum) : 0);
 			else
 				text_add_decimal(out, value, 1);
 			text_align_right(out, start, width);

@@ -139,7 +139,8 @@ static void add_row(const void *context, const struct row *row, struct text *out
 		label++;
 
 		const size_t start = out->count;
-		text_add_key_value(out, &job->profile->maker, column->key, &row->point);
+		text_add_key_value(out, &job->profile->maker, column->key, &row->point,
+				   row->sums[SUM_SAMPLES]);
 		json_finish_string(out, start);
 	}
 	vector_for_each(number, &job->numbers) {

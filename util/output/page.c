@@ -1,5 +1,6 @@
 #include "output/page.h"
 
+#include "output/block_table.h"
 #include "output/branch_statistics.h"
 #include "output/outline.h"
 #include "output/percent.h"
@@ -223,6 +224,14 @@ static void write_table(struct writer *writer, struct text *pending, const struc
 	grid_deinit(&job.grid);
 }
 
+static void add_blocks(struct text *out, const struct profile *profile, const struct table *table,
+		       const struct page_style *style)
+{
+	if (!style->quiet)
+		add_heading(out, &(struct grid){ .profile = profile, .table = table }, style);
+	text_add_block_table(out, profile, table->events.items[0], style);
+}
+
 void write_page(struct writer *writer, const struct profile *profile,
 		const struct page_style *style)
 {
@@ -232,8 +241,12 @@ void write_page(struct writer *writer, const struct profile *profile,
 	if (style->hierarchy)
 		hierarchy_init(&hierarchy, profile);
 	add_preamble(&pending, profile, style);
-	vector_for_each(table, &profile->tables)
-		write_table(writer, &pending, profile, table, &hierarchy, style);
+	vector_for_each(table, &profile->tables) {
+		if (profile->options.blocks)
+			add_blocks(&pending, profile, table, style);
+		else
+			write_table(writer, &pending, profile, table, &hierarchy, style);
+	}
 	text_add_branch_statistics(&pending, profile->maker.namer->scan);
 	writer_flush(writer, &pending);
 }

@@ -10,6 +10,16 @@ static void add_sum(row_numbers *numbers, const char *name, const char *suffix, 
 	vector_push(numbers, (struct row_number){ xasprintf("%s%s", name, suffix), NULL, sum });
 }
 
+static void add_classes(row_numbers *numbers, const struct column *column)
+{
+	const struct field *field = column->field;
+
+	for (u32 class = 0; class < field->class_count; class ++)
+		vector_push(numbers, (struct row_number){
+					     xasprintf("%s.%s", field->name, field->classes[class]),
+					     field, column->sum + class });
+}
+
 row_numbers row_numbers_for(const struct columns *columns)
 {
 	row_numbers numbers = { 0 };
@@ -23,6 +33,10 @@ row_numbers row_numbers_for(const struct columns *columns)
 
 		if (!field || field == &field_samples || field == &field_period)
 			continue;
+		if (field->style == FIELD_BREAKDOWN) {
+			add_classes(&numbers, column);
+			continue;
+		}
 		vector_push(&numbers,
 			    (struct row_number){ xstrdup(field->name), field, column->sum });
 		if (field->style == FIELD_SHARE && field->amount && !field->of_latency)
@@ -43,7 +57,11 @@ bool text_add_row_number(struct text *out, const struct row_number *number, cons
 {
 	if (number->sum == NO_ID)
 		return false;
-	if (number->field && number->field->style == FIELD_SHARE)
+
+	const enum field_style style = number->field ? number->field->style : FIELD_COUNT;
+	if (style == FIELD_MEAN)
+		text_add_hundredths(out, row_mean(row, number->sum));
+	else if (style != FIELD_COUNT)
 		text_add_hundredths(out, percent_of(row->sums[number->sum],
 						    profile_whole(profile, event, number->field)));
 	else

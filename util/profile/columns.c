@@ -181,6 +181,8 @@ static struct error *choose_order(column_vector *order, const struct column_requ
 		TRY(add_named(order, request->default_sort, KEYS_FIRST, request));
 	if (sort)
 		TRY(add_named(order, without_plus(sort), KEYS_FIRST, request));
+	if (request->unit == UNIT_BRANCH && mentions(sort, "symbol"))
+		add_column(order, (struct column){ .key = &key_ipc_lbr });
 	if (request->parent)
 		add_column(order, (struct column){ .key = &key_parent });
 	return NULL;

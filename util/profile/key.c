@@ -20,6 +20,7 @@ const struct key *const all_keys[] = {
 	&key_dso_size,
 	&key_cgroup,
 	&key_cgroup_id,
+	&key_ipc_null,
 	&key_time,
 	&key_code_page_size,
 	&key_local_ins_lat,
@@ -42,6 +43,7 @@ const struct key *const all_keys[] = {
 	&key_cycles,
 	&key_srcline_from,
 	&key_srcline_to,
+	&key_ipc_lbr,
 	&key_addr_from,
 	&key_addr_to,
 	&key_symbol_daddr,
@@ -89,6 +91,11 @@ struct cell cell_at(const struct cell *cell, const struct key *key, enum site si
 		storage->place.source = place_source(cell->namer, &storage->place);
 	moved.point = storage;
 	return moved;
+}
+
+struct identity cell_identify_alike(const struct cell *cell UNUSED)
+{
+	return (struct identity){ 0 };
 }
 
 struct sort_value cell_order_ascending(const struct cell *cell)

@@ -34,6 +34,7 @@ struct cell_style {
 struct cell {
 	const struct namer *namer;
 	const struct stack_names *stacks; /* NULL if the profile has none */
+	const struct blocks *blocks;	  /* likewise */
 	const struct key *key;
 	const struct point *point;
 	struct cell_style style;
@@ -77,7 +78,7 @@ extern const struct key key_dso, key_symbol, key_symoff, key_addr, key_symbol_si
 
 extern const struct key key_dso_from, key_dso_to, key_symbol_from, key_symbol_to, key_addr_from,
 	key_addr_to, key_srcline_from, key_srcline_to, key_mispredict, key_in_tx, key_abort,
-	key_cycles;
+	key_cycles, key_ipc_lbr, key_ipc_null;
 extern const struct key key_local_weight, key_weight, key_local_ins_lat, key_ins_lat,
 	key_local_p_stage_cyc, key_p_stage_cyc, key_local_retire_lat, key_retire_lat,
 	key_transaction, key_simd, key_code_page_size, key_data_page_size;
@@ -109,6 +110,9 @@ void cell_add_symbol(const struct cell *cell, struct text *out, char mark, u64 a
 /* The cell as another key sees it at another site. `storage` holds its point. */
 struct cell cell_at(const struct cell *cell, const struct key *key, enum site site,
 		    struct point *storage);
+
+/* An identify() for a key that tells no rows apart. */
+struct identity cell_identify_alike(const struct cell *cell);
 
 /* An order() for a key whose identity is a number, or else an id. */
 struct sort_value cell_order_ascending(const struct cell *cell);

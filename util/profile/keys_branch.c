@@ -1,5 +1,5 @@
 /* The keys of branch mode. Those for the two ends are the keys of code, moved there. */
-#include "profile/key.h"
+#include "profile/blocks.h"
 
 struct end {
 	enum site site;
@@ -14,9 +14,8 @@ struct end {
 
 /* Missing names are judged by the targets, so whatever needs symbols needs theirs. */
 #define NEEDS_SYMBOLS(exact_facets, first_facets)                                                  \
-	.needs.facets = { .exact = TARGET_FUNCTION | (exact_facets),                               \
-			  .first = BIT(FACET_ADDRESS) | (first_facets) },                          \
-	.needs.symbols = true
+	.needs.facets.exact = TARGET_FUNCTION | (exact_facets),                                    \
+	.needs.facets.first = BIT(FACET_ADDRESS) | (first_facets), .needs.symbols = true
 
 static struct cell at_end(const struct cell *cell, struct point *storage)
 {
@@ -286,4 +285,47 @@ const struct key key_cycles = {
 	.identify = identify_cycles,
 	.order = cell_order_descending,
 	.format = format_cycles,
+};
+
+#define IPC_TITLE "IPC   [IPC Coverage]"
+
+static void format_ipc(const struct cell *cell, struct text *out)
+{
+	const struct point *point = cell->point;
+
+	if (!point->place.symbol) {
+		text_add_char(out, '-');
+		return;
+	}
+
+	const struct throughput throughput =
+		blocks_throughput(cell->blocks, point_event(cell->namer, point), &point->place);
+	text_printf(out, "%-5.2f [%5.1f%%]", throughput.instructions_per_cycle,
+		    throughput.coverage);
+}
+
+const struct key key_ipc_lbr = {
+	.name = "ipc_lbr",
+	.title = IPC_TITLE,
+	.help = "branch mode: the target function, shown as its instructions per cycle",
+	NEEDS_SYMBOLS(BLOCK_FACETS, TARGET_ADDRESSES),
+	.needs.facets.summed = BLOCK_SUMS,
+	END(SITE_OWN, key_symbol),
+	.sorts_by = SORTS_BY_TEXT | SORTS_BY_NUMBER,
+	.order = order_function,
+	.format = format_ipc,
+};
+
+static void format_no_ipc(const struct cell *cell UNUSED, struct text *out)
+{
+	text_add(out, "-      -");
+}
+
+const struct key key_ipc_null = {
+	.name = "ipc_null",
+	.title = IPC_TITLE,
+	.help = "dashes, where ipc_lbr would be",
+	.narrow = true,
+	.identify = cell_identify_alike,
+	.format = format_no_ipc,
 };

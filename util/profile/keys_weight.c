@@ -201,11 +201,6 @@ const struct key key_transaction = {
 	VALUE_OF(FACET_TRANSACTION),
 };
 
-static struct identity identify_nothing(const struct cell *cell UNUSED)
-{
-	return (struct identity){ 0 };
-}
-
 static void format_nothing(const struct cell *cell UNUSED, struct text *out UNUSED)
 {
 }
@@ -217,7 +212,7 @@ const struct key key_simd = {
 	.help = "empty, since only undecoded Arm SPE traces have it",
 	.narrow = true,
 	.min_width = 7,
-	.identify = identify_nothing,
+	.identify = cell_identify_alike,
 	.format = format_nothing,
 };
 

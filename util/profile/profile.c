@@ -27,6 +27,8 @@ struct key_needs profile_needs(const struct profile_options *options)
 	struct key_needs needs = row_filter_needs(options->filter);
 
 	key_needs_add(&needs, &options->columns->needs);
+	if (options->blocks)
+		key_needs_add(&needs, &key_ipc_lbr.needs);
 	if (options->columns->unit == UNIT_BRANCH)
 		needs.facets.exact |= branch_filter_facets(options);
 	if (options->hide_unresolved)
@@ -136,6 +138,12 @@ void profile_init(struct profile *profile, struct namer *namer,
 	if (needs.lines)
 		look_up_lines(namer, options->workers);
 	gather_rows(profile, namer, has_stacks ? &profile->stack_names : NULL);
+	if (needs.facets.exact & BIT(FACET_BLOCK_SPAN)) {
+		blocks_init(&profile->blocks, profile);
+		profile->maker.blocks = &profile->blocks;
+	}
+	if (columns_have_key(options->columns, &key_ipc_lbr))
+		blocks_measure_throughput(&profile->blocks, namer->scan, options->workers);
 }
 
 void profile_init_coarser(struct profile *profile, const struct profile *whole,
@@ -145,6 +153,7 @@ void profile_init_coarser(struct profile *profile, const struct profile *whole,
 	profile->options.columns = columns;
 	profile->options.graphs = false;
 	gather_rows(profile, whole->maker.namer, whole->maker.stacks);
+	profile->maker.blocks = whole->maker.blocks;
 }
 
 void profile_deinit(struct profile *profile)
@@ -158,6 +167,7 @@ void profile_deinit(struct profile *profile)
 		part_rows_deinit(part);
 	vector_deinit(&profile->tables);
 	vector_deinit(&profile->parts);
+	blocks_deinit(&profile->blocks);
 	stack_names_deinit(&profile->stack_names);
 	free(profile->totals);
 	name_tally_deinit(&profile->unnamed);

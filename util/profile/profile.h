@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "profile/blocks.h"
 #include "profile/part_rows.h"
 
 enum grouping {
@@ -23,6 +24,7 @@ struct profile_options {
 	const struct row_filter *filter;
 	struct stack_naming stacks;
 	bool graphs; /* call graphs will be asked for */
+	bool blocks; /* basic blocks will be asked for */
 	enum kept_stacks keeps_stacks;
 	bool has_stacks;	/* the recordings do */
 	const char *only_event; /* or NULL */
@@ -52,6 +54,7 @@ struct profile {
 	struct profile_options options;
 	struct namer *namer; /* for those who ask it for source lines */
 	struct stack_names stack_names;
+	struct blocks blocks;
 	struct row_maker maker;
 	VECTOR(struct part_rows) parts; /* as the scan's; the first has the rows of all */
 

@@ -85,13 +85,14 @@ void row_write(const struct row_maker *maker, const struct point *point, struct 
 }
 
 void text_add_key_value(struct text *out, const struct row_maker *maker, const struct key *key,
-			const struct point *point)
+			const struct point *point, u64 samples)
 {
 	struct cell cell = row_cell(maker, key, point);
 	const size_t start = out->count;
 	size_t blanks = 0;
 
 	cell.style.bare = true;
+	cell.samples = samples;
 	key->format(&cell, out);
 	while (out->count > start && vector_last(out) == ' ')
 		out->count--;

@@ -14,6 +14,7 @@ struct row {
 struct row_maker {
 	const struct namer *namer;
 	const struct stack_names *stacks; /* or NULL */
+	const struct blocks *blocks;	  /* likewise */
 	const struct columns *columns;
 	struct tally_shape shape;
 };
@@ -58,18 +59,25 @@ static inline void rows_prefetch(const struct row *far, const struct row *near)
 	__builtin_prefetch(near->point.observation + 4);
 }
 
+static inline double row_mean(const struct row *row, u32 sum)
+{
+	return row->sums[sum] ? (double)row->sums[sum] / (double)row->sums[SUM_SAMPLES] : 0;
+}
+
 /* The first 32 bits of a key. */
 u32 row_key_event(const u64 *key);
 void row_key_set_event(u64 *key, u32 event);
 
 /* A key's value as the table shows it, but whole, and without marks or padding. */
 void text_add_key_value(struct text *out, const struct row_maker *maker, const struct key *key,
-			const struct point *point);
+			const struct point *point, u64 samples);
 
 static inline struct cell row_cell(const struct row_maker *maker, const struct key *key,
 				   const struct point *point)
 {
-	return (struct cell){
-		.namer = maker->namer, .stacks = maker->stacks, .key = key, .point = point
-	};
+	return (struct cell){ .namer = maker->namer,
+			      .stacks = maker->stacks,
+			      .blocks = maker->blocks,
+			      .key = key,
+			      .point = point };
 }

@@ -38,7 +38,7 @@ static u32 take_label(struct grower *grower, struct labels *labels)
 
 static void add_value(struct grower *grower, const struct key *key, const struct point *point)
 {
-	text_add_key_value(&grower->label, &grower->profile->maker, key, point);
+	text_add_key_value(&grower->label, &grower->profile->maker, key, point, 1);
 	text_add_char(&grower->label, '\0');
 }
 

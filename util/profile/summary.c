@@ -16,7 +16,8 @@ static struct summary_row summarize_row(struct summary *summary, const struct pr
 	vector_for_each(column, &profile->options.columns->shown) {
 		if (!column->key)
 			continue;
-		text_add_key_value(values, &profile->maker, column->key, &row->point);
+		text_add_key_value(values, &profile->maker, column->key, &row->point,
+				   row->sums[SUM_SAMPLES]);
 		text_add_char(values, '\0');
 	}
 	return (struct summary_row){
