@@ -117,6 +117,8 @@ static struct error *check_views(const struct analysis *analysis)
 	if ((settings->latency || facets & BIT(FACET_PARALLELISM)) && !scan_has_switches(scan))
 		return error_new(
 			"the recording does not say how many tasks were running; record with --latency or --switch-events");
+	if (facets & BIT(FACET_PARALLELISM) && settings->inspect.input_order)
+		return error_new("--disable-order: latency and parallelism need the order of time");
 	if (facets & BIT(FACET_TIME) && !scan_samples(scan, SAMPLE_TIME))
 		return error_new(
 			"the key 'time': the recording has no time stamps; record with -T");
@@ -160,9 +162,10 @@ struct error *analysis_plan(struct analysis *analysis)
 	request.children =
 		has_stacks && request.unit == UNIT_SAMPLE && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
-	request.latency = settings->latency		       ? LATENCY_FIRST
-			  : scan_has_switches(&analysis->scan) ? LATENCY_AFTER_OVERHEAD
-							       : LATENCY_NOWHERE;
+	request.latency = settings->latency ? LATENCY_FIRST
+			  : scan_has_switches(&analysis->scan) && !settings->inspect.input_order
+				  ? LATENCY_AFTER_OVERHEAD
+				  : LATENCY_NOWHERE;
 	analysis->request = request;
 	TRY(columns_init(&analysis->columns, &request));
 	TRY(plan_traces(analysis));

@@ -2,6 +2,7 @@
 
 #include "destination.h"
 #include "notes.h"
+#include "output/dump.h"
 #include "output/header_text.h"
 #include "output/record_counts.h"
 #include "output/task_tree.h"
@@ -13,6 +14,7 @@ struct inspection {
 	const struct settings *settings;
 	struct recording *recording;
 	struct writer *writer;
+	struct dump *dump;
 	struct {
 		alignas(64) struct sample_counts samples; /* a cache line each */
 	} workers[WORKER_LIMIT];
@@ -30,7 +32,7 @@ static bool shows_header(const struct inspect_settings *inspect)
 
 bool inspection_replaces_report(const struct inspect_settings *inspect)
 {
-	return inspect->header_only || inspect->stats || lists_tasks(inspect);
+	return inspect->header_only || inspect->stats || inspect->dump || lists_tasks(inspect);
 }
 
 static void count_samples(void *context, unsigned worker, const struct sample_batch *batch)
@@ -90,6 +92,31 @@ static void show_tasks(struct inspection *inspection)
 			inspection->settings->workers);
 }
 
+static void replay_all(void *context, const struct record *records, size_t count)
+{
+	machine_apply(&((struct inspection *)context)->recording->machine, records, count);
+}
+
+static void dump_round(void *context, struct ordered_record *const *records, size_t count)
+{
+	dump_add(((struct inspection *)context)->dump, records, count);
+}
+
+static void show_records(struct inspection *inspection)
+{
+	const struct settings *settings = inspection->settings;
+	struct recording *recording = inspection->recording;
+	struct sample_counts samples = { 0 };
+
+	inspection->dump = dump_create(inspection->writer, &recording->input, &recording->machine,
+				       settings->workers);
+	read_into(inspection, (struct sink){ .records = replay_all,
+					     .round = dump_round,
+					     .ignores_times = settings->inspect.input_order });
+	dump_destroy(inspection->dump, &samples);
+	write_counts(inspection, &samples);
+}
+
 static void inspect_recording(const struct settings *settings, struct recording *recording,
 			      struct writer *writer)
 {
@@ -99,19 +126,24 @@ static void inspect_recording(const struct settings *settings, struct recording 
 
 	if (shows_header(inspect))
 		text_add_header(&header, &recording->input, inspect->full_header);
+	else if (inspect->dump && !settings->quiet)
+		text_add(&header, HEADER_HINT);
 	writer_flush(writer, &header);
 	if (inspect->header_only)
 		return;
 	if (inspect->stats)
 		show_counts(&inspection);
+	else if (inspect->dump)
+		show_records(&inspection);
 	else
 		show_tasks(&inspection);
 }
 
 static struct error *check_choice(const struct inspect_settings *inspect)
 {
-	if (inspect->stats + lists_tasks(inspect) + inspect->thread_counts > 1)
-		return error_new("choose one of --stats, --tasks or --mmaps, and --threads");
+	if (inspect->stats + lists_tasks(inspect) + inspect->dump + inspect->thread_counts > 1)
+		return error_new(
+			"choose one of --stats, --tasks or --mmaps, --dump-raw-trace, and --threads");
 	return NULL;
 }
 

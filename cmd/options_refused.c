@@ -28,7 +28,5 @@ const struct option_spec refused_options[] = {
 
 	REFUSE("branch-history", 0, NOT_BUILT),
 
-	REFUSE("dump-raw-trace", 'D', NOT_BUILT),
-	REFUSE("disable-order", 0, NOT_BUILT),
 	{ 0 },
 };

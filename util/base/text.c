@@ -52,6 +52,16 @@ void text_add_hex(struct text *text, u64 value, unsigned digits)
 		out[digits] = "0123456789abcdef"[value & 15];
 }
 
+void text_add_byte_size(struct text *text, u64 bytes)
+{
+	const char *unit = "BKMG";
+
+	for (; bytes >= 2 * KiB && unit[1]; unit++)
+		bytes /= KiB;
+	text_add_decimal(text, bytes, 1);
+	text_add_char(text, *unit);
+}
+
 void text_add_hundredths(struct text *text, double value)
 {
 	/* The 64-bit mantissa holds the product exactly, so ties round to even as in printf(). */

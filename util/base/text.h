@@ -50,6 +50,9 @@ static inline void text_add_signed(struct text *text, s64 value)
 	text_add_decimal(text, value < 0 ? -(u64)value : (u64)value, 1);
 }
 
+/* Such as `24G`. As in perf, there is never one of a unit: a gigabyte is 1024M. */
+void text_add_byte_size(struct text *text, u64 bytes);
+
 /* As printf("%.2f") for a value that is not negative. */
 void text_add_hundredths(struct text *text, double value);
 

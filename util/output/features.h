@@ -24,6 +24,3 @@ static inline void add_feature_string(struct text *out, const char *before, stru
 /* Runs once for each item of a list that starts with its length. */
 #define for_each_listed(section)                                                                   \
 	for (u32 left_ = cursor_u32(section); left_ && !(section)->failed; left_--)
-
-/* Such as `24G`. */
-void text_add_byte_size(struct text *out, u64 bytes);

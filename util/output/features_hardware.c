@@ -4,15 +4,6 @@
 
 #define FIRST_VERSION_WITH_DOMAIN_NAMES 17
 
-void text_add_byte_size(struct text *out, u64 bytes)
-{
-	const char *unit = "BKMG";
-
-	for (; bytes >= 2 * KiB && unit[1]; unit++)
-		bytes /= KiB;
-	text_printf(out, "%" PRIu64 "%c", bytes, *unit);
-}
-
 static void add_siblings(struct text *out, const char *label, struct cursor *section)
 {
 	for_each_listed(section)

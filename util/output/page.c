@@ -29,9 +29,7 @@ static void add_preamble(struct text *out, const struct profile *profile,
 			 const struct page_style *style)
 {
 	if (!style->quiet && !style->follows_header)
-		text_add(
-			out,
-			"# To display the perf.data header info, please use --header/--header-only options.\n#\n");
+		text_add(out, HEADER_HINT);
 	vector_for_each(column, &profile->options.columns->shown) {
 		const char *value =
 			column->key ? sole_value(profile->options.filter, column->key) : NULL;

@@ -5,6 +5,9 @@
 #include "output/grid.h"
 #include "output/writer.h"
 
+#define HEADER_HINT                                                                                \
+	"# To display the perf.data header info, please use --header/--header-only options.\n#\n"
+
 struct page_style {
 	struct grid_style grid;
 	struct graph_style graph;

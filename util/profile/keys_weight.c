@@ -128,17 +128,10 @@ const struct key key_retire_lat = {
 
 void text_add_page_size(struct text *out, u64 size)
 {
-	const char *unit = "BKMG";
-
-	if (!size) {
+	if (size)
+		text_add_byte_size(out, size);
+	else
 		text_add(out, "N/A");
-		return;
-	}
-	/* perf never counts one of a unit: a gigabyte is 1024M. */
-	for (; size >= 2 * KiB && unit[1]; unit++)
-		size /= KiB;
-	text_add_decimal(out, size, 1);
-	text_add_char(out, *unit);
 }
 
 static void format_page_size(const struct cell *cell, struct text *out)

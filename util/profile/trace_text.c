@@ -1,6 +1,7 @@
 /* Gives the values of tracepoints their text: each distinct one once, in parallel. */
 #include "profile/namer.h"
 
+#include <ctype.h>
 #include <stdalign.h>
 
 #define VALUES_PER_TASK 512
@@ -94,14 +95,21 @@ static const char *keep(struct arena *arena, const char *text)
 	return arena_string(arena, text, strlen(text));
 }
 
-/* The rest of the word that starts with `NAME=` or `NAME:`. NULL if there is none. */
+/* After a blank may come prose, as in `work struct 0x...`, so that needs a number or a flag. */
+static bool introduces_value(const char *joint)
+{
+	if (*joint == ' ')
+		return isdigit((u8)joint[1]) || isupper((u8)joint[1]) || joint[1] == '-';
+	return *joint == '=' || (*joint == ':' && joint[1] != ' ');
+}
+
+/* What follows `NAME=`, `NAME:` or `NAME `. NULL if the text has none of them. */
 static const char *labelled_word(const char *text, const char *name)
 {
 	const size_t length = strlen(name);
 
 	for (const char *at = text; (at = strstr(at, name)); at += length)
-		if ((at == text || at[-1] == ' ') &&
-		    (at[length] == '=' || (at[length] == ':' && at[length + 1] != ' ')))
+		if ((at == text || at[-1] == ' ') && introduces_value(at + length))
 			return at + length + 1;
 	return NULL;
 }

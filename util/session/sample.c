@@ -89,11 +89,10 @@ static struct registers take_registers(struct cursor *cursor, u64 mask)
 static void take_user_stack(struct cursor *cursor, struct sample_details *details)
 {
 	details->user_stack_capacity = cursor_u64(cursor);
-	if (!details->user_stack_capacity)
-		return;
 
 	struct cursor copy = cursor_slice(cursor, details->user_stack_capacity);
-	details->user_stack = cursor_slice(&copy, cursor_u64(cursor));
+	details->user_stack =
+		cursor_slice(&copy, details->user_stack_capacity ? cursor_u64(cursor) : 0);
 	cursor->failed |= copy.failed;
 }
 

@@ -13,6 +13,8 @@ struct sample_batch {
 	struct sample_details details[SAMPLE_BATCH];
 };
 
+struct ordered_record;
+
 struct sink {
 	void *context;
 
@@ -28,6 +30,13 @@ struct sink {
 
 	/* Optional: sees each sample first, in order, and drops it by returning false. */
 	bool (*admits)(void *context, const struct sample *sample);
+
+	/*
+	 * Optional, and in place of samples(): every record, undecoded, a round at a time and in
+	 * order, after records() has had that round. The bytes are the sink's to change.
+	 */
+	void (*round)(void *context, struct ordered_record *const *records, size_t count);
+	bool ignores_times; /* so that the order is that of the input */
 
 	/* Optional. `total` is 0 for a pipe. Never concurrent. */
 	void (*progress)(void *context, u64 bytes_read, u64 total);

@@ -28,6 +28,7 @@ struct walker {
 	struct order order;
 	struct sequencer *sequencer; /* NULL unless samples are put in order */
 	ordered_batch_vector sequenced;
+	VECTOR(struct ordered_record *) round; /* for a sink that takes every record */
 };
 
 static void walk_records(struct walker *walker, struct framer *framer, struct block *block);
@@ -48,9 +49,13 @@ static void take_effect(void *context, const struct ordered_record *const *queue
 	size_t changes = 0;
 
 	for (size_t i = 0; i < count; i++) {
+		if (walker->sink->round)
+			vector_push(&walker->round, (struct ordered_record *)queued[i]);
 		if (load_u32(queued[i]->bytes, header->swap) == RECORD_SAMPLE)
 			continue;
 		records[changes] = record_at(&header->events, queued[i]->bytes, header->swap);
+		if (walker->sink->round && !record_is_whole(&records[changes]))
+			continue;
 		records[changes].when = queued[i]->when;
 		records[changes++].position = queued[i]->position;
 	}
@@ -73,6 +78,10 @@ static void end_round(struct walker *walker)
 	order_release(&walker->order, take_effect, walker);
 	if (walker->sequencer)
 		order_release(&walker->order, sequence, walker);
+	if (walker->round.count)
+		walker->sink->round(walker->sink->context, walker->round.items,
+				    walker->round.count);
+	walker->round.count = 0;
 	order_end_round(&walker->order);
 	pipeline_set_rounds_ended(walker->pipeline, walker->order.now.round);
 }
@@ -129,8 +138,8 @@ static void walk_samples(struct walker *walker, struct block *block)
 {
 	const struct header *header = walker->header;
 	const struct event_list *events = &header->events;
-	const bool one_by_one =
-		walker->sequencer || !events->all.count || events->time_offsets_differ;
+	const bool queues = walker->sequencer || walker->sink->round;
+	const bool one_by_one = queues || !events->all.count || events->time_offsets_differ;
 	const size_t time_offset = one_by_one ? 0 : events->all.items[0]->sample.time;
 	const u8 *const buffer = block->buffer, *const end = buffer + block->end;
 	const size_t start = block->walked;
@@ -154,7 +163,7 @@ static void walk_samples(struct walker *walker, struct block *block)
 			const u64 time = sample_time(header, at, frame.size);
 
 			newest = order_newer(newest, time);
-			if (walker->sequencer)
+			if (queues)
 				order_add(&walker->order, at, frame.size, time,
 					  block_position(block, at - buffer));
 		}
@@ -205,6 +214,8 @@ static bool inflate(struct walker *walker, struct cursor payload, struct input_p
 		if (ZSTD_isError(ZSTD_decompressStream(walker->zstd, &out, &in)))
 			return false;
 		block->end = out.pos;
+		if (walker->sink->round)
+			block->position = position;
 		more = in.pos < in.size || out.pos == out.size;
 		walk_records(walker, &walker->inflated_framer, block);
 	}
@@ -248,8 +259,8 @@ static void update_timing(struct walker *walker)
 {
 	const struct event_list *events = &walker->header->events;
 
-	walker->order.now.timed =
-		events->all.count && events->all.items[0]->attr.flags & ATTR_SAMPLE_ID_ALL;
+	walker->order.now.timed = !walker->sink->ignores_times && events->all.count &&
+				  events->all.items[0]->attr.flags & ATTR_SAMPLE_ID_ALL;
 }
 
 static bool change_header(struct walker *walker, const struct record *record)
@@ -263,6 +274,12 @@ static bool change_header(struct walker *walker, const struct record *record)
 	pipeline_resume(walker->pipeline);
 	update_timing(walker);
 	return valid;
+}
+
+static void queue(struct walker *walker, const struct record *record)
+{
+	order_add(&walker->order, record->body.at - RECORD_HEADER_SIZE, record->header.size,
+		  record->time, record->position);
 }
 
 /* False if the record is malformed. */
@@ -305,8 +322,8 @@ static bool act_on(struct walker *walker, struct framer *framer, const struct re
 	default:
 		break;
 	}
-	order_add(&walker->order, record->body.at - RECORD_HEADER_SIZE, record->header.size,
-		  record->time, record->position);
+	if (!walker->sink->round)
+		queue(walker, record);
 	return true;
 }
 
@@ -324,13 +341,16 @@ static void walk_records(struct walker *walker, struct framer *framer, struct bl
 			record_at(&header->events, block->buffer + block->walked, header->swap);
 		record.position = block_position(block, block->walked);
 		block->walked += frame.size;
+		walker->order.now.position++;
+		if (walker->sink->round && frame.type != RECORD_COMPRESSED &&
+		    frame.type != RECORD_COMPRESSED2)
+			queue(walker, &record);
 		if (!record_type_name(frame.type)) {
 			walker->counts->unknown_records++;
 			continue;
 		}
 
 		walker->counts->records[frame.type]++;
-		walker->order.now.position++;
 		if (!act_on(walker, framer, &record))
 			damage_add(&walker->input->damage, record.position,
 				   "a %s record is malformed", record_type_name(frame.type));
@@ -390,6 +410,9 @@ void walker_walk(struct walker *walker, struct block *block, unsigned worker)
 	framer_enter(&walker->framer, block);
 	walk_records(walker, &walker->framer, block);
 	submit_block(walker, &walker->framer, block);
+	/* Without times there is nothing to wait for. */
+	if (walker->sink->round && !walker->order.now.timed)
+		end_round(walker);
 	if (ends_stream)
 		end_stream(walker, end, read_error);
 	if (walker->sink->progress)
@@ -426,6 +449,7 @@ void walker_destroy(struct walker *walker)
 {
 	sequencer_destroy(walker->sequencer);
 	vector_deinit(&walker->sequenced);
+	vector_deinit(&walker->round);
 	order_deinit(&walker->order);
 	framer_deinit(&walker->framer);
 	framer_deinit(&walker->inflated_framer);

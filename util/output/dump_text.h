@@ -1,0 +1,24 @@
+/* What a dump says about a record after its type. Each adds whole lines. */
+#pragma once
+
+#include "base/text.h"
+#include "session/header.h"
+#include "session/sample.h"
+
+void text_add_record_body(struct text *out, const struct header *header,
+			  const struct record *record);
+
+/* `bytes` is the record that the sample was decoded from. */
+void text_add_sample_body(struct text *out, const struct header *header,
+			  const struct sample *sample, const u8 *bytes);
+
+/* A word of a call chain. */
+void text_add_chain_entry(struct text *out, size_t index, u64 address);
+
+/* As printf("%#x"). */
+static inline void text_add_prefixed_hex(struct text *out, u64 value)
+{
+	if (value)
+		text_append(out, "0x", 2);
+	text_add_hex(out, value, 1);
+}
