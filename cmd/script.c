@@ -23,8 +23,9 @@ static struct error *print_samples(struct analysis *analysis, struct input *inpu
 	/* For the notes: the scan may have had no need to unwind. */
 	vector_for_each(part, &analysis->scan.parts)
 		(*part)->unwinding = (struct unwind_counts){ 0 };
-	analysis->scan.parts.items[0]->unwinding = write_script(
-		&destination.writer, &analysis->namer, input, &options, &settings->script);
+	analysis->scan.parts.items[0]->unwinding =
+		write_script(&destination.writer, &analysis->scan, &analysis->namer, input,
+			     &options, &settings->script);
 	stopwatch_lap(analysis->watch, "print");
 	return destination_close(&destination);
 }
@@ -150,7 +151,7 @@ const struct command script_command = {
 	.usage = "script [OPTIONS]",
 	.summary = "print every sample in time order, as perf script does",
 	.options = (const struct option_group *const[]){ &input_options, &script_options,
-							 &filter_options, &symbol_options,
-							 &general_options, NULL },
+							 &filter_options, &trace_options,
+							 &symbol_options, &general_options, NULL },
 	.run = run_script,
 };

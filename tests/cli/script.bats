@@ -177,3 +177,26 @@ record_inlined() {
 	done
 	script_like_perf -f -i "$CORPUS/quipper-branch-spec.data" -F ip,brstack
 }
+
+@test "a memory access is spelt out" {
+	mkrecording <<<$'event name=e fields=+data_src\nsample data_src=0x10268100142'
+	prints -F data_src "10268100142 |OP LOAD|LVL L1 hit|SNP None|TLB L1 or L2 hit|LCK No|BLK N/A"
+}
+
+@test "a tracepoint has its text, and keeps its stack when fields are added" {
+	require_recording
+	record -g -e sched:sched_process_exec,sched:sched_process_exit -- /bin/true ||
+		skip "tracepoints cannot be recorded"
+	script_like_perf -G
+	assert_contains "${lines[0]}" "sched:sched_process_exec: filename=/bin/true pid="
+	script_like_perf -F event --switch-on sched:sched_process_exec
+	assert_rows <<<"sched:sched_process_exit:"
+	report script -F +pid
+	assert_contains "${lines[1]}" "([kernel.kallsyms])"
+}
+
+@test "public tracepoints have perf's text" {
+	require_corpus
+	require_reference_perf
+	script_like_perf -f -i "$CORPUS/mstrace-pipe-user-events.data" -F tid,time,trace
+}

@@ -32,6 +32,7 @@ struct script {
 	const struct namer *namer;
 	const struct script_style *style;
 	struct stack_naming naming;
+	struct describing *tracepoints;
 	VECTOR(struct event_style) events;
 	u64 time_origin; /* unless times are absolute; then there is only one worker */
 	struct printer printers[WORKER_LIMIT];
@@ -40,7 +41,7 @@ struct script {
 /* One sample that is being printed. */
 struct entry {
 	struct script *script;
-	struct printer *printer;
+	unsigned worker;
 	struct text *out;
 	struct replayer *replayer;
 	const struct sample *sample;
@@ -146,11 +147,25 @@ static void add_head(const struct entry *entry)
 		text_append(out, entry->event->label.items, entry->event->label.count);
 }
 
+static void add_data_source(const struct entry *entry)
+{
+	const struct point point = replayer_point(entry->replayer);
+
+	text_add_script_address(entry->out, entry->sample->details->data_source);
+	text_add_char(entry->out, ' ');
+	text_add_access(entry->out,
+			&(struct cell){ .namer = entry->script->namer, .point = &point });
+}
+
 static void add_data(const struct entry *entry)
 {
 	const struct sample *sample = entry->sample;
 	struct text *out = entry->out;
 
+	if (has(entry, SCRIPT_TRACE))
+		text_add_escaped(out,
+				 trace_text_of(entry->script->tracepoints, sample, entry->worker)
+					 ?: "");
 	if (has(entry, SCRIPT_ADDR))
 		text_add_script_address(out, sample->address);
 	if (has(entry, SCRIPT_ADDR) && entry->event->faults) {
@@ -159,6 +174,8 @@ static void add_data(const struct entry *entry)
 		text_add_script_place(out, entry->script->namer, &place,
 				      entry->event->fields & ~BIT(SCRIPT_SRCLINE));
 	}
+	if (has(entry, SCRIPT_DATA_SRC))
+		add_data_source(entry);
 	if (has(entry, SCRIPT_WEIGHT))
 		add_number(out, sample->details->weight, SCRIPT_NUMBER_WIDTH);
 	if (has(entry, SCRIPT_INS_LAT))
@@ -257,7 +274,7 @@ static void add_tail(const struct entry *entry)
 
 static struct frame_printer *frame_printer_for(const struct entry *entry)
 {
-	struct printer *printer = entry->printer;
+	struct printer *printer = &entry->script->printers[entry->worker];
 
 	vector_for_each(frames, &printer->frames)
 		if (frames->fields == entry->event->fields)
@@ -287,7 +304,7 @@ static void print_batch(void *context, unsigned worker, u64 turn, struct replaye
 	struct script *script = context;
 	struct printer *printer = &script->printers[worker];
 	struct entry entry = {
-		.script = script, .printer = printer, .out = &printer->out, .replayer = replayer
+		.script = script, .worker = worker, .out = &printer->out, .replayer = replayer
 	};
 
 	while (!script->writer->failure && (entry.sample = replayer_next(replayer))) {
@@ -339,6 +356,8 @@ struct key_needs script_needs(const struct script_style *style, const struct eve
 
 		if (fields & BIT(SCRIPT_SYM))
 			key_needs_add(&needs, &key_symbol.needs);
+		if (fields & BIT(SCRIPT_DATA_SRC))
+			needs.facets.first |= BIT(FACET_DATA_SOURCE);
 		if (lines)
 			key_needs_add(&needs, &key_srcline.needs);
 		/* Source is looked up in bulk, so all frames have to be known beforehand. */
@@ -348,8 +367,8 @@ struct key_needs script_needs(const struct script_style *style, const struct eve
 	return needs;
 }
 
-struct unwind_counts write_script(struct writer *writer, struct namer *namer, struct input *input,
-				  const struct replay_options *options,
+struct unwind_counts write_script(struct writer *writer, struct scan *scan, struct namer *namer,
+				  struct input *input, const struct replay_options *options,
 				  const struct script_style *style)
 {
 	const struct stack_naming naming = {
@@ -364,6 +383,7 @@ struct unwind_counts write_script(struct writer *writer, struct namer *namer, st
 
 	look_up_frames(namer, &naming, options->workers);
 	describe_events(&script);
+	script.tracepoints = describing_start(scan, namer, options->workers);
 	if (style->time_base != TIME_ABSOLUTE)
 		replay.workers = 1;
 	writer_restart(writer);
@@ -378,5 +398,6 @@ struct unwind_counts write_script(struct writer *writer, struct namer *namer, st
 	vector_for_each(event, &script.events)
 		text_deinit(&event->label);
 	vector_deinit(&script.events);
+	describing_finish(script.tracepoints);
 	return counts;
 }

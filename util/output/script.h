@@ -21,6 +21,6 @@ struct script_style {
 struct key_needs script_needs(const struct script_style *style, const struct event_list *events);
 
 /* For `input` and the result, see replay_run(). */
-struct unwind_counts write_script(struct writer *writer, struct namer *namer, struct input *input,
-				  const struct replay_options *options,
+struct unwind_counts write_script(struct writer *writer, struct scan *scan, struct namer *namer,
+				  struct input *input, const struct replay_options *options,
 				  const struct script_style *style);

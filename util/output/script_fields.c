@@ -7,8 +7,9 @@
 	 BIT(SCRIPT_EVENT))
 #define CODE_FIELDS (BIT(SCRIPT_IP) | BIT(SCRIPT_SYM) | BIT(SCRIPT_SYMOFF) | BIT(SCRIPT_DSO))
 #define MEMORY_FIELDS                                                                              \
-	(BIT(SCRIPT_ADDR) | BIT(SCRIPT_WEIGHT) | BIT(SCRIPT_INS_LAT) | BIT(SCRIPT_RETIRE_LAT) |    \
-	 BIT(SCRIPT_PHYS_ADDR) | BIT(SCRIPT_DATA_PAGE_SIZE) | BIT(SCRIPT_CODE_PAGE_SIZE))
+	(BIT(SCRIPT_ADDR) | BIT(SCRIPT_DATA_SRC) | BIT(SCRIPT_WEIGHT) | BIT(SCRIPT_INS_LAT) |      \
+	 BIT(SCRIPT_RETIRE_LAT) | BIT(SCRIPT_PHYS_ADDR) | BIT(SCRIPT_DATA_PAGE_SIZE) |             \
+	 BIT(SCRIPT_CODE_PAGE_SIZE))
 #define ADDRESS_FIELDS                                                                             \
 	(BIT(SCRIPT_IP) | BIT(SCRIPT_ADDR) | BIT(SCRIPT_BRSTACK) | BIT(SCRIPT_BRSTACKSYM))
 
@@ -26,8 +27,9 @@ static const struct {
 	[SCRIPT_TIME] = { "time", SAMPLE_TIME, "-T" },
 	[SCRIPT_PERIOD] = { "period" },
 	[SCRIPT_EVENT] = { "event" },
-	[SCRIPT_TRACE] = { "trace" },
+	[SCRIPT_TRACE] = { "trace", SAMPLE_RAW },
 	[SCRIPT_ADDR] = { "addr", SAMPLE_ADDR, "-d" },
+	[SCRIPT_DATA_SRC] = { "data_src", SAMPLE_DATA_SRC, "-d" },
 	[SCRIPT_WEIGHT] = { "weight", SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT, "-W" },
 	[SCRIPT_INS_LAT] = { "ins_lat", SAMPLE_WEIGHT_STRUCT, "-W" },
 	[SCRIPT_RETIRE_LAT] = { "retire_lat", SAMPLE_WEIGHT_STRUCT, "-W" },

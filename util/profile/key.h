@@ -118,6 +118,9 @@ struct identity cell_identify_alike(const struct cell *cell);
 struct sort_value cell_order_ascending(const struct cell *cell);
 struct sort_value cell_order_descending(const struct cell *cell);
 
+/* All that FACET_DATA_SOURCE says, as `|OP LOAD|LVL L1 hit|...`. */
+void text_add_access(struct text *out, const struct cell *cell);
+
 /* Such as `4K`, or `N/A` for 0. */
 void text_add_page_size(struct text *out, u64 size);
 

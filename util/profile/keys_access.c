@@ -356,3 +356,23 @@ const struct field field_dtlb = {
 	.help = "--mem-mode: the share of each outcome of translation",
 	BREAKDOWN(classify_tlb, "L1-Hit", "L2-Hit", "L?-Hit", "Miss"),
 };
+
+void text_add_access(struct text *out, const struct cell *cell)
+{
+	static const char *const operations[] = { "N/A", "LOAD", "STORE", "PFETCH", "EXEC", "No" };
+	static const struct {
+		const char *label;
+		const struct key *key;
+	} parts[] = { { "|LVL ", &key_mem },
+		      { "|SNP ", &key_snoop },
+		      { "|TLB ", &key_tlb },
+		      { "|LCK ", &key_locked },
+		      { "|BLK ", &key_blocked } };
+
+	text_add(out, "|OP ");
+	text_add(out, operations[__builtin_ctz(OPERATION(source_of(cell)) | EXECUTE << 1)]);
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		text_add(out, parts[i].label);
+		parts[i].key->format(cell, out);
+	}
+}

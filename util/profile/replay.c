@@ -7,6 +7,7 @@ struct replay {
 	const struct replay_options *options;
 	replay_task *task;
 	void *context;
+	struct gate gate;
 	struct replayer *replayers[WORKER_LIMIT]; /* NULL until the worker gets samples */
 };
 
@@ -97,9 +98,7 @@ struct sample_frames replayer_frames(struct replayer *replayer)
 	return stack_reader_frames(replayer->stack_reader, replayer->sample, replayer->task);
 }
 
-/* Row filters look at observations, so the sample is made into one with the facets that they use.
- */
-static bool row_filter_allows(struct replayer *replayer)
+struct point replayer_point(struct replayer *replayer)
 {
 	const struct namer *namer = replayer->replay->namer;
 	const struct facet_layout *layout = &namer->scan->layout;
@@ -115,8 +114,16 @@ static bool row_filter_allows(struct replayer *replayer)
 	facet_set(layout, observation, FACET_CPU, (u32)sample->cpu);
 	facet_set(layout, observation, FACET_PARALLELISM, sample->details->parallelism);
 	facet_set(layout, observation, FACET_IP, sample->ip);
-	return !row_filter_rejects(replayer->replay->options->row_filter,
-				   &(struct cell){ .namer = namer, .point = &point },
+	facet_set(layout, observation, FACET_DATA_SOURCE, sample->details->data_source);
+	return point;
+}
+
+static bool row_filter_allows(struct replayer *replayer)
+{
+	const struct point point = replayer_point(replayer);
+	const struct cell cell = { .namer = replayer->replay->namer, .point = &point };
+
+	return !row_filter_rejects(replayer->replay->options->row_filter, &cell,
 				   &replayer->filter_cache);
 }
 
@@ -138,6 +145,11 @@ const struct sample *replayer_next(struct replayer *replayer)
 	return NULL;
 }
 
+static bool admits(void *context, const struct sample *sample)
+{
+	return gate_admits(&((struct replay *)context)->gate, sample->event);
+}
+
 static void take_samples(void *context, unsigned worker, const struct sample_batch *batch)
 {
 	struct replay *replay = context;
@@ -156,12 +168,19 @@ struct unwind_counts replay_run(const struct namer *namer, struct input *input,
 				void *context)
 {
 	struct replay replay = {
-		.namer = namer, .options = options, .task = task, .context = context
+		.namer = namer,
+		.options = options,
+		.task = task,
+		.context = context,
+		.gate = gate_for(&options->sample_filter->switches, &input->header.events),
 	};
-	const struct sink sink = { .context = &replay,
-				   .records = ignore_records,
-				   .samples = take_samples,
-				   .ordered = true };
+	const struct sink sink = {
+		.context = &replay,
+		.records = ignore_records,
+		.samples = take_samples,
+		.admits = replay.gate.on || replay.gate.off ? admits : NULL,
+		.ordered = true,
+	};
 	struct unwind_counts sum = { 0 };
 
 	session_read(input, &sink, options->stacks.stitch_lbr ? 1 : options->workers);

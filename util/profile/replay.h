@@ -36,4 +36,7 @@ struct place replayer_place(struct replayer *replayer);
 /* The same for another address that it mentions. */
 struct place replayer_place_of(struct replayer *replayer, u64 address);
 
+/* As an observation, for filters and for the keys of its task and its memory access. */
+struct point replayer_point(struct replayer *replayer);
+
 struct sample_frames replayer_frames(struct replayer *replayer);

@@ -5,6 +5,8 @@
 #include <stdalign.h>
 
 #define VALUES_PER_TASK 512
+/* Past this many, a worker that goes sample by sample forgets the texts that it has made. */
+#define RECENT_VALUES 16384
 #define NOT_APPLICABLE "N/A"
 
 struct kernel {
@@ -21,9 +23,11 @@ struct event_state {
 struct scribe {
 	alignas(64) struct trace_decoder **decoders; /* by event */
 	struct text scratch;
+	struct trace_values recent; /* for trace_text_of() */
 };
 
 struct describing {
+	unsigned workers;
 	struct traces *traces;
 	struct event_state *events;
 	struct scribe scribes[WORKER_LIMIT];
@@ -224,23 +228,26 @@ static void join_equal_texts(struct trace_values *values)
 	}
 }
 
-static void prepare_events(struct describing *job, const struct namer *namer)
+static struct describing *start(struct traces *traces, const struct namer *namer, unsigned workers)
 {
-	struct traces *traces = job->traces;
+	struct describing *job = aligned_alloc(alignof(struct describing), sizeof(*job));
 
+	if (!job)
+		out_of_memory();
+	*job = (struct describing){ .workers = workers,
+				    .traces = traces,
+				    .events = xcalloc(traces->events.count, sizeof(*job->events)) };
+	while (traces->texts.count < workers)
+		vector_push(&traces->texts, (struct arena){ 0 });
 	for (size_t i = 0; i < traces->events.count; i++) {
 		const struct spaces *spaces = &traces->events.items[i].recording->machine.spaces;
 
 		job->events[i].kernel = (struct kernel){ namer, space_now(&spaces->kernel).maps };
 	}
-	/* Only the formats of events with samples are worth reading. */
-	vector_for_each(value, &traces->values.all)
-		if (value->event->format && value->event->text_is_key)
-			traced_event_read_fields(
-				&traces->events.items[value->event - traces->events.items]);
+	return job;
 }
 
-static void finish(struct describing *job, unsigned workers)
+void describing_finish(struct describing *job)
 {
 	const struct traces *traces = job->traces;
 
@@ -253,31 +260,70 @@ static void finish(struct describing *job, unsigned workers)
 				event->format ? "does not fit its samples, which are shown as bytes"
 					      : "is missing, so its samples are shown as bytes");
 	}
-	for (struct scribe *scribe = job->scribes; scribe < job->scribes + workers; scribe++) {
+	for (struct scribe *scribe = job->scribes; scribe < job->scribes + job->workers; scribe++) {
 		for (size_t i = 0; scribe->decoders && i < traces->events.count; i++)
 			trace_decoder_destroy(scribe->decoders[i]);
 		free(scribe->decoders);
 		text_deinit(&scribe->scratch);
+		trace_values_deinit(&scribe->recent);
 	}
+	free(job->events);
+	free(job);
 }
 
 void traces_describe(struct scan *scan, const struct namer *namer, unsigned workers)
 {
 	struct traces *traces = &scan->traces;
-	CLEANUP(free_pointer)
-	struct event_state *events = xcalloc(traces->events.count, sizeof(*events));
-	struct describing job = { .traces = traces, .events = events };
+	struct describing *job = start(traces, namer, workers);
 
 	vector_for_each(part, &scan->parts)
 		trace_values_merge(&traces->values, &(*part)->trace_values);
 	hash_index_deinit(&traces->values.index);
-	while (traces->texts.count < workers)
-		vector_push(&traces->texts, (struct arena){ 0 });
+	/* Only the formats of events with samples are worth reading. */
+	vector_for_each(value, &traces->values.all)
+		if (value->event->format && value->event->text_is_key)
+			traced_event_read_fields(
+				&traces->events.items[value->event - traces->events.items]);
 
-	prepare_events(&job, namer);
 	parallel_for(workers, howmany(traces->values.all.count, VALUES_PER_TASK), describe_some,
-		     &job);
+		     job);
 	if (traces->text_is_key)
 		join_equal_texts(&traces->values);
-	finish(&job, workers);
+	describing_finish(job);
+}
+
+struct describing *describing_start(struct scan *scan, const struct namer *namer, unsigned workers)
+{
+	struct traces *traces = &scan->traces;
+
+	traces_want_text(traces);
+	vector_for_each(part, &scan->parts) {
+		for (u32 id = 0; id < (*part)->tally.count; id++) {
+			const u32 event = kind_event(facet_get(
+				&scan->layout, tally_entry(&(*part)->tally, id), FACET_KIND));
+
+			if (event < traces->events.count && traces->events.items[event].format)
+				traced_event_read_fields(&traces->events.items[event]);
+		}
+	}
+	return start(traces, namer, workers);
+}
+
+const char *trace_text_of(struct describing *job, const struct sample *sample, unsigned worker)
+{
+	struct traces *traces = job->traces;
+	struct trace_values *recent = &job->scribes[worker].recent;
+	const struct traced_events events = { traces->events.items, traces->events.count,
+					      &traces->latecomer };
+
+	if (recent->all.count == RECENT_VALUES) {
+		trace_values_deinit(recent);
+		arena_deinit(&traces->texts.items[worker]);
+	}
+
+	const u32 id = trace_values_add(recent, traced_event_of(&events, sample), sample);
+	struct trace_value *value = &recent->all.items[id];
+	if (!value->text)
+		describe(job, value, worker);
+	return value->text;
 }

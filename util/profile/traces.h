@@ -55,6 +55,13 @@ void traces_want_text(struct traces *traces);
 /* After the scan: gives each distinct value its text and its cells. */
 void traces_describe(struct scan *scan, const struct namer *namer, unsigned workers);
 
+/* Or, for the samples of the scan's one recording as they go by again, their text one by one. */
+struct describing *describing_start(struct scan *scan, const struct namer *namer, unsigned workers);
+void describing_finish(struct describing *job);
+
+/* It holds until the worker's next call. */
+const char *trace_text_of(struct describing *job, const struct sample *sample, unsigned worker);
+
 /* For these files. */
 void traced_event_read_fields(struct traced_event *event);
 void traced_event_damaged(const struct traced_event *event, const char *what);
