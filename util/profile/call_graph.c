@@ -22,11 +22,17 @@ struct bundle {
 	struct cost cost;
 };
 
+/* A node that has an own cost. That of a root is never read. */
+struct mark {
+	struct cost *cost, *parent_cost;
+};
+
 struct graph_builder {
 	const struct profile *profile;
 	struct graph_request request;
 	struct call_graph graph;
 	struct cost **own_costs; /* by part and node: of the row's own samples at and below it */
+	VECTOR(struct mark) marked;
 	VECTOR(struct spot) spots, moved;
 	VECTOR(struct bundle) bundles;
 	VECTOR(struct sort_item) order;
@@ -184,27 +190,42 @@ static void grow_node(struct graph_builder *builder, u32 id, struct bundle bundl
 	builder->bundles.count = first_bundle;
 }
 
-static void mark_own_stacks(struct graph_builder *builder, u16 part, const struct call_row *row)
+/* Lists the unmarked nodes from `id` up, callers first, and marks each with one sample too many. */
+static void mark_path(struct graph_builder *builder, u16 part, u32 id)
 {
-	const struct call_tree *tree = tree_of(builder, part);
+	const struct call_node *nodes = tree_of(builder, part)->nodes.items;
+	struct cost *own_costs = builder->own_costs[part];
+	size_t first = builder->marked.count;
 
-	for (u32 id = row->first_leaf; id != NO_ID; id = tree->leaves.items[id].next_in_row) {
-		const struct call_leaf *leaf = &tree->leaves.items[id];
+	for (; id && !own_costs[id].samples; id = nodes[id].parent) {
+		own_costs[id].samples = 1;
+		vector_push(&builder->marked,
+			    (struct mark){ &own_costs[id], &own_costs[nodes[id].parent] });
+	}
+	for (size_t end = builder->marked.count; first + 1 < end; first++) {
+		const struct mark inner = builder->marked.items[first];
 
-		for (u32 node = leaf->node; node; node = tree->nodes.items[node].parent)
-			cost_add(&builder->own_costs[part][node], leaf->cost);
+		builder->marked.items[first] = builder->marked.items[--end];
+		builder->marked.items[end] = inner;
 	}
 }
 
-static void unmark_own_stacks(struct graph_builder *builder, u16 part, const struct call_row *row)
+/* Stacks share most of their nodes, so each node is visited once and its sum passed on. */
+static void mark_own_stacks(struct graph_builder *builder, u16 part, const struct call_row *row)
 {
-	const struct call_tree *tree = tree_of(builder, part);
-	struct cost *own_costs = builder->own_costs[part];
+	const struct call_leaf *leaves = tree_of(builder, part)->leaves.items;
+	const size_t first = builder->marked.count;
 
-	for (u32 id = row->first_leaf; id != NO_ID; id = tree->leaves.items[id].next_in_row)
-		for (u32 node = tree->leaves.items[id].node; own_costs[node].samples;
-		     node = tree->nodes.items[node].parent)
-			own_costs[node] = (struct cost){ 0 };
+	for (u32 id = row->first_leaf; id != NO_ID; id = leaves[id].next_in_row) {
+		mark_path(builder, part, leaves[id].node);
+		cost_add(&builder->own_costs[part][leaves[id].node], leaves[id].cost);
+	}
+	for (size_t i = builder->marked.count; i-- > first;) {
+		const struct mark mark = builder->marked.items[i];
+
+		mark.cost->samples--;
+		cost_add(mark.parent_cost, *mark.cost);
+	}
 }
 
 static void start_at_callers(struct graph_builder *builder, u16 part, const struct call_row *row)
@@ -262,12 +283,9 @@ const struct call_graph *graph_build(struct graph_builder *builder, const struct
 	}
 	bundle_moved(builder);
 	grow_children(builder, 0, 0);
-	for (size_t part = 0; marks && part < profile->parts.count; part++) {
-		const struct call_row *own = profile_call_row(profile, part, row);
-
-		if (own)
-			unmark_own_stacks(builder, part, own);
-	}
+	vector_for_each(mark, &builder->marked)
+		*mark->cost = (struct cost){ 0 };
+	builder->marked.count = 0;
 	return graph;
 }
 
@@ -296,6 +314,7 @@ void graph_builder_destroy(struct graph_builder *builder)
 	free(builder->own_costs);
 	vector_deinit(&builder->graph.nodes);
 	vector_deinit(&builder->graph.steps);
+	vector_deinit(&builder->marked);
 	vector_deinit(&builder->spots);
 	vector_deinit(&builder->moved);
 	vector_deinit(&builder->bundles);
