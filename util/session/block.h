@@ -53,6 +53,16 @@ void block_park(struct block_store *store, struct block *block);
 /* Gets the bytes back. False if they are gone, as when the file has shrunk. */
 bool block_unpark(struct block_store *store, struct block *block);
 
+/* Each header says where the next is, so the processor cannot look ahead by itself. */
+static ALWAYS_INLINE void prefetch_ahead(const u8 *record, size_t size)
+{
+	const size_t distance = 2 * KiB, line = 64;
+
+	__builtin_prefetch(record + distance);
+	for (size_t at = line; size < distance && at < size; at += line)
+		__builtin_prefetch(record + distance + at);
+}
+
 static inline struct input_position block_position(const struct block *block, size_t at)
 {
 	struct input_position position = block->position;

@@ -20,16 +20,6 @@ static void flush(const struct session *session, struct sample_batch *batch, uns
 	batch->count = 0;
 }
 
-/* Each header says where the next is, so the processor cannot look ahead by itself. */
-static ALWAYS_INLINE void prefetch_ahead(const u8 *record, size_t size)
-{
-	const size_t distance = 2 * KiB, line = 64;
-
-	__builtin_prefetch(record + distance);
-	for (size_t at = line; size < distance && at < size; at += line)
-		__builtin_prefetch(record + distance + at);
-}
-
 /* Where the decoding of a span has got to. */
 struct decoding {
 	u8 *record, *end;

@@ -154,6 +154,7 @@ static void walk_samples(struct walker *walker, struct block *block)
 		if (frame.type != RECORD_SAMPLE || frame.size < RECORD_HEADER_SIZE ||
 		    frame.size > end - at)
 			break;
+		prefetch_ahead(at, frame.size);
 		if (time_offset && time_offset + sizeof(u64) <= frame.size) {
 			count = header->swap ? pass_samples(at, end, frame.size, time_offset, true,
 							    &newest)
