@@ -186,7 +186,7 @@ struct error *analysis_plan(struct analysis *analysis)
 		.relative = settings->relative,
 		.only_event = settings->event,
 		.keeps_stacks = settings->keeps_stacks,
-		.has_stacks = has_stacks,
+		.has_stacks = has_stacks && request.unit != UNIT_BRANCH,
 		.sort_member = settings->sort_member,
 		.keep_empty = settings->keep_empty,
 		.grouping = settings->group == CHOICE_AUTO  ? GROUPS_AS_RECORDED

@@ -1,16 +1,19 @@
 #include "command.h"
 #include "format.h"
+#include "modes.h"
 #include "notes.h"
-#include "output/diff_formats.h"
+#include "output/html.h"
 #include "profile/event_facts.h"
 
 #define DEFAULT_KEYS "dso,symbol"
+#define DEFAULT_BRANCH_KEYS "dso_from,symbol_from,symbol_to"
 
 struct diff {
 	struct settings *settings;
 	struct stopwatch *watch;
 	string_vector paths;
 	struct text sort;
+	struct text html_runs;
 	struct run_set runs;
 	struct comparison comparison;
 };
@@ -23,6 +26,7 @@ static void diff_deinit(struct diff *diff)
 	vector_deinit(&diff->runs.all);
 	vector_deinit(&diff->paths);
 	text_deinit(&diff->sort);
+	text_deinit(&diff->html_runs);
 }
 
 static struct error *take_paths(struct diff *diff, const string_vector *operands)
@@ -90,7 +94,10 @@ static void choose_keys(struct diff *diff)
 	if (sort && *sort != '+')
 		text_add(&diff->sort, sort);
 	else
-		text_printf(&diff->sort, DEFAULT_KEYS ",%s", sort ? sort + 1 : "");
+		text_printf(&diff->sort, "%s,%s",
+			    diff->settings->branch_stack == CHOICE_YES ? DEFAULT_BRANCH_KEYS
+								       : DEFAULT_KEYS,
+			    sort ? sort + 1 : "");
 }
 
 static void note_throttling(const struct scan *scan, struct pool *notes)
@@ -114,6 +121,8 @@ static struct error *read_recording(struct diff *diff, size_t index)
 	collect_notes(&analysis, &run->notes);
 	note_throttling(&analysis.scan, &run->notes);
 	report_damage(&analysis.scan);
+	if (diff->settings->keeps_stacks)
+		html_add_run(&diff->html_runs, &analysis.profile, index >= diff->runs.old_count);
 	return NULL;
 }
 
@@ -122,15 +131,21 @@ static struct error *read_runs(struct diff *diff)
 {
 	struct settings *settings = diff->settings;
 
-	for (size_t i = 0; i < diff->paths.count; i++)
-		if (is_saved_report(diff->paths.items[i]))
-			TRY(load_saved(settings, &diff->runs.all.items[i], diff->paths.items[i]));
+	if (format_of(settings) == FORMAT_HTML)
+		settings->keeps_stacks = STACKS_OF_KEYS_BY_THREAD;
+	for (size_t i = 0; i < diff->paths.count; i++) {
+		if (!is_saved_report(diff->paths.items[i]))
+			continue;
+		TRY(load_saved(settings, &diff->runs.all.items[i], diff->paths.items[i]));
+		settings->keeps_stacks = STACKS_NOT_KEPT;
+	}
 	choose_keys(diff);
 
 	settings->columns.sort = text_string(&diff->sort);
 	settings->children = settings->diff.options.children ? CHOICE_YES : CHOICE_NO;
 	settings->graph.mode = GRAPH_NONE;
 	settings->group = CHOICE_NO;
+	settings->branch_stack = chosen(settings->branch_stack, false) ? CHOICE_YES : CHOICE_NO;
 	settings->keep_empty = true;
 	settings->measures_noise = true;
 	settings->symbols.stable_names = true;
@@ -151,6 +166,8 @@ static diff_formatter *formatter_for(enum format format)
 		return diff_add_csv;
 	case FORMAT_MARKDOWN:
 		return diff_add_markdown;
+	case FORMAT_HTML:
+		return diff_add_html;
 	default:
 		return NULL;
 	}
@@ -166,6 +183,7 @@ static struct error *print_comparison(const struct diff *diff)
 				 : for_people		  ? settings->diff.options.least_share
 							  : 0,
 		.quiet = settings->quiet,
+		.html_runs = &diff->html_runs,
 		.colour = wants_colour(settings),
 	};
 	CLEANUP(text_deinit) struct text text = { 0 };
@@ -232,8 +250,9 @@ const struct command diff_command = {
 	.name = "diff",
 	.usage = "diff [OPTIONS] [OLD NEW | OLD... --vs NEW...]",
 	.summary = "compare the costs of recordings or saved reports, and gate on them",
-	.options = (const struct option_group *const[]){ &diff_options, &filter_options,
-							 &symbol_options, &general_options, NULL },
+	.options =
+		(const struct option_group *const[]){ &diff_options, &mode_options, &filter_options,
+						      &symbol_options, &general_options, NULL },
 	.takes_keys = true,
 	.run = run_diff,
 };

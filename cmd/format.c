@@ -11,13 +11,14 @@ static const struct {
 	const char *name;
 	const char *extensions[2];
 	format_writer *write;
-	bool has_stacks;
+	enum kept_stacks stacks;
 } formats[] = {
 	[FORMAT_TEXT] = { "text" },
 	[FORMAT_JSON] = { "json", { ".json" }, write_json },
 	[FORMAT_CSV] = { "csv", { ".csv" }, write_csv },
-	[FORMAT_FOLDED] = { "folded", { ".folded" }, write_folded, true },
-	[FORMAT_PPROF] = { "pprof", { ".pprof", ".pb.gz" }, write_pprof, true },
+	[FORMAT_FOLDED] = { "folded", { ".folded" }, write_folded, STACKS_OF_KEYS },
+	[FORMAT_PPROF] = { "pprof", { ".pprof", ".pb.gz" }, write_pprof, STACKS_OF_ADDRESSES },
+	[FORMAT_HTML] = { "html", { ".html" }, write_html, STACKS_OF_KEYS_BY_THREAD },
 	[FORMAT_MARKDOWN] = { "markdown", { ".md" } },
 };
 
@@ -37,7 +38,7 @@ const struct option_group format_options = {
 	(const struct option_spec[]){
 		{ "output", 'o', "FILE", "write to FILE, whose extension may imply the format",
 		  parse_string, SETTING(output) },
-		{ "format", 0, "FORMAT", "text, json, csv, folded or pprof", parse_format,
+		{ "format", 0, "FORMAT", "text, json, csv, folded, pprof or html", parse_format,
 		  SETTING(format) },
 		{ "event", 0, "NAME", "show only this event", parse_string, SETTING(event) },
 		{ "stable-names", 0, NULL, "name functions as diff does, whatever the build",
@@ -104,10 +105,10 @@ struct error *settle_report_format(struct settings *settings)
 
 	settings->graph.mode = GRAPH_NONE;
 	settings->measures_noise = format == FORMAT_JSON;
-	if (!formats[format].has_stacks)
+	if (!formats[format].stacks)
 		return NULL;
 	settings->children = CHOICE_NO; /* the stacks say it all */
-	settings->keeps_stacks = format == FORMAT_PPROF ? STACKS_OF_ADDRESSES : STACKS_OF_KEYS;
+	settings->keeps_stacks = formats[format].stacks;
 	if (format != FORMAT_PPROF && !settings->unnamed_given)
 		settings->symbols.unnamed = UNNAMED_BY_DSO;
 	return NULL;

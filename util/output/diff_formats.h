@@ -8,6 +8,7 @@ struct diff_style {
 	double percent_limit;
 	bool quiet;
 	bool colour;
+	const struct text *html_runs; /* see html.h; empty unless all runs are recordings */
 };
 
 typedef void diff_formatter(struct text *out, const struct comparison *comparison,

@@ -24,7 +24,7 @@ static void add_cost(struct text *out, double cost, const char *unit)
 {
 	static const char *const times[] = { " ns", " us", " ms", " s", NULL };
 	static const char *const counts[] = { "", " K", " M", " G", " T", NULL };
-	const char *const *suffix = string_equal(unit, UNIT_TIME) ? times : counts;
+	const char *const *suffix = string_equal(unit, TIME_UNIT) ? times : counts;
 
 	for (; cost >= 1000 && suffix[1]; suffix++)
 		cost /= 1000;

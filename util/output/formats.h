@@ -20,7 +20,7 @@ typedef void format_writer(struct writer *writer, const struct profile *profile,
 format_writer write_json, write_csv;
 
 /* These need a profile with `keeps_stacks`. Folded stacks are those of the first event. */
-format_writer write_folded, write_pprof;
+format_writer write_folded, write_pprof, write_html;
 
 /* One field of a CSV file, which a spreadsheet takes for text and never for a formula. */
 void csv_add_text(struct text *out, const char *text);

@@ -121,7 +121,9 @@ static void add_type(struct pprof_job *job, unsigned field, const char *name, co
 static void add_event(struct pprof_job *job, u32 index)
 {
 	const struct event *event = job->namer->scan->events.items[index];
-	const char *unit = string_equal(event_unit(event), UNIT_TIME) ? "nanoseconds" : "count";
+	const char *unit = string_equal(scan_event_unit(job->namer->scan, index), TIME_UNIT)
+				   ? "nanoseconds"
+				   : "count";
 	CLEANUP(free_pointer) char *samples = xasprintf("%s_samples", event->name);
 	const struct cost total = job->profile->totals[index].all;
 

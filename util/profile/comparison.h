@@ -38,7 +38,7 @@ struct change {
 struct event_comparison {
 	const char *name, *unit;
 	VECTOR(struct change)
-		changes; /* the total, and then the rows by the size of their change */
+	changes; /* the total, and then the rows by the size of their change */
 };
 
 struct comparison {
@@ -60,6 +60,9 @@ MUST_CHECK struct error *comparison_init(struct comparison *comparison, const st
 					 const char *sort,
 					 const struct comparison_options *options);
 void comparison_deinit(struct comparison *comparison);
+
+/* An event's name without the modifiers that only change how it is sampled. */
+void text_add_counted_name(struct text *out, const char *name);
 
 /* The run's event that counts the same as the one of this name, or NULL. */
 const struct summary_event *summary_event_like(const struct summary *run, const char *name);

@@ -8,7 +8,7 @@
 #define TOLERABLE_LOSS 5.0
 #define FEWEST_TELLING_RUNS 6
 
-static void add_counted_name(struct text *out, const char *name)
+void text_add_counted_name(struct text *out, const char *name)
 {
 	const char *cut = strrchr(name, '/') ?: strrchr(name, ':');
 	const bool has_modifiers = cut && !cut[1 + strspn(cut + 1, EVENT_MODIFIERS)];
@@ -26,10 +26,10 @@ const struct summary_event *summary_event_like(const struct summary *run, const 
 	vector_for_each(event, &run->events)
 		if (string_equal(event->name, name))
 			return event;
-	add_counted_name(&wanted, name);
+	text_add_counted_name(&wanted, name);
 	vector_for_each(event, &run->events) {
 		own.count = 0;
-		add_counted_name(&own, event->name);
+		text_add_counted_name(&own, event->name);
 		if (string_equal(text_string(&own), text_string(&wanted)))
 			return event;
 	}
@@ -91,6 +91,14 @@ static struct error *check_alike(struct comparison *comparison, const struct sum
 		return error_new("the filters differ: %s has %s, and %s has %s", first->path,
 				 joined(&other, &first->filters), run->path,
 				 joined(&own, &run->filters));
+	vector_for_each(event, &run->events) {
+		const struct summary_event *twin = summary_event_like(first, event->name);
+
+		if (twin && !string_equal(twin->unit, event->unit))
+			return error_new(
+				"%s counts %s, but %s counts %s; give each the same -b, --no-branch-stack or --mem-mode",
+				first->path, twin->unit, run->path, event->unit);
+	}
 	if (comparison->options.children && !run->children)
 		return error_new(
 			"--children: %s has no costs of children; record with -g, and save without --no-children",

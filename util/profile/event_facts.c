@@ -18,15 +18,19 @@ bool event_answers_to(const char *name, const char *wanted)
 	       (*rest == ':' && !rest[1 + strspn(rest + 1, "ukhpPGHSDIWeb")]);
 }
 
-const char *event_unit(const struct event *event)
+const char *scan_event_unit(const struct scan *scan, u32 event)
 {
-	return is_clock(event) || event->is_off_cpu ? UNIT_TIME : UNIT_EVENTS;
+	const struct event *own = scan->events.items[event];
+
+	if (scan->layout.unit != UNIT_SAMPLE)
+		return scan->layout.unit == UNIT_BRANCH ? "branches" : "weight";
+	return is_clock(own) || own->is_off_cpu ? TIME_UNIT : "events";
 }
 
 /* The kernel gives a clock one period for good, and adjusts that of others to meet a frequency. */
 static bool period_may_vary(const struct event *event)
 {
-	return event_samples(event, SAMPLE_READ) ||
+	return event_samples(event, SAMPLE_READ) || event_samples(event, SAMPLE_DATA_SRC) ||
 	       (event_samples(event, SAMPLE_PERIOD) && !is_clock(event));
 }
 
@@ -80,7 +84,7 @@ u64 scan_lost_samples(const struct scan *scan, u32 event)
 struct event_facts event_facts_of(const struct scan *scan, u32 event)
 {
 	return (struct event_facts){
-		.unit = event_unit(scan->events.items[event]),
+		.unit = scan_event_unit(scan, event),
 		.typical_period = typical_period(scan, event),
 		.lost_samples = scan_lost_samples(scan, event),
 	};

@@ -3,8 +3,7 @@
 
 #include "profile/scan.h"
 
-#define UNIT_TIME "nanoseconds"
-#define UNIT_EVENTS "events"
+#define TIME_UNIT "nanoseconds"
 
 struct event_facts {
 	const char *unit;
@@ -25,5 +24,6 @@ struct event_facts event_facts_of(const struct scan *scan, u32 event);
 /* Whether `wanted` is the name, with or without modifiers such as `:u`. */
 bool event_answers_to(const char *name, const char *wanted);
 
-const char *event_unit(const struct event *event);
+/* What its periods count in this scan. */
+const char *scan_event_unit(const struct scan *scan, u32 event);
 u64 scan_lost_samples(const struct scan *scan, u32 event);

@@ -181,7 +181,7 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, size_t index,
 	case FACET_PARALLELISM:
 		return sample->details->parallelism;
 	case FACET_PERIOD_SCALE:
-		return 63 - __builtin_clzll(sample->period | 1);
+		return period_scale(sample->period);
 	case FACET_TRACE:
 		return trace_values_add(&observer->observations->trace_values,
 					traced_event_of(&observer->setup.traced, sample), sample);
@@ -311,8 +311,15 @@ static void weigh_entries(const struct observer *observer)
 	const struct tally_shape shape = observer->setup.layout->shape;
 	u64 *entry = observer->entries;
 
-	for (size_t i = 0; i < observer->count; i++, entry += tally_stride(shape))
-		entry[tally_sums_at(shape)] = weight_of(observer, i) ?: 1;
+	for (size_t i = 0; i < observer->count; i++, entry += tally_stride(shape)) {
+		const u64 weight = weight_of(observer, i) ?: 1;
+		const u32 scale = period_scale(weight);
+
+		entry[tally_sums_at(shape)] = weight;
+		if (observer->setup.layout->present & BIT(FACET_PERIOD_SCALE))
+			memcpy((u8 *)entry + observer->setup.layout->offsets[FACET_PERIOD_SCALE],
+			       &scale, sizeof(scale));
+	}
 }
 
 /* The periods count the branches. Each sample is counted once, with its oldest branch. */
