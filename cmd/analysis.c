@@ -163,7 +163,8 @@ struct error *analysis_plan(struct analysis *analysis)
 		has_stacks && request.unit == UNIT_SAMPLE && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
 	request.latency = settings->latency ? LATENCY_FIRST
-			  : scan_has_switches(&analysis->scan) && !settings->inspect.input_order
+			  : settings->latency_by_default && scan_has_switches(&analysis->scan) &&
+					  !settings->inspect.input_order
 				  ? LATENCY_AFTER_OVERHEAD
 				  : LATENCY_NOWHERE;
 	analysis->request = request;

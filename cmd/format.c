@@ -107,6 +107,10 @@ struct error *settle_report_format(struct settings *settings)
 	settings->measures_noise = format == FORMAT_JSON;
 	if (!formats[format].stacks)
 		return NULL;
+	if (settings->latency)
+		return error_new(
+			"--latency cannot go with the format %s, whose stacks have periods",
+			formats[format].name);
 	settings->children = CHOICE_NO; /* the stacks say it all */
 	settings->keeps_stacks = formats[format].stacks;
 	if (format != FORMAT_PPROF && !settings->unnamed_given)

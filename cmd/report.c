@@ -67,6 +67,7 @@ static enum status run_report(struct settings *settings, const string_vector *op
 	if (refusal)
 		return fail(refusal);
 	settings->trace_by_default = true;
+	settings->latency_by_default = !settings->keeps_stacks;
 	if (inspection_replaces_report(&settings->inspect))
 		return run_inspection(settings, watch);
 

@@ -80,7 +80,8 @@ struct settings {
 	bool keep_empty;
 	bool hierarchy;
 	bool latency;
-	u64 time_quantum; /* in nanoseconds */
+	bool latency_by_default; /* as a further column, for recordings with switches */
+	u64 time_quantum;	 /* in nanoseconds */
 	bool nanoseconds;
 	enum choice branch_stack;
 	bool mem_mode, total_cycles, branch_history;

@@ -105,6 +105,11 @@ serial_then_parallel() {
 	unlike_perf -F latency_children,parallelism,sym -g none --parallelism 4 "25.00% 4 [.] main;25.00% 4 [.] work"
 }
 
+@test "formats that hold stacks refuse latency" {
+	serial_then_parallel fields=+chain
+	refused "format folded" --latency --format folded
+}
+
 @test "parallelism is a key and a filter" {
 	serial_then_parallel
 	like_perf -F sample,parallelism "2 4;1 1;1 2"
