@@ -20,7 +20,8 @@ static void printout_init(struct printout *printout, struct analysis *analysis)
 {
 	struct settings *settings = analysis->settings;
 
-	*printout = (struct printout){ .analysis = analysis, .style = settings->annotation_style };
+	*printout =
+		(struct printout){ .analysis = analysis, .style = annotation_style_for(settings) };
 	function_costs_init(&printout->costs, &analysis->namer, &settings->row_filter);
 	vector_for_each(event, &printout->costs.events) {
 		const struct cost total = profile_total(&analysis->profile, *event);
@@ -30,12 +31,6 @@ static void printout_init(struct printout *printout, struct analysis *analysis)
 						       { total.samples, total.period } });
 	}
 	printout->style.events = printout->events.items;
-	printout->style.format = settings->columns.period    ? COST_PERIOD
-				 : settings->columns.samples ? COST_SAMPLES
-							     : COST_PERCENT;
-	printout->style.full_paths = settings->full_source_paths || settings->verbose;
-	printout->style.quiet = settings->quiet;
-	printout->style.colour = wants_colour(settings);
 	settings->annotation.workers = settings->workers;
 	printout->annotator = annotator_create(analysis->scan.binaries, analysis->namer.sources,
 					       &settings->annotation);
@@ -155,8 +150,7 @@ static struct error *settle_request(struct settings *settings, const string_vect
 		return error_new("only one function can be named; name the input with -i");
 	if (settings->annotation_style.source_only && !settings->annotation.source)
 		return error_new("--source-only and --no-source leave nothing to show");
-	if (settings->annotation.paths.prefix_strip && !settings->annotation.paths.prefix)
-		return error_new("--prefix-strip needs --prefix");
+	TRY(check_annotation_options(settings));
 	if (operands->count)
 		settings->annotate.symbol = operands->items[0];
 

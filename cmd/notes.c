@@ -13,26 +13,32 @@ static const char *name_of(const struct recording *recording)
 	return recording->input.streams.items[0].name;
 }
 
-enum status report_damage(const struct scan *scan)
+void collect_damage(const struct scan *scan, struct pool *lines)
 {
-	enum status status = STATUS_DONE;
-
 	vector_for_each(recording, &scan->recordings) {
 		const struct input *input = &(*recording)->input;
 
 		for (size_t i = 0; i < MIN(input->damage.count, DAMAGE_KEPT); i++) {
 			const struct damage *damage = &input->damage.first[i];
 
-			say("%s is damaged at offset %" PRIu64 ": %s",
-			    input->streams.items[damage->position.stream].name,
-			    damage->position.offset, damage->message);
-			status = STATUS_DAMAGED;
+			pool_printf(lines, "%s is damaged at offset %" PRIu64 ": %s",
+				    input->streams.items[damage->position.stream].name,
+				    damage->position.offset, damage->message);
 		}
 		if (input->damage.count > DAMAGE_KEPT)
-			say("%s is damaged in %" PRIu64 " more places", name_of(*recording),
-			    input->damage.count - DAMAGE_KEPT);
+			pool_printf(lines, "%s is damaged in %" PRIu64 " more places",
+				    name_of(*recording), input->damage.count - DAMAGE_KEPT);
 	}
-	return status;
+}
+
+enum status report_damage(const struct scan *scan)
+{
+	CLEANUP(pool_deinit) struct pool lines = { 0 };
+
+	collect_damage(scan, &lines);
+	vector_for_each(line, &lines.entries)
+		say("%s", line->bytes);
+	return lines.entries.count ? STATUS_DAMAGED : STATUS_DONE;
 }
 
 static const char *contents_besides_samples(const struct recording *recording)

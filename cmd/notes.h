@@ -7,6 +7,9 @@
 /* Fails, after saying what is damaged, if a recording has no samples. Says what it has instead. */
 MUST_CHECK struct error *check_for_samples(const struct scan *scan);
 
+/* One line for each damaged place. */
+void collect_damage(const struct scan *scan, struct pool *lines);
+
 /* Says what is damaged, and returns the status for that. */
 enum status report_damage(const struct scan *scan);
 

@@ -95,6 +95,13 @@ static void remember_filter(struct spelling spelling, const char *text, struct s
 	}
 }
 
+static void remember_annotation(struct spelling spelling, struct settings *settings)
+{
+	for (const struct option_spec *spec = annotation_options.options; spec->name; spec++)
+		if (spec == spelling.spec && !spelling.negated)
+			settings->annotation_option = spec->name;
+}
+
 static struct error *apply(struct spelling spelling, const char *text, struct settings *settings)
 {
 	const struct option_spec *spec = spelling.spec;
@@ -105,6 +112,7 @@ static struct error *apply(struct spelling spelling, const char *text, struct se
 			       : error_new("--%s is not supported: %s", spec->name, spec->help);
 
 	remember_filter(spelling, text, settings);
+	remember_annotation(spelling, settings);
 	return error_within(spec->parse((char *)settings + spec->offset, spelling.negated ? NULL : text ?: ""), "--%s", spec->name);
 }
 

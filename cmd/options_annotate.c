@@ -1,4 +1,5 @@
 /* The options that shape an annotation. */
+#include "destination.h"
 #include "option.h"
 
 static struct error *parse_syntax(void *target, const char *text)
@@ -55,3 +56,23 @@ const struct option_group annotation_options = {
 		{ 0 },
 	},
 };
+
+struct error *check_annotation_options(const struct settings *settings)
+{
+	if (settings->annotation.paths.prefix_strip && !settings->annotation.paths.prefix)
+		return error_new("--prefix-strip needs --prefix");
+	return NULL;
+}
+
+struct annotation_style annotation_style_for(const struct settings *settings)
+{
+	struct annotation_style style = settings->annotation_style;
+
+	style.format = settings->columns.period	   ? COST_PERIOD
+		       : settings->columns.samples ? COST_SAMPLES
+						   : COST_PERCENT;
+	style.full_paths = settings->full_source_paths || settings->verbose;
+	style.quiet = settings->quiet;
+	style.colour = wants_colour(settings);
+	return style;
+}

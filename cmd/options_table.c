@@ -31,11 +31,6 @@ struct error *parse_percent_limit(void *target, const char *text)
 	return NULL;
 }
 
-static struct error *parse_stdio(void *target UNUSED, const char *text)
-{
-	return text ? NULL : error_new("the table is the only interface");
-}
-
 const struct option_group table_options = {
 	"Table",
 	(const struct option_spec[]){
@@ -57,7 +52,7 @@ const struct option_group table_options = {
 		  SETTING(separator) },
 		{ "column-widths", 'w', "N,N...", "set the widths of columns; 0 is automatic",
 		  parse_widths, SETTING(widths) },
-		{ "stdio", 0, NULL, "print the table (default)", parse_stdio, WHOLE_SETTINGS },
+		{ "stdio", 0, NULL, "print the table (default)", parse_opposite, SETTING(browser) },
 		{ 0 },
 	},
 };

@@ -1,3 +1,4 @@
+#include "browse.h"
 #include "command.h"
 #include "destination.h"
 #include "format.h"
@@ -63,11 +64,14 @@ static enum status run_report(struct settings *settings, const string_vector *op
 		pool_printf(&settings->filters_given, "--symbol-filter=%s", operands->items[0]);
 	}
 
-	struct error *refusal = settle_report_format(settings);
+	struct error *refusal = check_browser_options(settings) ?: settle_report_format(settings);
 	if (refusal)
 		return fail(refusal);
 	settings->trace_by_default = true;
 	settings->latency_by_default = !settings->keeps_stacks;
+	if (settings->browser)
+		return run_browser(settings, page_style_for(settings, wants_colour(settings)),
+				   watch);
 	if (inspection_replaces_report(&settings->inspect))
 		return run_inspection(settings, watch);
 
@@ -77,6 +81,15 @@ static enum status run_report(struct settings *settings, const string_vector *op
 	return error ? fail(error) : report_notes(&analysis);
 }
 
+static const struct option_group browser_options = {
+	"Browser",
+	(const struct option_spec[]){
+		{ "tui", 0, NULL, "browse and annotate the report interactively", parse_bool,
+		  SETTING(browser) },
+		{ 0 },
+	},
+};
+
 const struct command report_command = {
 	.name = "report",
 	.usage = "[OPTIONS] [SYMBOL-FILTER]",
@@ -85,7 +98,8 @@ const struct command report_command = {
 		(const struct option_group *const[]){
 			&input_options, &table_options, &view_options, &mode_options,
 			&filter_options, &graph_options, &trace_options, &inspect_options,
-			&format_options, &symbol_options, &general_options, NULL },
+			&format_options, &browser_options, &annotation_options, &symbol_options,
+			&general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,
 };

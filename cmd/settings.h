@@ -96,6 +96,8 @@ struct settings {
 	struct stack_options stacks;
 	struct pattern parent, ignore_callees;
 
+	bool browser;
+	const char *annotation_option; /* the name of one that was given, or NULL */
 	struct annotate_request annotate;
 	struct annotation_options annotation;
 	struct annotation_style annotation_style;
@@ -127,3 +129,7 @@ static inline bool chosen(enum choice choice, bool automatic)
 }
 
 MUST_CHECK struct error *pattern_set(struct pattern *pattern, const char *text);
+
+/* For the commands that take the options of annotations. The style still lacks its events. */
+MUST_CHECK struct error *check_annotation_options(const struct settings *settings);
+struct annotation_style annotation_style_for(const struct settings *settings);

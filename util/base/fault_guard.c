@@ -31,12 +31,33 @@ static void catch_faults(void)
 		sigaction(faults[i], &action, &earlier_actions[i]);
 }
 
-static void prepare_thread(void)
+static void catch_faults_once(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	stack_t present;
 
 	pthread_once(&once, catch_faults);
+}
+
+void fault_guard_sigaction(int signal, const struct sigaction *action, struct sigaction *previous)
+{
+	catch_faults_once();
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
+		if (faults[i] != signal)
+			continue;
+		if (previous)
+			*previous = earlier_actions[i];
+		if (action)
+			earlier_actions[i] = *action;
+		return;
+	}
+	sigaction(signal, action, previous);
+}
+
+static void prepare_thread(void)
+{
+	stack_t present;
+
+	catch_faults_once();
 	if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
 		sigaltstack(&(stack_t){ .ss_sp = spare_stack, .ss_size = sizeof(spare_stack) },
 			    NULL);

@@ -8,3 +8,8 @@
  * allocated is then lost, and whatever it was changing must not be used again.
  */
 bool fault_guard_call(void (*function)(void *context), void *context);
+
+struct sigaction;
+
+/* As sigaction(), but the action for a fault applies only outside guarded calls. */
+void fault_guard_sigaction(int signal, const struct sigaction *action, struct sigaction *previous);

@@ -19,7 +19,7 @@
 void out_of_memory(void)
 {
 	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-	_exit(2);
+	quick_exit(2);
 }
 
 static void *checked(void *memory)

@@ -33,6 +33,20 @@ double annotation_percent(const struct annotation *annotation, const struct anno
 void annotation_add_text(struct text *out, const struct annotation *annotation,
 			 const struct annotation_style *style);
 
+/* Pieces of that text, for other layouts. Without `costs` there are blanks. */
+void annotation_add_cost_titles(struct text *out, const struct annotation *annotation,
+				const struct annotation_style *style);
+void annotation_add_costs(struct text *out, const struct annotation *annotation,
+			  const struct annotation_style *style, const struct code_cost *costs);
+void text_add_instruction_bytes(struct text *out, const struct annotated_instruction *instruction);
+
+/* Whole lines, if any: what is amiss with the function, and what goes before an instruction. */
+void annotation_add_remarks(struct text *out, const struct annotation *annotation,
+			    const struct annotation_style *style);
+void annotation_add_source(struct text *out, const struct annotation *annotation,
+			   const struct annotation_style *style,
+			   const struct annotated_instruction *instruction);
+
 /* One object, without a line end. */
 void annotation_add_json(struct text *out, const struct annotation *annotation,
 			 const struct annotation_style *style);

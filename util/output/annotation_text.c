@@ -21,6 +21,7 @@ struct listing {
 	struct text *out;
 	const struct annotation *annotation;
 	const struct annotation_style *style;
+	bool bare; /* lines start without their costs */
 };
 
 double annotation_percent(const struct annotation *annotation, const struct annotation_style *style,
@@ -72,6 +73,8 @@ static void add_costs(const struct listing *listing, const struct code_cost *cos
 
 static void start_line(const struct listing *listing, const struct code_cost *costs)
 {
+	if (listing->bare)
+		return;
 	add_costs(listing, costs);
 	text_add(listing->out, " : ");
 }
@@ -175,6 +178,8 @@ static void add_source_of(const struct listing *listing,
 	const struct source_frame *frame = instruction->source.frames;
 	struct text *out = listing->out;
 
+	if (!instruction->starts_source || !instruction->source.count)
+		return;
 	start_line(listing, NULL);
 
 	const size_t start = out->count;
@@ -191,6 +196,15 @@ static void add_source_of(const struct listing *listing,
 		add_inlined_calls(listing, instruction->source);
 }
 
+void text_add_instruction_bytes(struct text *out, const struct annotated_instruction *instruction)
+{
+	for (size_t i = 0; i < instruction->code.size; i++) {
+		text_add_hex(out, instruction->bytes[i], 2);
+		text_add_char(out, ' ');
+	}
+	text_repeat(out, ' ', RAW_BYTES_WIDTH - 3 * instruction->code.size);
+}
+
 static void add_instruction(const struct listing *listing,
 			    const struct annotated_instruction *instruction)
 {
@@ -200,13 +214,8 @@ static void add_instruction(const struct listing *listing,
 	text_add(out, "  ");
 	text_add_hex(out, instruction->address, 1);
 	text_add(out, ":   ");
-	if (listing->style->raw_bytes) {
-		for (size_t i = 0; i < instruction->code.size; i++) {
-			text_add_hex(out, instruction->bytes[i], 2);
-			text_add_char(out, ' ');
-		}
-		text_repeat(out, ' ', RAW_BYTES_WIDTH - 3 * instruction->code.size);
-	}
+	if (listing->style->raw_bytes)
+		text_add_instruction_bytes(out, instruction);
 	text_add_instruction(out, instruction);
 	text_end_line(out);
 }
@@ -214,8 +223,7 @@ static void add_instruction(const struct listing *listing,
 static void add_disassembly(const struct listing *listing)
 {
 	vector_for_each(instruction, &listing->annotation->instructions) {
-		if (instruction->starts_source && instruction->source.count)
-			add_source_of(listing, instruction);
+		add_source_of(listing, instruction);
 		add_instruction(listing, instruction);
 	}
 }
@@ -299,7 +307,7 @@ static void add_cost_without_line(const struct listing *listing)
 void annotation_add_text(struct text *out, const struct annotation *annotation,
 			 const struct annotation_style *style)
 {
-	const struct listing listing = { out, annotation, style };
+	const struct listing listing = { out, annotation, style, false };
 
 	if (!style->quiet)
 		add_heading(&listing);
@@ -311,4 +319,31 @@ void annotation_add_text(struct text *out, const struct annotation *annotation,
 	} else {
 		add_disassembly(&listing);
 	}
+}
+
+void annotation_add_cost_titles(struct text *out, const struct annotation *annotation,
+				const struct annotation_style *style)
+{
+	for (u32 event = 0; event < annotation->event_count; event++)
+		text_printf(out, "%*s", (int)cost_columns[style->format].width,
+			    cost_columns[style->format].title);
+}
+
+void annotation_add_costs(struct text *out, const struct annotation *annotation,
+			  const struct annotation_style *style, const struct code_cost *costs)
+{
+	add_costs(&(struct listing){ out, annotation, style, true }, costs);
+}
+
+void annotation_add_remarks(struct text *out, const struct annotation *annotation,
+			    const struct annotation_style *style)
+{
+	add_remarks(&(struct listing){ out, annotation, style, true });
+}
+
+void annotation_add_source(struct text *out, const struct annotation *annotation,
+			   const struct annotation_style *style,
+			   const struct annotated_instruction *instruction)
+{
+	add_source_of(&(struct listing){ out, annotation, style, true }, instruction);
 }

@@ -35,15 +35,13 @@ struct graph_request graph_request_for(const struct profile *profile,
 	};
 }
 
-static void add_value(const struct printer *printer, struct cost cost, u64 whole)
+void text_add_graph_value(struct text *out, const struct graph_style *style, struct cost cost,
+			  u64 whole)
 {
-	if (printer->style->value == GRAPH_PERCENT)
-		text_add_percent(printer->out, percent_of(cost.period, whole), 0,
-				 printer->style->colour);
+	if (style->value == GRAPH_PERCENT)
+		text_add_percent(out, percent_of(cost.period, whole), 0, style->colour);
 	else
-		text_add_decimal(printer->out,
-				 printer->style->value == GRAPH_PERIOD ? cost.period : cost.samples,
-				 1);
+		text_add_decimal(out, style->value == GRAPH_PERIOD ? cost.period : cost.samples, 1);
 }
 
 static void add_step(const struct printer *printer, const struct graph_node *node, u32 index)
@@ -68,7 +66,7 @@ static void open_branch(const struct printer *printer, char bar, struct cost cos
 	add_indent(printer);
 	text_add_char(printer->out, bar);
 	text_add(printer->out, "--");
-	add_value(printer, cost, whole);
+	text_add_graph_value(printer->out, printer->style, cost, whole);
 	text_add(printer->out, "--");
 }
 
@@ -197,7 +195,8 @@ static void add_chains(const struct printer *printer, u64 least, u64 total)
 	chains.count = MIN(chains.count, printer->style->limit ?: SIZE_MAX);
 	vector_for_each(chain, &chains) {
 		text_repeat(printer->out, ' ', flat ? FLAT_VALUE_MARGIN : 0);
-		add_value(printer, ending_at(&printer->graph->nodes.items[chain->id]), total);
+		text_add_graph_value(printer->out, printer->style,
+				     ending_at(&printer->graph->nodes.items[chain->id]), total);
 		add_frames(printer, chain->id);
 		text_end_line(printer->out);
 		if (flat)

@@ -33,3 +33,7 @@ struct graph_request graph_request_for(const struct profile *profile,
 
 void text_add_graph(struct text *out, const struct profile *profile, const struct call_graph *graph,
 		    const struct graph_style *style, u64 total);
+
+/* The number that labels a branch. A share is taken of `whole`. */
+void text_add_graph_value(struct text *out, const struct graph_style *style, struct cost cost,
+			  u64 whole);

@@ -68,7 +68,7 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 }
 
 /* NULL if the column is for the events of other tables. */
-static const char *title_of(const struct grid *grid, const struct column *column)
+const char *grid_title(const struct grid *grid, const struct column *column)
 {
 	const struct scan *scan = grid->profile->maker.namer->scan;
 
@@ -86,7 +86,7 @@ static const char *title_of(const struct grid *grid, const struct column *column
 static struct grid_column grid_column_for(const struct grid *grid, const struct column *column,
 					  u32 user_width)
 {
-	const u32 title = strlen(title_of(grid, column));
+	const u32 title = strlen(grid_title(grid, column));
 
 	if (column->key)
 		return (struct grid_column){ .column = column,
@@ -117,7 +117,7 @@ void grid_init(struct grid *grid, const struct profile *profile, const struct ta
 		const u32 user_width =
 			style->widths && i < style->widths->count ? style->widths->items[i] : 0;
 
-		if (!title_of(grid, column))
+		if (!grid_title(grid, column))
 			continue;
 		if (!column->key || !sole_value(options->filter, column->key) || !elides(options) ||
 		    style->keeps_all)
@@ -167,7 +167,7 @@ void text_add_titles(struct text *out, const struct grid *grid)
 {
 	add_breakdown_titles(out, grid);
 	vector_for_each(column, &grid->columns) {
-		const char *title = title_of(grid, column->column);
+		const char *title = grid_title(grid, column->column);
 		const struct key *key = column->column->key;
 		const int width = (int)column->width;
 

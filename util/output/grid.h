@@ -29,6 +29,9 @@ void grid_init(struct grid *grid, const struct profile *profile, const struct ta
 	       const struct grid_style *style);
 void grid_deinit(struct grid *grid);
 
+/* NULL if the table has no such column. */
+const char *grid_title(const struct grid *grid, const struct column *column);
+
 void text_add_titles(struct text *out, const struct grid *grid);
 void text_add_rule(struct text *out, const struct grid *grid);
 
