@@ -40,7 +40,7 @@ static HOT uint32_t chase(void)
 
 static HOT uint32_t divide(void)
 {
-	uint32_t rest = 1;
+	uint32_t rest = 12345;
 
 	for (int i = 0; i < SIZE; i++)
 		rest += table[i] % (rest | 1);
@@ -65,7 +65,7 @@ int main(int argc, char **argv)
 	if (argc != 3)
 		return 2;
 
-	const long rounds = 10 * atol(argv[1]), extra = atol(argv[2]);
+	const long rounds = 15 * atol(argv[1]), extra = atol(argv[2]);
 	uint32_t result = 0;
 	for (long round = 0, owed = 0; round < rounds; round++) {
 		generate(result);
