@@ -30,6 +30,8 @@ struct cached_range {
 
 struct locator {
 	struct machine *machine;
+	struct validity parallelism_valid;
+	u32 parallelism;
 	struct cached_task tasks[CACHED_TASKS];
 	struct cached_range ranges[CACHED_RANGES];
 };
@@ -51,6 +53,14 @@ static inline const struct task *locator_task(struct locator *locator, const str
 		     sample->when.time - cached->first_time >= cached->time_count))
 		locator_load_task(locator, sample, cached);
 	return &cached->task;
+}
+
+static inline u32 locator_parallelism(struct locator *locator, const struct sample *sample)
+{
+	if (!validity_covers(locator->parallelism_valid, sample->when))
+		locator->parallelism = machine_parallelism(locator->machine, sample->when,
+							   &locator->parallelism_valid);
+	return locator->parallelism;
 }
 
 /* As maps_find(), through the cache. Valid until the next call. */

@@ -41,6 +41,7 @@ void machine_deinit(struct machine *machine)
 {
 	catalog_deinit(&machine->catalog);
 	threads_deinit(&machine->threads);
+	parallelism_deinit(&machine->parallelism);
 	spaces_deinit(&machine->spaces);
 	vector_deinit(&machine->thread_counts);
 	int_map_deinit(&machine->cgroup_names);
@@ -203,8 +204,13 @@ static void apply(struct machine *machine, const struct record *record)
 	case RECORD_BUILD_ID:
 		apply_build_id(machine, record);
 		break;
+	case RECORD_SWITCH:
+	case RECORD_SWITCH_CPU_WIDE:
+	case RECORD_EXIT: /* it removes nothing: the kernel goes on sampling a task on its way out
+			   */
+		parallelism_apply(&machine->parallelism, record);
+		break;
 	default:
-		/* EXIT removes nothing: the kernel goes on sampling a task on its way out. */
 		break;
 	}
 }
@@ -221,11 +227,23 @@ void machine_finish(struct machine *machine)
 	threads_finish(&machine->threads);
 }
 
+/* Later batches may not have been applied yet. */
+static struct validity up_to_end_of_batch(moment when)
+{
+	return (struct validity){ FIRST_MOMENT, { .batch = when.batch + 1 } };
+}
+
+u32 machine_parallelism(struct machine *machine, moment when, struct validity *valid)
+{
+	LOCKED(&machine->lock);
+	*valid = up_to_end_of_batch(when);
+	return parallelism_at(&machine->parallelism, when, valid);
+}
+
 struct task machine_task(struct machine *machine, s32 pid, s32 tid, moment when)
 {
-	/* Later batches may not have been applied yet. */
 	struct task task = {
-		.valid = { FIRST_MOMENT, { .batch = when.batch + 1 } },
+		.valid = up_to_end_of_batch(when),
 		.pid = pid,
 		.tid = tid,
 		.origin = &machine->origin,

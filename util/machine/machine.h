@@ -3,6 +3,7 @@
 
 #include "base/workers.h"
 #include "machine/catalog.h"
+#include "machine/parallelism.h"
 #include "machine/spaces.h"
 #include "machine/threads.h"
 #include "session/input.h"
@@ -37,6 +38,7 @@ struct machine {
 	struct catalog catalog;
 	struct threads threads;
 	struct spaces spaces;
+	struct parallelism parallelism; /* kept only after parallelism_start() */
 	VECTOR(struct thread_count) thread_counts;
 	struct int_map cgroup_names; /* from id to an id in the DSO table's pool */
 };
@@ -52,6 +54,9 @@ void machine_finish(struct machine *machine);
 
 /* All records of the moment's batch must have been applied. Any thread may call this. */
 struct task machine_task(struct machine *machine, s32 pid, s32 tid, moment when);
+
+/* Likewise. Sets `*valid` to the moments that give the same answer. */
+u32 machine_parallelism(struct machine *machine, moment when, struct validity *valid);
 
 /* NULL if no record named it. */
 const char *machine_cgroup(const struct machine *machine, u64 id);

@@ -20,6 +20,7 @@ struct sighting {
 	const struct sample *sample;
 	struct location own;
 	u32 thread, comm, cgroup_namespace;
+	u32 parallelism; /* only if it is a facet */
 	struct stack_node stack;
 };
 
@@ -179,7 +180,7 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, size_t index,
 	case FACET_NAMESPACE:
 		return sighting->cgroup_namespace;
 	case FACET_PARALLELISM:
-		return sample->details->parallelism;
+		return sighting->parallelism;
 	case FACET_PERIOD_SCALE:
 		return period_scale(sample->period);
 	case FACET_TRACE:
@@ -294,15 +295,22 @@ static void fill_entries(const struct observer *observer)
 	}
 }
 
+static void sight_parallelism(struct observer *observer)
+{
+	for (size_t i = 0; i < observer->count; i++)
+		observer->sightings[i].parallelism =
+			locator_parallelism(observer->locator, observer->sightings[i].sample);
+}
+
 static void fill_latencies(const struct observer *observer)
 {
 	const struct tally_shape shape = observer->setup.layout->shape;
 	u64 *latency = observer->entries + tally_sums_at(shape) + COST_WORDS;
 
 	for (size_t i = 0; i < observer->count; i++, latency += tally_stride(shape)) {
-		const struct sample *sample = observer->sightings[i].sample;
+		const struct sighting *sighting = &observer->sightings[i];
 
-		*latency = latency_of(sample->period, sample->details->parallelism);
+		*latency = latency_of(sighting->sample->period, sighting->parallelism);
 	}
 }
 
@@ -411,6 +419,8 @@ static void count_branches(struct observer *observer)
 void observer_add(struct observer *observer, const struct sample_batch *batch)
 {
 	sight(observer, batch);
+	if (observer->setup.layout->present & BIT(FACET_PARALLELISM))
+		sight_parallelism(observer);
 	if (observer->setup.layout->present & BIT(FACET_DATA_DSO))
 		sight_data(observer);
 	if (observer->setup.layout->unit == UNIT_BRANCH)

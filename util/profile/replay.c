@@ -112,7 +112,8 @@ struct point replayer_point(struct replayer *replayer)
 	facet_set(layout, observation, FACET_THREAD, replayer->task->thread);
 	facet_set(layout, observation, FACET_PID, (u32)sample->pid);
 	facet_set(layout, observation, FACET_CPU, (u32)sample->cpu);
-	facet_set(layout, observation, FACET_PARALLELISM, sample->details->parallelism);
+	facet_set(layout, observation, FACET_PARALLELISM,
+		  locator_parallelism(replayer->locator, sample));
 	facet_set(layout, observation, FACET_IP, sample->ip);
 	facet_set(layout, observation, FACET_DATA_SOURCE, sample->details->data_source);
 	return point;

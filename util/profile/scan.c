@@ -118,11 +118,13 @@ static void read_recording(struct scan *scan, struct recording *recording,
 		.samples = take_samples,
 		.admits = reading.gate.on || reading.gate.off ? admits : NULL,
 		.progress = options->progress ? pass_on_progress : NULL,
-		.ordered = scan->layout.present & BIT(FACET_PARALLELISM) ||
-			   stacks_need_order(&options->stacks),
+		.ordered = stacks_need_order(&options->stacks),
 	};
 	const unsigned workers = stacks_need_order(&options->stacks) ? 1 : options->workers;
 
+	if (scan->layout.present & BIT(FACET_PARALLELISM))
+		parallelism_start(&recording->machine.parallelism,
+				  recording->input.header.cpus_available);
 	recording->counts = session_read(&recording->input, &sink, workers);
 	machine_finish(&recording->machine);
 	for (unsigned worker = 0; worker < workers; worker++) {

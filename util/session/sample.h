@@ -47,7 +47,6 @@ struct sample_details {
 	u64 cgroup;
 	u64 data_page_size;
 	u64 code_page_size;
-	u32 parallelism; /* running tasks; only where samples are delivered in order */
 };
 
 struct sample {

@@ -17,8 +17,6 @@ struct sequencer {
 	size_t open_bytes;
 	u64 batches_made, samples_made;
 
-	s64 running_tasks;
-
 	struct pool counters;	    /* (id, tid) pairs */
 	u64_vector previous_values; /* by counter */
 
@@ -65,12 +63,10 @@ static void emit(struct sequencer *sequencer, const struct sample *sample)
 {
 	struct sample_batch *batch = &sequencer->open->batch;
 	struct sample_details *details = &batch->details[batch->count];
-	const s64 cpus = sequencer->header->cpus_available ?: UINT32_MAX;
 
 	if (sequencer->sink->admits && !sequencer->sink->admits(sequencer->sink->context, sample))
 		return;
 	*details = *sample->details;
-	details->parallelism = MAX(MIN(sequencer->running_tasks, cpus), 1);
 	batch->samples[batch->count] = *sample;
 	batch->samples[batch->count].rank = sequencer->samples_made++;
 	batch->samples[batch->count++].details = details;
@@ -219,13 +215,6 @@ void sequencer_add(struct sequencer *sequencer, const struct ordered_record *rec
 	case RECORD_CALLCHAIN_DEFERRED:
 		add_deferred_chain(sequencer, record->bytes);
 		break;
-	case RECORD_SWITCH:
-	case RECORD_SWITCH_CPU_WIDE:
-		sequencer->running_tasks += frame.misc & MISC_SWITCH_OUT ? -1 : 1;
-		break;
-	case RECORD_EXIT:
-		sequencer->running_tasks--;
-		break;
 	default:
 		break;
 	}
@@ -248,7 +237,6 @@ struct sequencer *sequencer_create(const struct header *header, struct damage_lo
 		.damage = damage,
 		.sink = sink,
 		.finished = finished,
-		.running_tasks = 1,
 	};
 	return sequencer;
 }

@@ -1,6 +1,6 @@
 /*
  * What can only be worked out from samples in order: the periods of counters that were read with a
- * sample, user chains that the kernel delivered later, and the number of running tasks.
+ * sample, and user chains that the kernel delivered later.
  */
 #pragma once
 

@@ -8,7 +8,14 @@ record_short_build() {
 
 make_switches() { record_short_build "$1" -e cpu-clock --switch-events; }
 make_group() { record_short_build "$1" -e '{cpu-clock,page-faults}'; }
-make_leader() { record_short_build "$1" -e '{cpu-clock,page-faults}:S'; }
+# One process, since older kernels cannot read a group that children inherit.
+make_leader() {
+	record "$1" -F 40000 -e '{cpu-clock,page-faults}:S' -- python3 -c '
+import ast, difflib, inspect, time
+source = inspect.getsource(difflib)
+while time.process_time() < 25:
+    ast.dump(ast.parse(source))'
+}
 
 bench group 20 group
 bench leader-sampling 20 leader
