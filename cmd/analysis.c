@@ -139,7 +139,7 @@ static struct error *check_recorded(const struct analysis *analysis)
 		(settings->graph_requested && settings->graph.mode != GRAPH_NONE) ||
 		profile_needs(&analysis->options).facets.exact & BIT(FACET_STACK);
 
-	if (wants_stacks && !scan_samples(scan, SAMPLE_CALLCHAIN))
+	if (wants_stacks && !stacks_are_recorded(settings, scan))
 		return error_new(
 			"the recording has no call stacks; record with -g or --call-graph dwarf");
 	if (settings->sample_filter.cpus.count && !scan_samples(scan, SAMPLE_CPU))
@@ -147,20 +147,24 @@ static struct error *check_recorded(const struct analysis *analysis)
 			"--cpu: the recording does not say on which CPU samples were taken; record with --sample-cpu");
 	if (settings->sample_filter.times.count && !scan_samples(scan, SAMPLE_TIME))
 		return error_new("--time: the recording has no time stamps; record with -T");
+	if (analysis->columns.needs.facets.exact & BIT(FACET_HISTORY_LENGTH) &&
+	    !settings->branch_history)
+		return error_new(
+			"the callchain_branch keys need --branch-history, on a recording made with -b");
 	return check_views(analysis);
 }
 
 struct error *analysis_plan(struct analysis *analysis)
 {
 	struct settings *settings = analysis->settings;
-	const bool has_stacks = scan_samples(&analysis->scan, SAMPLE_CALLCHAIN);
+	const bool has_stacks = stacks_are_recorded(settings, &analysis->scan);
 	struct column_request request = settings->columns;
 
 	request.default_sort = settings->default_sort;
 	offer_trace_keys(&request, settings, &analysis->scan);
 	TRY(choose_mode(&request, settings, &analysis->scan));
-	request.children =
-		has_stacks && request.unit == UNIT_SAMPLE && chosen(settings->children, true);
+	request.children = has_stacks && request.unit == UNIT_SAMPLE &&
+			   !settings->stacks.with_branches && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
 	request.latency = settings->latency ? LATENCY_FIRST
 			  : settings->latency_by_default && scan_has_switches(&analysis->scan) &&
@@ -183,6 +187,7 @@ struct error *analysis_plan(struct analysis *analysis)
 		},
 		.graphs = has_stacks && request.unit != UNIT_BRANCH && settings->graph.mode != GRAPH_NONE,
 		.blocks = settings->total_cycles,
+		.histories = settings->branch_history,
 		.hide_unresolved = settings->hide_unresolved,
 		.relative = settings->relative,
 		.only_event = settings->event,

@@ -144,7 +144,7 @@ static struct error *read_runs(struct diff *diff)
 	settings->columns.sort = text_string(&diff->sort);
 	settings->children = settings->diff.options.children ? CHOICE_YES : CHOICE_NO;
 	settings->graph.mode = GRAPH_NONE;
-	settings->group = CHOICE_NO;
+	settings->group = settings->branch_stack = CHOICE_NO;
 	settings->branch_stack = chosen(settings->branch_stack, false) ? CHOICE_YES : CHOICE_NO;
 	settings->keep_empty = true;
 	settings->measures_noise = true;

@@ -6,14 +6,28 @@
 #include <elf.h>
 
 #define BRANCH_SORT "comm,dso_from,symbol_from,symbol_to,cycles"
+#define HISTORY_SORT                                                                               \
+	"srcline,symbol,dso,callchain_branch_predicted,callchain_branch_abort,callchain_branch_cycles"
 #define MEMORY_SORT                                                                                \
 	"local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked,blocked,local_ins_lat"
+
+static struct error *parse_branch_history(void *target, const char *text)
+{
+	struct settings *settings = target;
+
+	settings->branch_history = settings->stacks.with_branches = text;
+	settings->step_key = text ? STEP_ADDRESS : STEP_FUNCTION;
+	return NULL;
+}
 
 const struct option_group mode_options = {
 	"Branches and memory",
 	(const struct option_spec[]){
 		{ "branch-stack", 'b', NULL, "count branches (default if recorded with -b)",
 		  parse_choice, SETTING(branch_stack) },
+		{ "branch-history", 0, NULL,
+		  "show the branches that led to each sample as its graph", parse_branch_history,
+		  WHOLE_SETTINGS },
 		{ "total-cycles", 0, NULL, "rank basic blocks by the cycles that they took",
 		  parse_bool, SETTING(total_cycles) },
 		{ "mem-mode", 0, NULL, "weigh memory accesses, as `perf mem report` does",
@@ -85,18 +99,37 @@ static struct error *check_total_cycles(const struct settings *settings)
 	return NULL;
 }
 
+static struct error *check_for_branches(const struct scan *scan)
+{
+	return scan_samples(scan, SAMPLE_BRANCH_STACK)
+		       ? NULL
+		       : error_new("the recording has no branch stacks; record with -b or -j any");
+}
+
+static struct error *choose_history(struct column_request *request, const struct settings *settings,
+				    const struct scan *scan)
+{
+	if (settings->total_cycles)
+		return error_new("--total-cycles has no graphs to show branches in");
+	if (settings->branch_history)
+		request->default_sort = HISTORY_SORT;
+	return check_for_branches(scan);
+}
+
 struct error *choose_mode(struct column_request *request, const struct settings *settings,
 			  const struct scan *scan)
 {
-	request->elf_machine = scan->recordings.items[0]->input.header.elf_machine;
+	request->elf_machine = scan_elf_machine(scan);
+	if (settings->stacks.with_branches)
+		TRY(choose_history(request, settings, scan));
 	if (settings->mem_mode)
 		return choose_memory_mode(request, settings, scan);
 	if (settings->total_cycles)
 		TRY(check_total_cycles(settings));
-	if (!chosen(settings->branch_stack, settings->total_cycles || all_about_branches(scan)))
+	if (settings->stacks.with_branches ||
+	    !chosen(settings->branch_stack, settings->total_cycles || all_about_branches(scan)))
 		return NULL;
-	if (!scan_samples(scan, SAMPLE_BRANCH_STACK))
-		return error_new("the recording has no branch stacks; record with -b or -j any");
+	TRY(check_for_branches(scan));
 	request->unit = UNIT_BRANCH;
 	request->default_sort = settings->total_cycles ? field_overhead.name : BRANCH_SORT;
 	return NULL;

@@ -53,6 +53,11 @@ static struct error *parse_graph_word(struct settings *settings, const char *wor
 	if (word_index(word, keys) >= 0)
 		return parse_step_key(&settings->step_key, word);
 
+	if (word_index(word, (const char *const[]){ "branch", NULL }) >= 0) {
+		settings->stacks.with_branches = true;
+		return NULL;
+	}
+
 	const int value = word_index(word, values);
 	if (value < 0)
 		return error_new("'%s' is no mode, order, key or value of a call graph", word);

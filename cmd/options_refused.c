@@ -18,7 +18,5 @@ const struct option_spec refused_options[] = {
 
 	REFUSE("samples", 0, "samples are only counted; `maps-report script` lists them"),
 
-	REFUSE("branch-history", 0, NOT_BUILT),
-
 	{ 0 },
 };

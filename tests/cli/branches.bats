@@ -230,10 +230,68 @@ usual_recording() {
 	report_like_perf --total-cycles
 }
 
+@test "--branch-history shows the branches before a sample, the newest first" {
+	recording <<-EOF
+		sample ip=$MAIN+0x20 times=3 branches=$CALL_AND_LOOP
+		sample ip=$MAIN+0x20 branches=$AA+0x3e:$MAIN+0x12:$MISSED+$ABORT+$RET:14,$BB+2:$AA+0x30:$PREDICTED+$COND
+	EOF
+	report --branch-history -g callee
+	assert_rows <<-EOF
+		100.00% lib.c:3 [.] main lib.so 63.6% 1 5
+		|
+		---main lib.c:2 (RET predicted:75.0% abort:25.0%)
+		aa lib.c:20 (cycles:11)
+		|
+		|--75.00%--aa lib.c:18 (predicted:0.0%)
+		| aa lib.c:18 (cycles:4)
+		| aa lib.c:17
+		| main lib.c:2 (cycles:3)
+		|
+		--25.00%--aa lib.c:20 (COND_BWD)
+		bb lib.c:33
+	EOF
+	report_like_perf --branch-history -g callee -s srcline,dso
+	report_like_perf --branch-history --no-children -g folded -s dso
+}
+
+@test "by default a history runs from the oldest branch, each from its source to its target" {
+	recording <<<"sample ip=$WORK mode=kernel branches=$AA+0x20:$ENTRY:$PREDICTED:7,$MAIN:$AA:$PREDICTED"
+	report "$KALLSYMS" --branch-history -s dso
+	assert_rows <<-EOF
+		100.00% [kernel.kallsyms]
+		|
+		---main lib.c:1
+		aa lib.c:17
+		aa lib.c:19 (cycles:7)
+		entry +0
+	EOF
+	report "$KALLSYMS" -g folded,branch -s dso
+	assert_rows <<<$'100.00% [kernel.kallsyms]\n100.00% main;aa;aa;entry'
+}
+
+@test "a history has each loop once, and goes on with the callers that it does not show" {
+	local turn=$BB+0x30:$BB+0x10:$PREDICTED:5
+	recording "event fields=+branches,chain branch_type=any" <<-EOF
+		sample ip=$BB+0x20 chain=USER,$BB+0x20,$AA+0x15,$MAIN+0x25 branches=$turn,$turn,$turn,$turn,$AA+0x10:$BB:$PREDICTED:2
+	EOF
+	report --branch-history -g callee -s dso
+	assert_rows <<-EOF
+		100.00% lib.so
+		|
+		---bb lib.c:34
+		bb lib.c:36 (cycles:5)
+		bb lib.c:33
+		aa lib.c:18 (cycles:2 iter:3 avg_cycles:5)
+		main lib.c:3 (calltrace)
+	EOF
+	report_exits 2 -s callchain_branch_cycles
+	assert_contains "$stderr" "need --branch-history"
+}
+
 @test "a mode without its data names the option that records it" {
 	recording "event" <<<"sample ip=$MAIN"
 	local option
-	for option in -b --total-cycles; do
+	for option in -b --total-cycles --branch-history; do
 		report_exits 2 "$option"
 		assert_contains "$stderr" "record with -b"
 	done
@@ -252,10 +310,13 @@ usual_recording() {
 	recording <<<"sample ip=$MAIN times=30000 branches=$branch,$branch,$branch,$branch,$branch"
 	report_like_perf
 	report_like_perf -F sample,srcline_from,addr_to
-	report -v -j 1
-	local expected=$output
-	report -v -j 5
-	assert_output <<<"$expected"
+	local option expected
+	for option in -v --branch-history --total-cycles -ssymbol; do
+		report "$option" -j 1
+		expected=$output
+		report "$option" -j 5
+		assert_output <<<"$expected"
+	done
 }
 
 @test "public recordings of branches" {

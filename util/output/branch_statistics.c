@@ -2,28 +2,25 @@
 
 #include "output/percent.h"
 
-static void add_share(struct text *out, const char *name, u64 count, u64 total)
-{
-	if (count)
-		text_printf(out, "%8s: %5.1f%%\n", name, percent_of(count, total));
-}
-
 void text_add_branch_statistics(struct text *out, const struct scan *scan)
 {
-	const u16 elf_machine = scan->recordings.items[0]->input.header.elf_machine;
-	struct branch_kinds kinds = { 0 };
+	const u16 elf_machine = scan_elf_machine(scan);
+	u64 counts[BRANCH_KINDS] = { 0 }, total = 0;
 
 	vector_for_each(part, &scan->parts)
-		branch_kinds_add(&kinds, &(*part)->branch_kinds);
-	if (!kinds.total)
+		for (unsigned kind = 0; kind < BRANCH_KINDS; kind++)
+			counts[kind] += (*part)->branch_kinds.counts[kind];
+	for (unsigned type = 0; type < BRANCH_TYPES; type++)
+		total += counts[type];
+	if (!total)
 		return;
 
 	text_add(out, "\n#\n# Branch Statistics:\n#\n");
-	add_share(out, "COND_FWD", kinds.forward, kinds.total);
-	add_share(out, "COND_BWD", kinds.backward, kinds.total);
-	add_share(out, "CROSS_4K", kinds.across_4k, kinds.total);
-	add_share(out, "CROSS_2M", kinds.across_2m, kinds.total);
-	for (unsigned type = 0; type < BRANCH_TYPES; type++)
-		add_share(out, branch_type_name(type, elf_machine), kinds.by_type[type],
-			  kinds.total);
+	for (unsigned i = 0; i < BRANCH_KINDS; i++) {
+		const enum branch_kind kind = (BRANCH_TYPES + i) % BRANCH_KINDS; /* types last */
+
+		if (counts[kind])
+			text_printf(out, "%8s: %5.1f%%\n", branch_kind_name(kind, elf_machine),
+				    percent_of(counts[kind], total));
+	}
 }

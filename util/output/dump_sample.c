@@ -118,7 +118,7 @@ static void add_branch(struct text *out, size_t index, const struct branch *bran
 	text_add_hex(out, BRANCH_RESERVED(flags), 1);
 	text_add_char(out, ' ');
 	if (BRANCH_TYPE(flags))
-		text_add(out, branch_type_name(branch_type_index(flags), machine));
+		text_add(out, branch_kind_name(branch_type_index(flags), machine));
 	text_add_char(out, ' ');
 	text_add(out, speculation[BRANCH_SPECULATION(flags)]);
 	text_end_line(out);

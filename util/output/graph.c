@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "output/percent.h"
+#include "output/step_note.h"
 
 #define MARGIN 12
 #define LEVEL_WIDTH 11
@@ -48,6 +49,10 @@ static void add_step(const struct printer *printer, const struct graph_node *nod
 {
 	text_add_step(printer->out, printer->names,
 		      printer->graph->steps.items[node->first_step + index]);
+	if (printer->graph->notes.count && !lists_chains(printer->style))
+		text_add_step_note(printer->out,
+				   &printer->graph->notes.items[node->first_step + index],
+				   scan_elf_machine(printer->names->namer->scan));
 }
 
 static void add_indent(const struct printer *printer)

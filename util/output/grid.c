@@ -190,6 +190,18 @@ void text_add_rule(struct text *out, const struct grid *grid)
 	}
 }
 
+static size_t add_figure(struct text *out, const struct column *column, const struct row *row)
+{
+	const double figure = row ? row_figure(row, column->field, column->sum) : 0;
+	const size_t start = out->count;
+
+	if (column->field->in_percent)
+		text_printf(out, "%.1f%%", figure);
+	else
+		text_add_decimal(out, (u64)figure, 1);
+	return out->count - start;
+}
+
 /* Like add_key(), it returns the columns that it took, which colour does not add to. */
 static size_t add_field(struct text *out, const struct grid *grid, const struct grid_column *column,
 			const struct row *const *line)
@@ -198,6 +210,8 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 	const size_t width = grid->style.separator ? 0 : column->cell_width - 1;
 	size_t taken = 0;
 
+	if (column->column->field->style == FIELD_FIGURE)
+		return add_figure(out, column->column, *line);
 	if (column->column->field->style == FIELD_BREAKDOWN)
 		return text_add_breakdown(out, grid, column, *line);
 	if (sum == NO_ID) {

@@ -61,6 +61,8 @@ bool text_add_row_number(struct text *out, const struct row_number *number, cons
 	const enum field_style style = number->field ? number->field->style : FIELD_COUNT;
 	if (style == FIELD_MEAN)
 		text_add_hundredths(out, row_mean(row, number->sum));
+	else if (style == FIELD_FIGURE)
+		text_add_hundredths(out, row_figure(row, number->field, number->sum));
 	else if (style != FIELD_COUNT)
 		text_add_hundredths(out, percent_of(row->sums[number->sum],
 						    profile_whole(profile, event, number->field)));

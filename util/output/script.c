@@ -231,7 +231,7 @@ static void add_branch_flags(const struct entry *entry, u64 flags)
 	text_add_decimal(out, BRANCH_CYCLES(flags), 1);
 	text_add_char(out, '/');
 	if (BRANCH_TYPE(flags))
-		text_add(out, branch_type_name(branch_type_index(flags),
+		text_add(out, branch_kind_name(branch_type_index(flags),
 					       machine_of(entry)->header->elf_machine));
 	text_add_char(out, '/');
 	text_add(out, speculation[BRANCH_SPECULATION(flags)]);

@@ -1,45 +1,54 @@
-/* How many branches were of each kind, for recordings made with `-j save_type`. */
+/* The kinds of branches, in recordings made with `-j save_type`. One branch may be of several. */
 #pragma once
 
 #include "session/sample.h"
 
-/* The hardware's types, and then those behind its escape code. */
-#define BRANCH_TYPES 32
-#define BRANCH_TYPE_CONDITIONAL 1
-#define BRANCH_TYPE_ESCAPE 15
-#define FIRST_FURTHER_TYPE 16
-
-struct branch_kinds {
-	u64 total; /* those that have a type */
-	u64 by_type[BRANCH_TYPES];
-	u64 forward, backward;	  /* conditional ones */
-	u64 across_4k, across_2m; /* by the largest page that they leave */
+/* First the hardware's types, and then those behind its escape code. */
+enum branch_kind {
+	KIND_CONDITIONAL = 1,
+	KIND_ESCAPE = 15,
+	FIRST_FURTHER_KIND,
+	BRANCH_TYPES = 32,
+	KIND_FORWARD = BRANCH_TYPES, /* conditional */
+	KIND_BACKWARD,
+	KIND_ACROSS_4K, /* by the largest page that it leaves */
+	KIND_ACROSS_2M,
+	BRANCH_KINDS,
 };
 
-/* An index into `by_type`. */
-static inline unsigned branch_type_index(u64 flags)
+static inline enum branch_kind branch_type_index(u64 flags)
 {
-	return BRANCH_TYPE(flags) == BRANCH_TYPE_ESCAPE
-		       ? FIRST_FURTHER_TYPE + BRANCH_FURTHER_TYPE(flags)
-		       : BRANCH_TYPE(flags);
+	return BRANCH_TYPE(flags) == KIND_ESCAPE ? FIRST_FURTHER_KIND + BRANCH_FURTHER_TYPE(flags)
+						 : BRANCH_TYPE(flags);
 }
 
-static inline void branch_kinds_count(struct branch_kinds *kinds, const struct branch *branch)
+/* As bits; none if the branch has no type. */
+static inline u64 branch_kinds_of(const struct branch *branch)
 {
 	const unsigned type = BRANCH_TYPE(branch->flags);
 	const u64 changed = branch->from ^ branch->to;
 
 	if (!type || !branch->from)
-		return;
-	kinds->total++;
-	kinds->by_type[branch_type_index(branch->flags)]++;
-	kinds->forward += type == BRANCH_TYPE_CONDITIONAL && branch->to > branch->from;
-	kinds->backward += type == BRANCH_TYPE_CONDITIONAL && branch->to <= branch->from;
-	kinds->across_4k += changed >= BIT(12) && changed < BIT(21);
-	kinds->across_2m += changed >= BIT(21);
+		return 0;
+
+	u64 kinds =
+		BIT(type == KIND_ESCAPE ? FIRST_FURTHER_KIND + BRANCH_FURTHER_TYPE(branch->flags)
+					: type);
+	if (type == KIND_CONDITIONAL)
+		kinds |= BIT(branch->to > branch->from ? KIND_FORWARD : KIND_BACKWARD);
+	if (changed >= BIT(12))
+		kinds |= BIT(changed >= BIT(21) ? KIND_ACROSS_2M : KIND_ACROSS_4K);
+	return kinds;
 }
 
-void branch_kinds_add(struct branch_kinds *sum, const struct branch_kinds *kinds);
+struct branch_kinds {
+	u64 counts[BRANCH_KINDS];
+};
 
-/* `type` is an index into `by_type`. */
-const char *branch_type_name(unsigned type, u16 elf_machine);
+static inline void branch_kinds_count(struct branch_kinds *kinds, const struct branch *branch)
+{
+	for (u64 rest = branch_kinds_of(branch); rest; rest &= rest - 1)
+		kinds->counts[__builtin_ctzll(rest)]++;
+}
+
+const char *branch_kind_name(enum branch_kind kind, u16 elf_machine);

@@ -283,6 +283,8 @@ const struct call_graph *graph_build(struct graph_builder *builder, const struct
 	}
 	bundle_moved(builder);
 	grow_children(builder, 0, 0);
+	if (profile->options.histories)
+		graph_add_history_notes(graph, profile, row, request->callers_first);
 	vector_for_each(mark, &builder->marked)
 		*mark->cost = (struct cost){ 0 };
 	builder->marked.count = 0;
@@ -314,6 +316,7 @@ void graph_builder_destroy(struct graph_builder *builder)
 	free(builder->own_costs);
 	vector_deinit(&builder->graph.nodes);
 	vector_deinit(&builder->graph.steps);
+	vector_deinit(&builder->graph.notes);
 	vector_deinit(&builder->marked);
 	vector_deinit(&builder->spots);
 	vector_deinit(&builder->moved);

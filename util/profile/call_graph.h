@@ -22,10 +22,21 @@ struct graph_node {
 	struct cost below; /* the part of that which goes on, shown or not */
 };
 
+struct branch_end {
+	u64 samples;
+	struct branch_sums sums;
+};
+
+/* The branches of histories that a step was an end of. */
+struct step_note {
+	struct branch_end as_source, as_target;
+};
+
 /* Node 0 is the root, which has no steps. */
 struct call_graph {
 	VECTOR(struct graph_node) nodes;
 	u32_vector steps;
+	VECTOR(struct step_note) notes; /* beside the steps, in a profile of histories */
 };
 
 /* One thread's working memory. */
@@ -37,3 +48,7 @@ void graph_builder_destroy(struct graph_builder *builder);
 /* The result holds until the next call. */
 const struct call_graph *graph_build(struct graph_builder *builder, const struct row *row,
 				     const struct graph_request *request);
+
+/* The last part of graph_build(), in a profile of histories. */
+void graph_add_history_notes(struct call_graph *graph, const struct profile *profile,
+			     const struct row *row, bool callers_first);

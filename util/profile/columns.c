@@ -19,6 +19,12 @@ static bool suits(enum unit needed, enum unit unit)
 	return needed == UNIT_SAMPLE || needed == unit;
 }
 
+/* To perf, figures are keys that come after most others. */
+static bool comes_before_keys(const struct field *field, enum unit unit)
+{
+	return field->style != FIELD_FIGURE && suits(field->unit, unit);
+}
+
 static struct column column_named(const char *word, enum preference preference, enum unit unit)
 {
 	const struct key *const *key = all_keys;
@@ -28,7 +34,7 @@ static struct column column_named(const char *word, enum preference preference, 
 		key++;
 	while (*field && !abbreviates(word, (*field)->name))
 		field++;
-	if (*field && (!*key || (preference == FIELDS_FIRST && suits((*field)->unit, unit))))
+	if (*field && (!*key || (preference == FIELDS_FIRST && comes_before_keys(*field, unit))))
 		return (struct column){ .field = *field };
 	return (struct column){ .key = *key };
 }
@@ -228,7 +234,8 @@ static void assign_sums(struct columns *columns)
 		key_needs_add(&columns->needs,
 			      &(struct key_needs){ .facets = column->field->needs });
 
-		const u32 own_sums = column->field->amount ? 1 : column->field->class_count;
+		const u32 own_sums = column->field->amount ? 1 + !!column->field->per
+							   : column->field->class_count;
 		column->sum = own_sums ? columns->sum_count : column->field->sum;
 		columns->sum_count += own_sums;
 		if (column->field->with_children && !columns->children)

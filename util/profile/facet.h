@@ -33,7 +33,8 @@ enum facet {
 	FACET_DATA_SHARING, /* enum sharing */
 	FACET_BRANCH_FLAGS, /* those below the cycles */
 	FACET_CYCLES,
-	FACET_BLOCK_SPAN, /* 1 + its distance from the previous target; 0 if unknown */
+	FACET_BLOCK_SPAN,     /* 1 + its distance from the previous target; 0 if unknown */
+	FACET_HISTORY_LENGTH, /* the branches in its stack; with it, they are summed too */
 	FACET_WEIGHT2,
 	FACET_WEIGHT3,
 	FACET_TRACE, /* what a tracepoint carries, as an id among the worker's values */

@@ -7,6 +7,7 @@ enum field_style {
 	FIELD_SHARE, /* percent of the event's period */
 	FIELD_COUNT,
 	FIELD_MEAN,	 /* per sample */
+	FIELD_FIGURE,	 /* of the first event alone, and laid out as a key is */
 	FIELD_BREAKDOWN, /* a share for each class that occurs, in successive sums */
 };
 
@@ -30,6 +31,9 @@ struct field {
 	bool of_latency;    /* a share of the event's latency instead */
 	/* What an observation adds, if the field is not one of the common sums. */
 	u64 (*amount)(const struct namer *namer, const struct point *point, struct cost cost);
+	/* Of a figure, optional: what it is divided by, which is the next sum. */
+	u64 (*per)(const struct namer *namer, const struct point *point, struct cost cost);
+	bool in_percent;
 
 	/* Of a breakdown: the titles of its classes, and which of them a data source is in. */
 	const char *const *classes;
@@ -42,6 +46,6 @@ extern const struct field *const all_fields[];
 
 extern const struct field field_weight1, field_weight2, field_weight3, field_ins_lat,
 	field_retire_lat, field_p_stage_cyc, field_op, field_cache, field_memory, field_snoop,
-	field_dtlb;
+	field_dtlb, field_branch_predicted, field_branch_abort, field_branch_cycles;
 extern const struct field field_overhead, field_children, field_latency, field_latency_children,
 	field_system, field_user, field_samples, field_period;

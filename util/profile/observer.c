@@ -40,6 +40,8 @@ struct observer {
 	struct stack_reader *stack_reader; /* NULL unless stacks are wanted */
 	struct function_cache *functions;
 	VECTOR(bool) known_dsos; /* by id */
+	past_branches histories; /* of the sightings, one after the other */
+	u32 history_lengths[SAMPLE_BATCH];
 	u64 *entries;
 	size_t count;
 	struct sighting sightings[SAMPLE_BATCH];
@@ -102,6 +104,19 @@ static ALWAYS_INLINE struct location locate_other(struct observer *observer,
 	return location;
 }
 
+static void sight_stack(struct observer *observer, struct sighting *sighting,
+			const struct task *task)
+{
+	sighting->stack = stack_reader_read(observer->stack_reader, sighting->sample, task);
+	if (!(observer->setup.layout->present & BIT(FACET_HISTORY_LENGTH)))
+		return;
+
+	const past_branches *branches = stack_reader_branches(observer->stack_reader);
+	observer->history_lengths[sighting - observer->sightings] = branches->count;
+	vector_for_each(branch, branches)
+		vector_push(&observer->histories, *branch);
+}
+
 static void sight(struct observer *observer, const struct sample_batch *batch)
 {
 	const struct sample_filter *filter = observer->setup.options->filter;
@@ -129,7 +144,7 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 				  locator_range(locator, task_maps(task, sample->mode), sample->ip),
 				  sample, sample->ip, &sighting->own);
 		if (unlikely(stack_reader))
-			sighting->stack = stack_reader_read(stack_reader, sample, task);
+			sight_stack(observer, sighting, task);
 		sighting++;
 	}
 	observer->count = sighting - observer->sightings;
@@ -219,6 +234,8 @@ static ALWAYS_INLINE u64 facet_of(const struct observer *observer, size_t index,
 		return BRANCH_CYCLES(jump->branch->flags);
 	case FACET_TIMED_SUM:
 		return BRANCH_CYCLES(jump->branch->flags) != 0;
+	case FACET_HISTORY_LENGTH:
+		return observer->history_lengths[index];
 	case FACET_BLOCK_SPAN:
 		return jump->block_span;
 	case FACET_DATA_DSO:
@@ -347,8 +364,19 @@ static void split_entries(const struct observer *observer)
 	}
 }
 
+static void sum_histories(struct observer *observer, const u32 *observations)
+{
+	for (size_t i = 0, start = 0; i < observer->count; start += observer->history_lengths[i++])
+		history_sums_add(&observer->observations->history_sums, observations[i],
+				 observer->histories.items + start, observer->history_lengths[i]);
+	observer->histories.count = 0;
+}
+
 static void count_sightings(struct observer *observer)
 {
+	const bool has_histories = observer->setup.layout->present & BIT(FACET_HISTORY_LENGTH);
+	u32 ids[SAMPLE_BATCH];
+
 	fill_entries(observer);
 	if (observer->setup.layout->unit == UNIT_ACCESS)
 		weigh_entries(observer);
@@ -356,7 +384,10 @@ static void count_sightings(struct observer *observer)
 		split_entries(observer);
 	if (observer->setup.layout->present & BIT(FACET_PARALLELISM))
 		fill_latencies(observer);
-	tally_add(&observer->observations->tally, observer->entries, observer->count, NULL);
+	tally_add(&observer->observations->tally, observer->entries, observer->count,
+		  has_histories ? ids : NULL);
+	if (has_histories)
+		sum_histories(observer, ids);
 	observer->count = 0;
 }
 
@@ -460,6 +491,7 @@ void observer_destroy(struct observer *observer)
 	jit_locator_destroy(observer->jit);
 	locator_destroy(observer->locator);
 	vector_deinit(&observer->known_dsos);
+	vector_deinit(&observer->histories);
 	free(observer->entries);
 	free(observer);
 }
@@ -468,5 +500,6 @@ void observations_deinit(struct observations *observations)
 {
 	tally_deinit(&observations->tally);
 	stack_table_deinit(&observations->stacks);
+	history_sums_deinit(&observations->history_sums);
 	trace_values_deinit(&observations->trace_values);
 }

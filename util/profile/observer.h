@@ -3,6 +3,7 @@
 
 #include "profile/branch_kinds.h"
 #include "profile/facet.h"
+#include "profile/history_sums.h"
 #include "profile/sample_filter.h"
 #include "profile/traces.h"
 #include "session/sink.h"
@@ -29,6 +30,7 @@ struct observations {
 	struct trace_values trace_values;
 	struct unwind_counts unwinding;
 	struct branch_kinds branch_kinds;
+	struct history_sums history_sums;
 };
 
 struct observer_setup {

@@ -27,6 +27,8 @@ struct key_needs profile_needs(const struct profile_options *options)
 	struct key_needs needs = row_filter_needs(options->filter);
 
 	key_needs_add(&needs, &options->columns->needs);
+	if (options->histories)
+		needs.facets.exact |= BIT(FACET_STACK) | BIT(FACET_HISTORY_LENGTH);
 	if (options->blocks)
 		key_needs_add(&needs, &key_ipc_lbr.needs);
 	if (options->columns->unit == UNIT_BRANCH)

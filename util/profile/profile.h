@@ -23,8 +23,9 @@ struct profile_options {
 	const struct columns *columns;
 	const struct row_filter *filter;
 	struct stack_naming stacks;
-	bool graphs; /* call graphs will be asked for */
-	bool blocks; /* basic blocks will be asked for */
+	bool graphs;	/* call graphs will be asked for */
+	bool histories; /* stacks hold branches, and graphs tell of them; only without children */
+	bool blocks;	/* basic blocks will be asked for */
 	enum kept_stacks keeps_stacks;
 	bool has_stacks;	/* the recordings do */
 	const char *only_event; /* or NULL */

@@ -75,6 +75,8 @@ void row_write(const struct row_maker *maker, const struct point *point, struct 
 		if (field->amount)
 			sums[column->sum] =
 				field->with_children ? 0 : field->amount(maker->namer, point, cost);
+		if (field->per)
+			sums[column->sum + 1] = field->per(maker->namer, point, cost);
 		if (field->classify) {
 			const u64 source = point_facet(maker->namer, point, FACET_DATA_SOURCE);
 

@@ -64,6 +64,13 @@ static inline double row_mean(const struct row *row, u32 sum)
 	return row->sums[sum] ? (double)row->sums[sum] / (double)row->sums[SUM_SAMPLES] : 0;
 }
 
+static inline double row_figure(const struct row *row, const struct field *field, u32 sum)
+{
+	const double amount = (double)row->sums[sum] * (field->in_percent ? 100 : 1);
+
+	return field->per && row->sums[sum] ? amount / (double)row->sums[sum + 1] : amount;
+}
+
 /* The first 32 bits of a key. */
 u32 row_key_event(const u64 *key);
 void row_key_set_event(u64 *key, u32 event);

@@ -38,6 +38,12 @@ void scan_run(struct scan *scan, const struct scan_options *options);
 
 bool scan_is_damaged(const struct scan *scan);
 
+/* Of the first recording, for words that differ between processors. */
+static inline u16 scan_elf_machine(const struct scan *scan)
+{
+	return scan->recordings.items[0]->input.header.elf_machine;
+}
+
 /* Whether some event of some recording has all these sample fields. */
 bool scan_samples(const struct scan *scan, u64 fields);
 

@@ -208,7 +208,8 @@ static void add_criteria(struct sorter *sorter, const struct column *column)
 		return;
 	}
 
-	if (column->sum == NO_ID || column->field->style == FIELD_BREAKDOWN)
+	if (column->sum == NO_ID || column->field->style == FIELD_BREAKDOWN ||
+	    column->field->style == FIELD_FIGURE)
 		return;
 
 	const bool with_children = column->field->with_children;

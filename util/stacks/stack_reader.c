@@ -33,6 +33,7 @@ struct cached_stretch {
 
 struct stack_reader {
 	struct chain_finder finder;
+	struct history history;
 	struct jit_locator *jit;
 	u64 time; /* of the sample being read */
 	struct stack_table *table;
@@ -68,10 +69,16 @@ void stack_reader_destroy(struct stack_reader *reader)
 	if (!reader)
 		return;
 	chain_finder_deinit(&reader->finder);
+	history_deinit(&reader->history);
 	jit_locator_destroy(reader->jit);
 	vector_deinit(&reader->frames);
 	vector_deinit(&reader->latest);
 	bulk_free(reader, sizeof(*reader));
+}
+
+const past_branches *stack_reader_branches(const struct stack_reader *reader)
+{
+	return &reader->history.branches;
 }
 
 struct unwind_counts stack_reader_counts(const struct stack_reader *reader)
@@ -216,6 +223,11 @@ static struct stack_node read_own_stack(struct stack_reader *reader, const struc
 	u32 caller = EMPTY_STACK;
 	u64 hash = 0;
 
+	if (reader->finder.options.with_branches) {
+		history_read(&reader->history, sample, reader->finder.options.max_depth);
+		chain = history_join(&reader->history, chain, reader->finder.locator, task,
+				     sample->mode);
+	}
 	if (!chain->count)
 		return NO_STACK;
 	reader->time = sample->time;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "machine/locator.h"
+#include "stacks/history.h"
 #include "stacks/stack_table.h"
 #include "stacks/unwind_tables.h"
 
 struct stack_options {
 	u32 max_depth; /* the frames nearest the leaf are kept */
 	bool stitch_lbr;
+	bool with_branches; /* the last branches are the innermost frames */
 	bool borrow_stacks; /* an event without stacks takes the last one seen in its thread */
 };
 
@@ -42,6 +44,9 @@ void stack_reader_destroy(struct stack_reader *reader);
  */
 struct stack_node stack_reader_read(struct stack_reader *reader, const struct sample *sample,
 				    const struct task *task);
+
+/* With `with_branches`: those in the stack that was read last. */
+const past_branches *stack_reader_branches(const struct stack_reader *reader);
 
 struct sample_frame {
 	u64 recorded; /* absolute, as reports print it */
