@@ -92,9 +92,10 @@ static void add_mapping(struct text *out, const struct mapping *mapping, u64 sta
 	text_add_char(out, ' ');
 	text_add_hex(out, mapping->file_offset + (start - mapping->start), 8);
 	text_add_char(out, ' ');
+	/* MMAP, the older record, has neither an inode nor flags. */
 	if (id && !dso->identity.inode)
 		text_add_build_id(out, id);
-	else
+	else if (dso->identity.inode || (mapping->flags && dso->kind != DSO_VDSO))
 		text_add_decimal(out, dso->identity.inode, 1);
 	text_add_char(out, ' ');
 	text_add_escaped(out, dso->path);

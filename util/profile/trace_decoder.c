@@ -9,12 +9,14 @@
 /* Offsets and sizes in a sample have 16 bits each. Reading on, past the zeros, faults. */
 #define SAMPLE_ROOM (128 * KiB)
 #define FENCE (64 * KiB)
+#define PRINT_ELEMENTS "print_elements"
 
 struct trace_decoder {
 	const struct tracing_data *data;
 	const struct trace_format *format;
 	struct function_finder finder;
 
+	struct text source;
 	struct tep_handle *tep;
 	struct tep_event *event;
 	VECTOR(struct tep_format_field *) fields;
@@ -50,13 +52,61 @@ static void register_strings(const struct trace_decoder *decoder)
 	}
 }
 
+/* The arguments are an address, the size, whether to swap, and the size of an element. */
+static unsigned long long print_elements(struct trace_seq *out, unsigned long long *arguments)
+{
+	const u8 *bytes = (const u8 *)(uintptr_t)arguments[0];
+	const bool swap = arguments[2];
+	const u64 element = arguments[3];
+	struct cursor array = cursor_over(bytes, (u16)arguments[1], swap);
+
+	trace_seq_putc(out, '{');
+	for (const char *joint = ""; cursor_left(&array); joint = ",")
+		trace_seq_printf(out, "%s0x%" PRIx64, joint,
+				 element == sizeof(u64)	  ? cursor_u64(&array)
+				 : element == sizeof(u32) ? cursor_u32(&array)
+				 : element == sizeof(u16) ? cursor_u16(&array)
+							  : cursor_u8(&array));
+	trace_seq_putc(out, '}');
+	return 0;
+}
+
+/* The kernel's macro for arrays of varying length is newer than the library may be. */
+static void add_with_macros_expanded(struct text *out, const char *format, bool swap)
+{
+	static const char macro[] = "__print_dynamic_array(";
+
+	for (const char *call; (call = strstr(format, macro));) {
+		const char *field = call + strlen(macro);
+		const int length = (int)strcspn(field, ",");
+
+		text_append(out, format, call - format);
+		text_printf(out,
+			    PRINT_ELEMENTS
+			    "(__get_dynamic_array(%.*s), __get_dynamic_array_len(%.*s), %d",
+			    length, field, length, field, swap);
+		format = field + length;
+	}
+	text_add(out, format);
+}
+
+/* The library prints `%ld` with our long, so that a 32-bit kernel's would lose its sign. */
+static void narrow_longs(struct text *source)
+{
+	for (char *at = strchr(text_string(source), '%'); at; at = strchr(at, '%')) {
+		at += 1 + strspn(at + 1, "-+#.0123456789");
+		if ((*at == 'l' || *at == 'z') && (at[1] == 'd' || at[1] == 'i'))
+			memmove(at, at + 1, source->items + source->count-- - at);
+		at += *at == '%';
+	}
+}
+
 static void parse(void *context)
 {
 	struct trace_decoder *decoder = context;
-	const struct cursor text = decoder->format->text;
 
-	if (tep_parse_format(decoder->tep, &decoder->event, (const char *)text.at,
-			     cursor_left(&text), decoder->format->system))
+	if (tep_parse_format(decoder->tep, &decoder->event, decoder->source.items,
+			     decoder->source.count, decoder->format->system))
 		decoder->event = NULL;
 }
 
@@ -67,6 +117,9 @@ static bool parse_alone(struct trace_decoder *decoder)
 
 	LOCKED(&parser);
 	tep_set_loglevel(TEP_LOG_NONE);
+	tep_register_print_function(decoder->tep, print_elements, TEP_FUNC_ARG_STRING,
+				    (char *)PRINT_ELEMENTS, TEP_FUNC_ARG_LONG, TEP_FUNC_ARG_LONG,
+				    TEP_FUNC_ARG_LONG, TEP_FUNC_ARG_LONG, TEP_FUNC_ARG_VOID);
 	if (!fault_guard_call(parse, decoder)) {
 		decoder->tep = NULL;
 		return false;
@@ -112,10 +165,15 @@ struct trace_decoder *trace_decoder_create(const struct tracing_data *data,
 					   struct function_finder finder)
 {
 	struct trace_decoder *decoder = xmalloc(sizeof(*decoder));
+	CLEANUP(free_pointer)
+	char *source = xstrndup((const char *)format->text.at, cursor_left(&format->text));
 
 	*decoder = (struct trace_decoder){ data, format, finder, .tep = tep_alloc() };
 	if (!decoder->tep)
 		out_of_memory();
+	add_with_macros_expanded(&decoder->source, source, data->swap);
+	if (data->long_size == sizeof(u32))
+		narrow_longs(&decoder->source);
 	tep_set_file_bigendian(decoder->tep, data->big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
 	tep_set_long_size(decoder->tep, data->long_size);
 	if (!parse_alone(decoder) || !add_fields(decoder, decoder->event->format.common_fields) ||
@@ -137,6 +195,7 @@ void trace_decoder_destroy(struct trace_decoder *decoder)
 		trace_seq_destroy(&decoder->text);
 	}
 	tep_free(decoder->tep);
+	text_deinit(&decoder->source);
 	vector_deinit(&decoder->fields);
 	free(decoder);
 }

@@ -33,8 +33,7 @@ void traces_init(struct scan *scan, bool raw, bool one_table)
 							      ? header_trace_format(header,
 										    &(*event)->attr)
 							      : NULL,
-					    .swap = header->tracing.big_endian !=
-						    (BYTE_ORDER == BIG_ENDIAN),
+					    .swap = header->tracing.swap,
 				    });
 	}
 }

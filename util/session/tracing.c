@@ -54,7 +54,7 @@ void tracing_data_read(struct tracing_data *data, struct cursor *section)
 {
 	section->failed |= !string_starts_with(cursor_string(section), SIGNATURE);
 	data->big_endian = cursor_u8(section);
-	section->swap = data->big_endian != (BYTE_ORDER == BIG_ENDIAN);
+	section->swap = data->swap = data->big_endian != (BYTE_ORDER == BIG_ENDIAN);
 	data->long_size = cursor_u8(section) == sizeof(u32) ? sizeof(u32) : sizeof(u64);
 	cursor_u32(section); /* page size */
 

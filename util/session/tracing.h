@@ -13,6 +13,7 @@ struct trace_format {
 /* It points into the section that it was read from. All zeros describes nothing. */
 struct tracing_data {
 	bool big_endian;
+	bool swap;    /* that is not our order */
 	u8 long_size; /* the kernel's */
 	VECTOR(struct trace_format) formats;
 	struct int_map index_by_id;
