@@ -137,6 +137,14 @@ for (let i = 0; i < 60; i++) spin()'
 	assert_equal "$(names | head -1)" "${direct#*] }"
 }
 
+@test "a file that perf inject wrote is known by its inode, whatever generation it states" {
+	build_named
+	mv program jitted-1-1.so
+	sample_file "$PWD/jitted-1-1.so" "$(stat -c 'major=%Hd minor=%Ld inode=%i' jitted-1-1.so) generation=1" \
+		"$(offset_of jitted-1-1.so hot)"
+	assert_names hot
+}
+
 @test "through a live pipe, a jitdump is read once the runtime has written it" {
 	require_command node
 	require_recording

@@ -48,6 +48,16 @@ sample_kernel() {
 	assert_unnamed "another kernel"
 }
 
+@test "a kernel that perf inject --mmap2-buildids mapped is placed by its start" {
+	list | cache
+	mkrecording <<-END
+		event name=cycles
+		mmap2 mode=kernel start=0xffffffff9a000000 name=[kernel.kallsyms] build_id=$ID
+		sample mode=kernel ip=0xffffffff9a000100
+	END
+	assert_names last_alias
+}
+
 @test "the list that perf record --kcore saved is used" {
 	mkrecording <<-END
 		layout directory

@@ -167,6 +167,9 @@ static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *m
 	wanted.mapped_id = mmap->build_id;
 	wanted.identity =
 		(struct file_identity){ mmap->major, mmap->minor, mmap->inode, mmap->generation };
+	/* `perf inject --jit` makes up the generation of the files that it writes. */
+	if (string_starts_with(wanted.name, "jitted-"))
+		wanted.identity.generation = 0;
 	if (wanted.kind == DSO_VDSO && is_compat_vdso(catalog->origin, mmap))
 		wanted.path = "[vdso32]";
 
@@ -205,7 +208,7 @@ static struct mapping core_kernel_mapping(struct catalog *catalog, const struct 
 {
 	const char *path = catalog->kernel_path ?: KERNEL_NAME;
 	const char *bracket = strchr(mmap->path, ']');
-	const struct dso wanted = {
+	struct dso wanted = {
 		.kind = DSO_KERNEL,
 		.name = strstr(path, "vmlinux") ? "[kernel.vmlinux]" : basename(path),
 		.path = path,
@@ -216,8 +219,14 @@ static struct mapping core_kernel_mapping(struct catalog *catalog, const struct 
 		.reference_symbol = bracket ? bracket + 1 : "",
 		.reference_address = mmap->file_offset,
 	};
-	struct mapping mapping = mapping_of(mmap, add_dso(catalog, wanted, KERNEL_NAME));
 
+	/* `perf inject --mmap2-buildids` drops the reference, which is where the mapping starts. */
+	if (!*wanted.reference_symbol && mmap->build_id.length) {
+		wanted.reference_symbol = "_text";
+		wanted.reference_address = mmap->start;
+	}
+
+	struct mapping mapping = mapping_of(mmap, add_dso(catalog, wanted, KERNEL_NAME));
 	catalog->origin->kernel = mapping.dso;
 	if (!mapping.start && !mapping.end)
 		mapping.end = UINT64_MAX; /* the recorder was not allowed to see addresses */
