@@ -276,3 +276,21 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	report_exits 2 diff old.json old.data -o old.json
 	assert_contains "$stderr" "would overwrite the input"
 }
+
+@test "the schema's page names every member of a comparison" {
+	run_of old 10
+	report diff old.data old.data --format json
+	for member in $(json 'del(.events[].rows[].key[]) | [paths[] | strings] | unique[]'); do
+		grep -qF "\`$member\`" "$ROOT/Documentation/json.md" || fail "$member is not documented"
+	done
+}
+
+@test "branches compare with branches only" {
+	EVENT="name=cycles type=hardware fields=+branches branch_type=any" PERIOD=1 \
+		MORE=$'header branch_stack\nsample pid=7 ip=0x10010 branches=0x10010:0x10110,0x10110:0x10210 times=9' run_of old
+	report -i old.data -o old.json
+	report diff -b old.json old.data --format json -s symbol_from,symbol_to
+	assert_equal "$(changes | sort)" $'18 18 both within noise\nf0 f1 9 9 both within noise\nf1 f2 9 9 both within noise'
+	report_exits 2 diff old.json old.data -s comm
+	assert_contains "$stderr" "old.json counts branches, but old.data counts events"
+}

@@ -334,3 +334,21 @@ pprof() {
 	report -i "$one" -i "$two" -o both.json
 	assert_equal "$(jq -s "$sums" both.json)" "$(jq -s "$sums" one.json two.json)"
 }
+
+@test "branches, memory accesses and tracepoint fields reach every format" {
+	require_corpus
+	local options total
+	for options in "quipper-branch-4.14.data" "quipper-mem-weight-struct-5.17.data --mem-mode" \
+		"simpleperf-arm64-tracepoint.data -s trace"; do
+		read -ra options <<<"$CORPUS/$options"
+		report -i "${options[@]}" --no-group -o out.json
+		total=$(jq '.events[0].selected_period' out.json)
+		assert_equal "$(jq '[.events[0].rows[].period] | add' out.json)" "$total"
+		report -i "${options[@]}" --format folded
+		assert_equal "$(awk '{ sum += $NF } END { printf "%.0f", sum }' <<<"$output")" "$total"
+		for format in csv pprof html; do
+			report -i "${options[@]}" -o out.$format
+		done
+		assert_contains "$(head -1 out.csv)" "$(jq -r '.keys | join(",")' out.json)"
+	done
+}

@@ -66,6 +66,7 @@ struct location {
 	u32 dso;
 	u32 first_line; /* its last is before the next location's first */
 	u64 address;
+	const struct symbol *symbol; /* or NULL */
 };
 
 struct line {
@@ -84,7 +85,7 @@ struct dso_use {
 
 struct pprof_job {
 	const struct profile *profile;
-	struct namer *namer;
+	const struct namer *namer;
 	struct stack_tree tree;
 	struct pool strings;
 	struct pool functions; /* of struct function_names */
@@ -195,18 +196,12 @@ static void add_line(struct pprof_job *job, struct function_names names, u32 num
 }
 
 /* Innermost first, as in a source chain. */
-static void add_lines(struct pprof_job *job, const struct location *location)
+static void add_lines(struct pprof_job *job, const struct location *location,
+		      struct source_chain chain)
 {
 	const struct symtab *symtab = namer_symtab(job->namer, location->dso);
-	const struct symbol *symbol = symtab_find(symtab, location->address);
+	const struct symbol *symbol = location->symbol;
 	struct dso_use *use = &job->dsos[location->dso];
-
-	use->used = true;
-	if (!symbol)
-		return;
-
-	const struct source_chain chain =
-		namer_source(job->namer, location->dso, location->address);
 	const u32 inlined =
 		job->profile->options.stacks.inline_frames && chain.count ? chain.count - 1 : 0;
 	for (const struct source_frame *frame = chain.frames; frame != chain.frames + inlined;
@@ -228,25 +223,33 @@ static void add_lines(struct pprof_job *job, const struct location *location)
 static void resolve_locations(struct pprof_job *job)
 {
 	const struct profile_options *options = &job->profile->options;
+	VECTOR(struct source_query) queries = { 0 };
 
 	for (u32 frame = 0; frame < labels_count(&job->tree.frames); frame++) {
 		const struct frame_address *label =
 			(const void *)label_at(&job->tree.frames, frame).bytes;
-		const struct location location = { .dso = be32toh(label->dso),
-						   .address = be64toh(label->address) };
+		const struct dso *dso = job->namer->scan->dsos.all.items[be32toh(label->dso)];
+		const u64 address = be64toh(label->address);
+		const struct symbol *symbol = namer_symbol(job->namer, dso->id, address);
 
-		vector_push(&job->locations, location);
-		if (namer_symbol(job->namer, location.dso, location.address))
-			namer_ask_source(job->namer, location.dso, location.address);
+		vector_push(&job->locations, (struct location){ dso->id, 0, address, symbol });
+		job->dsos[dso->id].used = true;
+		if (symbol)
+			vector_push(&queries,
+				    (struct source_query){ .dso = dso, .address = address });
 	}
-	namer_answer_sources(job->namer,
-			     SOURCE_LINES | (options->stacks.inline_frames ? SOURCE_INLINES : 0),
-			     options->workers);
+	sources_look_up(job->namer->sources, queries.items, queries.count,
+			SOURCE_LINES | (options->stacks.inline_frames ? SOURCE_INLINES : 0),
+			options->workers);
+
+	const struct source_query *query = queries.items;
 	vector_for_each(location, &job->locations) {
 		location->first_line = job->lines.count;
-		add_lines(job, location);
+		if (location->symbol)
+			add_lines(job, location, query++->answer);
 	}
 	vector_push(&job->locations, (struct location){ .first_line = job->lines.count });
+	vector_deinit(&queries);
 }
 
 /* What turns an address within the DSO into one in the profile. */

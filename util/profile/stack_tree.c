@@ -19,6 +19,7 @@ struct grower {
 	bool *shown_events;
 	u32_vector first_children; /* by node; its other children are in the index */
 	struct hash_index index;
+	u32_vector outermost; /* by frame: its node below the root, which may have a great many */
 	struct text label;
 	u32_vector path;
 
@@ -63,7 +64,13 @@ static u32 child_of(struct grower *grower, u32 parent, u32 frame)
 	const struct tree_node *nodes = grower->tree->nodes.items;
 	const u32 first = grower->first_children.items[parent], child = grower->tree->nodes.count;
 
-	if (!first) {
+	if (!parent) {
+		while (grower->outermost.count <= frame)
+			vector_push(&grower->outermost, 0);
+		if (grower->outermost.items[frame])
+			return grower->outermost.items[frame];
+		grower->outermost.items[frame] = child;
+	} else if (!first) {
 		grower->first_children.items[parent] = child;
 	} else if (nodes[first].frame == frame) {
 		return first;
@@ -365,6 +372,7 @@ void stack_tree_init(struct stack_tree *tree, const struct profile *profile,
 	free(grower.shown_events);
 	vector_deinit(&grower.first_children);
 	hash_index_deinit(&grower.index);
+	vector_deinit(&grower.outermost);
 	text_deinit(&grower.label);
 	vector_deinit(&grower.path);
 	put_in_order(tree);
