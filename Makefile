@@ -8,6 +8,7 @@ FLAGS_release := -O2 -g -flto=auto -DNDEBUG
 FLAGS_debug := -O1 -g
 FLAGS_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS_tsan := -O1 -g -fsanitize=thread
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough $(if $(WERROR),-Werror)
@@ -23,7 +24,7 @@ TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
 TOOL_NAMES := $(sort $(foreach file,$(TOOL_SOURCES),$(basename $(word 3,$(subst /, ,$(file))))))
 TOOLS := $(TOOL_NAMES:%=$(BUILD)/tests/tools/%)
 
-.PHONY: all tools demo test run-tests lint bench clean
+.PHONY: all tools demo test run-tests lint bench fuzz clean
 .SECONDARY:
 
 all: maps-report
@@ -40,6 +41,11 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(LIBRARY)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+
+# libFuzzer has a main() of its own, from which the harness calls ours.
+$(BUILD)/harness: $(BUILD)/tests/fuzz/harness.o $(COMMAND_OBJECTS) $(LIBRARY)
+	objcopy --redefine-sym main=program_main $(BUILD)/cmd/main.o $@-main.o
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $(^:%/cmd/main.o=$@-main.o) $(LDLIBS)
 
 tools: $(TOOLS)
 
@@ -70,7 +76,7 @@ build/headers-found: .ci/packages.txt
 	@.ci/packages check $(CC) $(CPPFLAGS)
 	@mkdir -p $(@D) && touch $@
 
-# These three install packages first, so they leave the build to a second make.
+# These install packages first, so they leave the build to a second make.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 demo:
@@ -86,6 +92,12 @@ bench:
 	@.ci/packages install build bench
 	@$(MAKE) $(SUBMAKE_FLAGS) -s all tools
 	tests/bench/run
+
+fuzz:
+	@.ci/packages install build test fuzz
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all tools
+	@$(MAKE) $(SUBMAKE_FLAGS) -s VARIANT=fuzz CC=clang build/fuzz/harness
+	tests/fuzz/run $(TARGETS)
 
 # TESTS picks files by name: TESTS='reader symtab' is reader.bats and symtab_test.
 ALL_TESTS := $(sort $(wildcard tests/cli/*.bats)) $(UNIT_TESTS)

@@ -78,7 +78,9 @@ record() {
 # mkrecording [OUTPUT] <SCRIPT: writes perf.data by default.
 mkrecording() {
 	rm -rf "${1:-perf.data}"
-	"$TOOLS/mkrecording" "${1:-perf.data}"
+	"$TOOLS/mkrecording" "${1:-perf.data}" || return
+	[[ ! ${KEEP_RECORDINGS:-} || -d ${1:-perf.data} ]] ||
+		cp "${1:-perf.data}" "$(mktemp -p "$KEEP_RECORDINGS")"
 }
 
 # Running the program

@@ -1,0 +1,112 @@
+/*
+ * The libFuzzer target for every parser. It puts the input where the program will read it, and runs
+ * the program, so whatever uses the parsed data is tried as well. It runs in a folder that `run`
+ * has prepared, and is steered by the environment:
+ *
+ *   FUZZ_FILE              the file that takes the input
+ *   FUZZ_OFFSET, FUZZ_SIZE the part of it to overwrite; without them, the input is the whole file
+ *   FUZZ_COMMANDS          lines of arguments, of which the size of the input picks one
+ */
+#include "../../cmd/message.h"
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int program_main(int argc, char **argv);
+int LLVMFuzzerTestOneInput(const u8 *input, size_t size);
+
+static struct scene {
+	const char *path;
+	struct text original;
+	size_t offset, size;
+	string_vector commands;
+	int printed; /* takes the place of stdout and stderr */
+} scene;
+
+static void require(bool condition, const char *complaint)
+{
+	if (condition)
+		return;
+
+	/* stderr is taken, and a sanitizer's report has no room for this. */
+	FILE *file = fopen("complaint", "w");
+	fprintf(file, "%s\n", complaint);
+	fclose(file);
+	__builtin_trap();
+}
+
+static void set_scene(void)
+{
+	char *commands = xstrdup(getenv("FUZZ_COMMANDS") ?: "");
+
+	scene.path = getenv("FUZZ_FILE");
+	scene.offset = strtoul(getenv("FUZZ_OFFSET") ?: "0", NULL, 0);
+	scene.size = strtoul(getenv("FUZZ_SIZE") ?: "0", NULL, 0);
+	require(scene.path && (!scene.size || read_regular(scene.path, &scene.original)),
+		"FUZZ_FILE cannot be read");
+	while (commands)
+		vector_push(&scene.commands, strsep(&commands, "\n"));
+	scene.printed = memfd_create("printed", 0);
+	fcntl(scene.printed, F_SETFL, O_APPEND);
+	dup2(scene.printed, STDOUT_FILENO);
+	dup2(scene.printed, STDERR_FILENO);
+}
+
+static void place(const u8 *input, size_t size)
+{
+	CLEANUP(close_descriptor) const int fd = open(scene.path, O_WRONLY | O_CREAT, 0600);
+
+	if (scene.size) {
+		const size_t taken = MIN(size, scene.size);
+
+		lseek(fd, (off_t)scene.offset, SEEK_SET);
+		require(write_fully(fd, input, taken) &&
+				write_fully(fd, scene.original.items + scene.offset + taken,
+					    scene.size - taken),
+			"FUZZ_FILE cannot be written");
+	} else {
+		require(write_fully(fd, input, size) && !ftruncate(fd, (off_t)size),
+			"FUZZ_FILE cannot be written");
+	}
+}
+
+static int run(const char *command)
+{
+	CLEANUP(free_pointer) char *line = xasprintf(PROGRAM " %s -j1 --symfs root", command);
+	string_vector arguments = { 0 };
+
+	for (char *rest = line; rest;)
+		vector_push(&arguments, strsep(&rest, " "));
+	vector_push(&arguments, NULL);
+	optind = 0;
+
+	const int status = program_main((int)arguments.count - 1, (char **)arguments.items);
+	vector_deinit(&arguments);
+	return status;
+}
+
+static void check_printed(void)
+{
+	CLEANUP(text_deinit) struct text printed = { 0 };
+
+	lseek(scene.printed, 0, SEEK_SET);
+	require(read_rest(scene.printed, &printed) && !ftruncate(scene.printed, 0),
+		"the output is lost");
+	vector_for_each(byte, &printed)
+		require((u8)*byte >= ' ' || *byte == '\n' || *byte == '\t',
+			"a control character was printed");
+}
+
+int LLVMFuzzerTestOneInput(const u8 *input, size_t size)
+{
+	if (!scene.path)
+		set_scene();
+	place(input, size);
+	require(run(scene.commands.items[size % scene.commands.count]) <= STATUS_DAMAGED,
+		"the exit status has no meaning");
+	check_printed();
+	return 0;
+}

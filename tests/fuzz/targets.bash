@@ -1,0 +1,192 @@
+# A function for each parser. It runs in an empty folder, and leaves there perf.data, the files that
+# it names under root/, and inputs to start from under seeds/. See harness.c for the variables.
+
+# shellcheck disable=SC2034 # `run` exports them.
+
+mkrecording() {
+	"$TOOLS/mkrecording" "${1:-perf.data}"
+}
+
+# fuzz_file FILE: its present contents are a seed.
+fuzz_file() {
+	FUZZ_FILE=$1
+	cp "$1" seeds/original
+}
+
+# fuzz_section NAME: of root/program.
+fuzz_section() {
+	FUZZ_FILE=root/program
+	read -r FUZZ_OFFSET FUZZ_SIZE < <(readelf -SW root/program |
+		awk -v name="$1" '{ sub(/.*\] /, "") } $1 == name { print "0x" $4, "0x" $5 }')
+	dd if=root/program of=seeds/original skip=$((FUZZ_OFFSET))B count=$((FUZZ_SIZE))B status=none
+}
+
+# sample_program COMPILER-OPTIONS...: builds root/program, and samples its code, with stack copies.
+sample_program() {
+	local offset size
+	cc -O2 -Wl,-z,noseparate-code -Wl,--build-id=none "$@" -o root/program \
+		"$ROOT"/tests/workloads/inlined{,_other}.c
+	read -r offset size < <(readelf -SW root/program |
+		awk '{ sub(/.*\] /, "") } $1 == ".text" { print "0x" $4, "0x" $5 }')
+	mkrecording <<-END
+		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32
+		header hostname=$(uname -n)
+		mmap2 start=0x10000 size=0x10000 name=/program
+		repeat ($size+64)/8
+		sample ip=0x10000+$offset-64+8*i chain=USER regs=6:0x7010,7:0x7000,8:0x10000+$offset-64+8*i stack=0x10000+$offset+rand($size),0x7018,0x10000+$offset+rand($size),0
+		end
+	END
+	touch -d tomorrow perf.data # or the program would count as rebuilt
+}
+
+# The seeds are the recordings that the command-line tests build.
+target_recording() {
+	KEEP_RECORDINGS=$PWD/seeds MAPS_REPORT=/bin/true PERF=none \
+		bats "$ROOT"/tests/cli/{reader,order,table,call_graphs,damage,branch*,mem*,trace*,views,script}.bats &>/dev/null || true
+	find seeds -size +8k -delete
+	FUZZ_FILE=perf.data
+	FUZZ_COMMANDS=$(printf -- '%s -i perf.data\n' report "--header -I" --stats --mmaps "-T -v -n" \
+		"-s pid,cpu,socket,cgroup,symoff,addr,srcline" "-s time,comm --time 10%-90%" \
+		"-H -g folded,0 --group" "--latency -g fractal --stitch-lbr" --mem-mode -b "-s trace" \
+		"--format json" "--format csv" "--format folded" "-o out.pb.gz" script "annotate main")
+}
+
+target_tracing_data() {
+	local format='name: tick\nID: 5\nformat:\n'
+	format+='\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n'
+	format+='\tfield:int count;\toffset:4;\tsize:4;\tsigned:1;\n'
+	format+='\tfield:char comm[8];\toffset:8;\tsize:8;\tsigned:1;\n'
+	format+='\tfield:__data_loc char[] path;\toffset:16;\tsize:4;\tsigned:1;\n\n'
+	format+='print fmt: "%d %s %s %s", REC->count / 2, REC->comm, __get_str(path), '
+	format+='__print_flags(REC->count, "|", { 1, "A" }, { 2, "B" })\n'
+	printf '%b' "$format" >format
+	mkrecording <<-END
+		event name=test:tick type=2 config=5 fields=+raw
+		feature bit=1 body=hex:170844,text:tracing0.6,u8:0,u8:0,u8:8,u32:4096,text:header_page,u8:0,0,text:header_event,u8:0,0,u32:0,u32:1,text:test,u8:0,u32:1,$(wc -c <format),file:format,u32:0,u32:0,0
+		sample raw=u32:5,u32:i,text:comm,u32:0,u32:0x80014,text:/a/path,u8:0 times=4
+	END
+	FUZZ_FILE=perf.data FUZZ_OFFSET=$(grep -abo -m1 tracing0.6 perf.data | cut -d: -f1)
+	FUZZ_SIZE=$(($(wc -c <format) + 90))
+	dd if=perf.data of=seeds/original skip="${FUZZ_OFFSET}B" count="${FUZZ_SIZE}B" status=none
+	FUZZ_COMMANDS=$'-s trace\n-s trace_fields\n-s count,path --raw-trace\nscript'
+}
+
+target_kallsyms() {
+	printf '%b\n' "ffffffff81000000 T _text" "ffffffff81000100 T first" "ffffffff81000100 t alias" \
+		"ffffffff81000180 r constant" "ffffffff81000200 W _ZN2ns3barEi" \
+		"ffffffffc0000000 t start\t[module]" "ffffffffc0000100 t stop\t[module]" >list
+	mkrecording <<-END
+		event name=e
+		default mode=kernel
+		mmap2 start=0xffffffff81000000 size=0x10000 offset=0xffffffff81000000 name=[kernel.kallsyms]_text build_id=0102
+		mmap2 start=0xffffffffc0000000 name=/module.ko
+		sample ip=0xffffffff81000000+i*0x50 times=9
+		sample ip=0xffffffffc0000000+i*0x50 times=9
+	END
+	# The cache's copy is taken to be in order, and is searched without being parsed.
+	mkdir -p "root/.debug/[kernel.kallsyms]"
+	ln -s "$PWD" "root/.debug/[kernel.kallsyms]/0102"
+	mv list kallsyms
+	fuzz_file kallsyms
+	FUZZ_COMMANDS=$'-v\n--kallsyms kallsyms --demangle-kernel'
+}
+
+sample_generated_code() {
+	mkdir root/tmp
+	mkrecording <<-END
+		event name=e flags=+use_clockid clockid=1
+		header hostname=$(uname -n)
+		default pid=7
+		mmap2 start=0x10000 size=0x10000 name=//anon
+		${1:-}
+		sample time=100+i*10 ip=0x10000+i*8 times=20
+	END
+}
+
+target_perf_map() {
+	sample_generated_code
+	printf '%s\n' "10000 20 first" "0x10020 0x40 LazyCompile:*second a.js:1" "10010 30 over" >root/tmp/perf-7.map
+	fuzz_file root/tmp/perf-7.map
+	FUZZ_COMMANDS=$'-s sym,symbol_size\n--format json\nscript'
+}
+
+target_jitdump() {
+	# A recording's bytes are the handiest way to write these: the header, lines, code, and a move.
+	mkrecording bytes <<-END
+		layout pipe
+		bytes body=u32:0x4a695444,u32:1,u32:40,u32:62,u32:0,u32:7,1,0
+		bytes body=u32:2,u32:52,90,0x10000,1,0x10004,u32:3,u32:0,text:a.j,u8:0
+		bytes body=u32:0,u32:96,100,u32:7,u32:7,0x10000,0x10000,32,1,text:_Z3foov,u8:0,zeros:32
+		bytes body=u32:1,u32:64,150,u32:7,u32:7,0x10040,0x10000,0x10040,32,1
+	END
+	tail -c +17 bytes >root/jit-7.dump
+	sample_generated_code "mmap2 start=0x90000 name=/jit-7.dump"
+	fuzz_file root/jit-7.dump
+	FUZZ_COMMANDS=$'-s sym,srcline\nannotate foo\nscript'
+}
+
+target_elf() {
+	sample_program -Wl,-z,max-page-size=64 -Wl,-z,norelro
+	fuzz_file root/program
+	FUZZ_COMMANDS=$'-v -g none\n--group-unnamed --stable-names\nannotate main'
+}
+
+target_line_program() {
+	sample_program -gdwarf-4
+	fuzz_section .debug_line
+	mv seeds/original seeds/version-4
+	sample_program -gdwarf-5
+	fuzz_section .debug_line
+	FUZZ_COMMANDS=$'-s srcline --no-children -g none\n--inline -g address'
+}
+
+target_debug_info() {
+	sample_program -g
+	fuzz_section .debug_info
+	FUZZ_COMMANDS=$'-s srcline --no-children -g none\n--inline -g address'
+}
+
+# The entries for the linkage table have a DWARF expression.
+target_unwind() {
+	sample_program
+	fuzz_section .eh_frame
+	FUZZ_COMMANDS=$'-s sym\n--group-unnamed'
+}
+
+target_gopclntab() {
+	mkrecording bytes <<-END
+		layout pipe
+		bytes body=u32:0xfffffff1,u16:0,u8:1,u8:8,2,0,0x500,72,0,0,0,88,text:main.a,u16:0,text:main.b,u16:0
+		bytes body=u32:0,u32:24,u32:64,u32:32,u32:256,u32:0,u32:0,u32:0,u32:64,u32:8,zeros:64
+	END
+	tail -c +17 bytes >table
+	sample_program -s
+	objcopy --add-section .gopclntab=table root/program
+	fuzz_section .gopclntab
+	FUZZ_COMMANDS='-s sym -g none'
+}
+
+sample_stacks() {
+	mkrecording <<-END
+		event name=e fields=+chain
+		comm name=shell
+		sample ip=i chain=USER,i,9 times=5
+	END
+}
+
+target_perfconfig() {
+	sample_stacks
+	printf '%s\n' "[report]" "sort_order = comm,sym # why" "children" 'percent-limit = "0.5"' \
+		'[call-graph] ; more' "print-type = folded" "order = callee" "threshold = 1\\" "0" \
+		'[hist "x"]' "percentage = relative" >.perfconfig
+	fuzz_file .perfconfig
+	FUZZ_COMMANDS=report
+}
+
+target_saved_report() {
+	sample_stacks
+	cp "$ROOT/tests/data/report-v1.json" seeds/
+	"$BUILD/maps-report" -i perf.data -q -o saved.json
+	fuzz_file saved.json
+	FUZZ_COMMANDS=$'diff saved.json perf.data\ndiff saved.json saved.json --format json'
+}
