@@ -87,15 +87,17 @@ assert_damaged() {
 	assert_damaged 10 "offset 688"
 }
 
-@test "a call chain longer than its record is left out" {
+@test "a call chain longer than its record costs only itself" {
 	mkrecording <<-EOF
 		event name=e fields=ip,chain
 		sample ip=1 chain=USER,1
 		record type=9 body=1,0x2000000000000001,1
 	EOF
 	report_exits 3 --no-children -F sample,addr
-	assert_contains "$stderr" "shorter than its fields"
-	assert_contains "$(rows)" "1 0x1"
+	assert_contains "$stderr" "it counts, but without its stack"
+	assert_contains "$(rows)" "2 0x1"
+	report_exits 3 script -F ip -G
+	assert_rows <<<$'1\n1'
 }
 
 @test "corrupt compressed data costs only what it holds" {

@@ -27,16 +27,16 @@ assert_refused() {
 	local layout expected path
 	for layout in file pipe; do
 		build "$layout"
-		report -s comm,addr -n --time 10%-60%
+		report -s comm,sym -n --time 10%-60%
 		expected=$output
 		zstd -qf perf.data
 		{ head -c 999 perf.data | zstd && tail -c +1000 perf.data | zstd --long=30; } >frames
 		for path in perf.data perf.data.zst frames; do
-			report -s comm,addr -n --time 10%-60% -i "$path"
+			report -s comm,sym -n --time 10%-60% -i "$path"
 			assert_output <<<"$expected"
-			STDIN=$path report -s comm,addr -n --time 10%-60% -i -
+			STDIN=$path report -s comm,sym -n --time 10%-60% -i -
 			assert_output <<<"$expected"
-			report -s comm,addr -n --time 10%-60% -i <(cat "$path")
+			report -s comm,sym -n --time 10%-60% -i <(cat "$path")
 			assert_output <<<"$expected"
 		done
 	done

@@ -94,7 +94,7 @@ target_kallsyms() {
 sample_generated_code() {
 	mkdir root/tmp
 	mkrecording <<-END
-		event name=e flags=+use_clockid clockid=1
+		event name=e clockid=1
 		header hostname=$(uname -n)
 		default pid=7
 		mmap2 start=0x10000 size=0x10000 name=//anon

@@ -137,7 +137,7 @@ static void add_sample(struct dump *dump, struct dumper *dumper, struct text *ou
 
 	if (!event ||
 	    !sample_decode(event, event->sample, bytes, size, header->swap, &sample, &details)) {
-		damage_add_sample(&dump->input->damage, record->position, event);
+		damage_add_sample(&dump->input->damage, record->position, event, false);
 		add_title(dump, out, record);
 		text_add(out, ": malformed\n");
 		return;

@@ -1,5 +1,7 @@
 #include "session/boundary.h"
 
+#include "session/sample.h"
+
 /* Types that a later kernel or perf may add, and those of Android's simpleperf. */
 #define FUTURE_TYPE_END 256
 #define SIMPLEPERF_TYPE_START 32768
@@ -26,7 +28,8 @@ static bool has_known_frame(struct record_header frame)
 	const bool from_kernel = frame.type < RECORD_ATTR;
 
 	return frame.size >= RECORD_HEADER_SIZE && record_type_name(frame.type) &&
-	       (!from_kernel || frame.size % sizeof(u64) == 0) &&
+	       (from_kernel ? frame.size % sizeof(u64) == 0
+			    : !frame.misc || frame.type == RECORD_BUILD_ID) &&
 	       (frame.misc & MISC_MODE_MASK) <= MODE_GUEST_USER &&
 	       (frame.type != RECORD_FINISHED_ROUND || frame.size == RECORD_HEADER_SIZE);
 }
@@ -79,4 +82,34 @@ bool boundary_find(const struct header *header, const u8 **at, const u8 *end, bo
 			return verdict == RECORDS;
 	}
 	return false;
+}
+
+static size_t fields_size(const struct header *header, const u8 *start, size_t size)
+{
+	if (load_u32(start, header->swap) == RECORD_SAMPLE) {
+		const struct event *event =
+			event_of_sample(&header->events, start, size, header->swap);
+
+		return event ? sample_fields_size(event, start, size, header->swap) : size;
+	}
+
+	const struct record record = record_within(&header->events, start, size, header->swap);
+	return record_fields_size(&record);
+}
+
+size_t boundary_true_size(const struct header *header, const u8 *start, size_t size, const u8 *end,
+			  bool ends_stream)
+{
+	const u32 type = load_u32(start, header->swap);
+	/* The recorder's own records hold all sorts of data, so more is asked of what is in them.
+	 */
+	const bool has_known_fields =
+		type < RECORD_ATTR || type == RECORD_FINISHED_ROUND || type == RECORD_COMPRESSED2;
+
+	for (size_t at = roundup(fields_size(header, start, size), sizeof(u64)); at < size;
+	     at += sizeof(u64))
+		if (judge(header, start + at, start + size, true) == RECORDS ||
+		    (has_known_fields && judge(header, start + at, end, ends_stream) == RECORDS))
+			return at;
+	return size;
 }

@@ -13,3 +13,10 @@ bool boundary_is_plausible(struct record_header frame);
  * before `end`.
  */
 bool boundary_find(const struct header *header, const u8 **at, const u8 *end, bool ends_stream);
+
+/*
+ * The size of the record at `start`, which is less than `size` if others follow where its fields
+ * end. A size that damage has raised may lead to a later record, and nothing else would look amiss.
+ */
+size_t boundary_true_size(const struct header *header, const u8 *start, size_t size, const u8 *end,
+			  bool ends_stream);

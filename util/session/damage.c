@@ -53,9 +53,12 @@ void damage_add(struct damage_log *log, struct input_position position, const ch
 }
 
 void damage_add_sample(struct damage_log *log, struct input_position position,
-		       const struct event *event)
+		       const struct event *event, bool salvaged)
 {
-	damage_add(log, position, "%s",
-		   event ? "a sample is shorter than its fields, and was left out"
-			 : "a sample belongs to no known event, and was left out");
+	damage_add(
+		log, position, "%s",
+		salvaged
+			? "a sample is shorter than its fields; it counts, but without its stack and other details"
+		: event ? "a sample is shorter than its fields, and was left out"
+			: "a sample belongs to no known event, and was left out");
 }

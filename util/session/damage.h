@@ -27,4 +27,4 @@ void damage_add(struct damage_log *log, struct input_position position, const ch
 
 /* Logs why a sample could not be decoded. `event` is what event_of_sample() gave. */
 void damage_add_sample(struct damage_log *log, struct input_position position,
-		       const struct event *event);
+		       const struct event *event, bool salvaged);

@@ -38,6 +38,56 @@ static bool search(struct framer *framer, struct block *block)
 	return true;
 }
 
+/* Lowers a size that takes in the records after it. False if the record is not all there. */
+static bool mend_size(struct framer *framer, struct block *block, struct record_header *frame)
+{
+	const size_t left = block->end - block->walked, size = MIN(frame->size, left);
+	u8 *record = block->buffer + block->walked;
+	const size_t true_size =
+		boundary_true_size(framer->header, record, size, record + left, block->ends_stream);
+
+	if (true_size == size)
+		return frame->size <= left;
+	damage_add(framer->damage, block_position(block, block->walked),
+		   "a record claims %u bytes but has %zu; nothing is lost", frame->size, true_size);
+	frame->size = true_size;
+
+	const u16 stored = framer->header->swap ? bswap_16(frame->size) : frame->size;
+	memcpy(record + offsetof(struct record_header, size), &stored, sizeof(stored));
+	block->home_fd = -1; /* the file has the old size */
+	return true;
+}
+
+static void find_chains(struct framer *framer, const u8 *sample, size_t size)
+{
+	const struct header *header = framer->header;
+	const struct event *event = event_of_sample(&header->events, sample, size, header->swap);
+
+	if (event && event_samples(event, SAMPLE_CALLCHAIN) && !framer->chain_offset)
+		framer->chain_offset = event->sample.fixed_size;
+}
+
+static bool vet(struct framer *framer, struct block *block, struct record_header *frame)
+{
+	const u8 *record = block->buffer + block->walked;
+	const bool is_whole = frame->size <= block->end - block->walked;
+
+	if (!is_whole && !block->ends_stream)
+		return false;
+	if (frame->type != RECORD_SAMPLE)
+		return mend_size(framer, block, frame);
+	if (is_whole && framer_trusts(framer, record, frame->size))
+		return true;
+	if (!mend_size(framer, block, frame))
+		return false;
+
+	find_chains(framer, record, frame->size);
+
+	const size_t class = framer_size_class(framer, record, frame->size);
+	framer->vetted_sizes[class / 64] |= BIT(class % 64);
+	return true;
+}
+
 bool framer_next(struct framer *framer, struct block *block, struct record_header *frame)
 {
 	const size_t skipped = MIN(framer->payload_left, block->end - block->walked);
@@ -51,7 +101,7 @@ bool framer_next(struct framer *framer, struct block *block, struct record_heade
 			return false;
 		*frame = record_header_at(block->buffer + block->walked, framer->header->swap);
 		if (boundary_is_plausible(*frame))
-			return frame->size <= left;
+			return vet(framer, block, frame);
 		framer->searching = true;
 		framer->lost_since = block_position(block, block->walked);
 	}

@@ -25,6 +25,7 @@ static struct error *add_stream(struct input *input, const char *path, bool forc
 			    .name = xstrdup(is_stdin ? "standard input" : path),
 			    .fd = fd,
 			    .seekable = seekable,
+			    .size = status->st_size,
 			    .end = seekable ? (u64)status->st_size : STREAM_ENDLESS,
 		    });
 	if (!force && !is_stdin && status->st_uid != 0 && status->st_uid != geteuid())
@@ -55,7 +56,7 @@ static struct error *spool(struct stream *stream)
 	const int pipe = stream->fd;
 	stream->fd = copy;
 	stream->seekable = true;
-	stream->end = size;
+	stream->size = stream->end = size;
 	copy = pipe;
 	return NULL;
 }
@@ -164,27 +165,43 @@ struct error *input_open(struct input *input, const char *path, bool force)
 
 struct error *input_open_again(struct input *twin, struct input *input)
 {
-	struct stat status;
-
-	*twin = (struct input){ 0 };
+	*twin = (struct input){ .original = input };
 	damage_log_init(&twin->damage);
 	vector_for_each(stream, &input->streams) {
 		if (!stream->seekable)
 			TRY(spool(stream));
 
 		const int fd = dup(stream->fd);
-		if (fd < 0 || fstat(fd, &status))
+		if (fd < 0)
 			return error_from_errno("cannot open '%s' again", stream->name);
 		vector_push(&twin->streams, (struct stream){ .name = xstrdup(stream->name),
 							     .fd = fd,
 							     .seekable = true,
-							     .end = status.st_size });
+							     .size = stream->size,
+							     .end = stream->size });
 	}
 	return read_header(twin);
 }
 
+/* A twin's own log only repeats the original's, except for this. */
+static void note_shrinking(const struct input *twin)
+{
+	struct stat status;
+
+	for (u32 i = 0; i < twin->streams.count; i++) {
+		const struct stream *stream = &twin->streams.items[i];
+
+		if (fstat(stream->fd, &status) == 0 && (u64)status.st_size < stream->size)
+			damage_add(&twin->original->damage,
+				   (struct input_position){ status.st_size, i },
+				   "the file shrank while it was being read");
+	}
+}
+
 void input_deinit(struct input *input)
 {
+	if (input->original)
+		note_shrinking(input);
 	vector_for_each(stream, &input->streams)
 		stream_deinit(stream);
 	vector_deinit(&input->streams);

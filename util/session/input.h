@@ -13,6 +13,7 @@ struct input {
 	struct timespec modified; /* zero for a pipe */
 	char *saved_kallsyms;	  /* from `perf record --kcore`, or NULL */
 	struct damage_log damage;
+	struct input *original; /* of a twin; else NULL */
 };
 
 /*
@@ -21,7 +22,8 @@ struct input {
  */
 MUST_CHECK struct error *input_open(struct input *input, const char *path, bool force);
 
-/* Opens an input that has not been read yet a second time. A pipe is first copied to a file. */
+/* Opens an input that has not been read yet a second time. A pipe is first copied to a file, and
+ * what is appended meanwhile is left out. */
 MUST_CHECK struct error *input_open_again(struct input *twin, struct input *input);
 void input_deinit(struct input *input);
 

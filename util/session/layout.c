@@ -1,5 +1,7 @@
 #include "session/layout.h"
 
+#include "session/boundary.h"
+
 #define MAGIC 0x32454c4946524550 /* "PERFILE2" as a little-endian machine writes it */
 #define OLD_MAGIC "PERFFILE"
 #define PIPE_HEADER_SIZE 16
@@ -115,28 +117,69 @@ static void take_feature_bits(struct cursor *cursor, bool bits[FEATURE_BITS])
 	}
 }
 
+static struct cursor load_feature(const struct file_reader *file, const struct header *header,
+				  const bool bits[FEATURE_BITS], unsigned feature, u64 *offset,
+				  struct text *buffer)
+{
+	struct section entry = { header->data_offset + header->data_size, SECTION_SIZE };
+
+	for (unsigned earlier = 0; earlier < feature; earlier++)
+		entry.offset += bits[earlier] ? SECTION_SIZE : 0;
+
+	struct cursor cursor = load_section(file, entry, buffer);
+	const struct section section = take_section(&cursor);
+	*offset = section.offset;
+	return cursor.failed ? cursor : load_section(file, section, buffer);
+}
+
+/* The description of the events repeats the list at the start of the file. */
+static bool recover_events(const struct file_reader *file, const bool bits[FEATURE_BITS],
+			   struct header *header)
+{
+	CLEANUP(text_deinit) struct text bytes = { 0 };
+	struct event_list events = { 0 };
+	u64 offset;
+	struct cursor section =
+		load_feature(file, header, bits, FEATURE_EVENT_DESC, &offset, &bytes);
+	const u32 count = cursor_u32(&section), attr_size = cursor_u32(&section);
+
+	for (u32 i = 0; i < count && !section.failed; i++) {
+		struct event *event = event_list_add(&events, cursor_slice(&section, attr_size));
+		const u64 id_count = cursor_u32(&section);
+
+		feature_string(&section);
+		section.failed |= !event;
+		if (event)
+			event_list_add_ids(&events, event,
+					   cursor_slice(&section, id_count * sizeof(u64)));
+	}
+
+	const bool found = bits[FEATURE_EVENT_DESC] && count && !section.failed;
+	event_list_deinit(found ? &header->events : &events);
+	if (found)
+		header->events = events;
+	return found;
+}
+
 static void read_features(const struct file_reader *file, const bool bits[FEATURE_BITS],
 			  struct header *header, struct damage_log *damage)
 {
-	CLEANUP(text_deinit) struct text entry_bytes = { 0 }, bytes = { 0 };
-	struct section entry = { header->data_offset + header->data_size, SECTION_SIZE };
+	CLEANUP(text_deinit) struct text bytes = { 0 };
 	bool cut = false;
 
 	for (unsigned feature = 0; feature < FEATURE_BITS; feature++) {
 		if (!bits[feature])
 			continue;
 
-		struct cursor cursor = load_section(file, entry, &entry_bytes);
-		const struct section section = take_section(&cursor);
-		entry.offset += SECTION_SIZE;
-		if (!cursor.failed)
-			cursor = load_section(file, section, &bytes);
+		u64 offset;
+		const struct cursor cursor =
+			load_feature(file, header, bits, feature, &offset, &bytes);
 		if (feature < FEATURE_END)
-			header->features[feature].offset = section.offset;
+			header->features[feature].offset = offset;
 		if (cursor.failed)
 			cut = true;
 		else if (!header_add_feature(header, feature, cursor))
-			damage_add(damage, (struct input_position){ .offset = section.offset },
+			damage_add(damage, (struct input_position){ .offset = offset },
 				   "feature section %u is malformed", feature);
 	}
 	if (cut)
@@ -145,16 +188,39 @@ static void read_features(const struct file_reader *file, const bool bits[FEATUR
 			"the file ends inside the description that follows its records; no sample is lost");
 }
 
-/* Sets the stream's range. False if the file ends before the features that follow the records. */
-static bool find_records(struct stream *stream, u64 file_size, const struct header *header,
-			 struct damage_log *damage)
+/* Whether there are still records where the features should start. */
+static bool records_go_on(const struct file_reader *file, const struct header *header, u64 offset)
 {
+	CLEANUP(text_deinit) struct text bytes = { 0 };
+	struct cursor rest = load_section(file, (struct section){ offset, SECTION_SIZE }, &bytes);
+	const struct section first = take_section(&rest);
+
+	if (rest.failed ||
+	    (first.offset > offset && first.offset - offset <= 2 * FEATURE_BITS * SECTION_SIZE))
+		return false;
+
+	const u64 size = MIN(file->size - offset, 4 * RECORD_SIZE_LIMIT);
+	rest = load_section(file, (struct section){ offset, size }, &bytes);
+	return boundary_find(header, &rest.at, rest.end, offset + size == file->size);
+}
+
+/* Sets the stream's range. False if the file ends before the features that follow the records. */
+static bool find_records(struct stream *stream, const struct file_reader *file,
+			 const struct header *header, struct damage_log *damage)
+{
+	const u64 file_size = file->size;
 	const struct input_position end = { .offset = file_size };
 
 	stream->start = MIN(header->data_offset, file_size);
 	if (header->data_size && header->data_size <= file_size - stream->start) {
 		stream->end = stream->start + header->data_size;
-		return true;
+		if (!records_go_on(file, header, stream->end))
+			return true;
+		damage_add(
+			damage, (struct input_position){ .offset = stream->end },
+			"the records go on past where the header ends them, so the event names and build ids are missing");
+		stream->end = file_size;
+		return false;
 	}
 
 	stream->end = file_size;
@@ -233,8 +299,18 @@ struct error *layout_read_file(struct stream *stream, struct header *header,
 	header->has_old_magic = !memcmp(stream->peeked.items, OLD_MAGIC, sizeof(u64));
 	header->data_offset = data.offset;
 	header->data_size = data.size;
-	TRY(read_events(&file, attr_entry_size, attrs, &header->events));
-	if (find_records(stream, file.size, header, damage))
+
+	struct error *error = read_events(&file, attr_entry_size, attrs, &header->events);
+	if (error && !recover_events(&file, feature_bits, header))
+		return error;
+	if (error) {
+		damage_add(damage,
+			   (struct input_position){ .offset = MIN(attrs.offset, file.size) },
+			   "%s; the copy at the end of the file was used", error->message);
+		error_destroy(error);
+	}
+	TRY(check_ids_can_be_found(&header->events));
+	if (find_records(stream, &file, header, damage))
 		read_features(&file, feature_bits, header, damage);
 	if (lacks_formats(header))
 		find_formats_among_records(&file, header);
@@ -242,9 +318,10 @@ struct error *layout_read_file(struct stream *stream, struct header *header,
 }
 
 static struct record peeked_record(const struct stream *stream, const struct header *header,
-				   size_t offset)
+				   size_t offset, size_t size)
 {
-	return record_at(&header->events, (const u8 *)stream->peeked.items + offset, header->swap);
+	return record_within(&header->events, (const u8 *)stream->peeked.items + offset, size,
+			     header->swap);
 }
 
 /* A variant of perf 3.2 sent features ahead of the events, under types that now mean other things.
@@ -265,20 +342,26 @@ static size_t take_header_record(struct stream *stream, size_t offset, struct he
 
 	const struct record_header frame =
 		record_header_at((const u8 *)stream->peeked.items + offset, header->swap);
-	const size_t end = offset + frame.size;
+	size_t end = offset + frame.size;
 	if (frame.size < RECORD_HEADER_SIZE || !stream_peek(stream, end))
 		return 0;
 	if (is_early_feature(stream, header, frame.type))
-		return end;
+		return stream->start = end;
 	if (!header_takes_record(frame.type))
 		return 0;
 
-	struct record record = peeked_record(stream, header, offset);
+	/* The walker will come upon a wrong size too, and report it. */
+	const u8 *start = (const u8 *)stream->peeked.items + offset;
+	const size_t size =
+		boundary_true_size(header, start, frame.size, start + frame.size, false);
+	end = offset + size;
+
+	struct record record = peeked_record(stream, header, offset, size);
 	const size_t payload_size = record_payload_size(&record);
 	if (!stream_peek(stream, end + payload_size))
 		return 0;
 
-	record = peeked_record(stream, header, offset); /* peeking may have moved it */
+	record = peeked_record(stream, header, offset, size); /* peeking may have moved it */
 	if (!header_add_record(header, &record,
 			       cursor_over(stream->peeked.items + end, payload_size, header->swap)))
 		damage_add(damage, (struct input_position){ .offset = offset },

@@ -62,16 +62,36 @@ const char *record_type_name(u32 type)
 	return type < ARRAY_SIZE(shapes) ? shapes[type].name : NULL;
 }
 
-bool record_is_whole(const struct record *record)
+static struct cursor after_fields(const struct record *record)
 {
 	struct cursor body = record->body;
 
-	if (!record_type_name(record->header.type))
-		return true;
 	cursor_bytes(&body, shapes[record->header.type].fixed_size);
 	if (shapes[record->header.type].ends_in_name)
 		cursor_string(&body);
-	return !body.failed;
+	return body;
+}
+
+bool record_is_whole(const struct record *record)
+{
+	return !record_type_name(record->header.type) || !after_fields(record).failed;
+}
+
+size_t record_fields_size(const struct record *record)
+{
+	const u32 type = record->header.type;
+	struct cursor body = record->body;
+
+	if (type == RECORD_COMPRESSED2) {
+		cursor_bytes(&body, cursor_u64(&body));
+	} else if (type == RECORD_COMPRESSED) {
+		body.at = body.end;
+	} else if (record_type_name(type)) {
+		body = after_fields(record);
+		if (record->event && type < RECORD_ATTR)
+			cursor_bytes(&body, record->event->trailer.size);
+	}
+	return body.at - record->body.at + RECORD_HEADER_SIZE;
 }
 
 u64 record_payload_size(const struct record *record)
@@ -111,13 +131,13 @@ static void read_trailer(const struct event_list *events, struct record *record)
 	}
 }
 
-struct record record_at(const struct event_list *events, const u8 *bytes, bool swap)
+struct record record_within(const struct event_list *events, const u8 *bytes, size_t size,
+			    bool swap)
 {
 	const struct record_header header = record_header_at(bytes, swap);
 	struct record record = {
 		.header = header,
-		.body = cursor_over(bytes + RECORD_HEADER_SIZE, header.size - RECORD_HEADER_SIZE,
-				    swap),
+		.body = cursor_over(bytes + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE, swap),
 		.event = events->all.count ? events->all.items[0] : NULL,
 		.pid = -1,
 		.tid = -1,

@@ -35,8 +35,15 @@ static inline struct record_header record_header_at(const u8 *bytes, bool swap)
 				       load_u16(bytes + 6, swap) };
 }
 
-/* Fills in all but `when` and `position`. The header's size must have been checked. */
-struct record record_at(const struct event_list *events, const u8 *bytes, bool swap);
+/* Fills in all but `when` and `position`, as if the record had this size. */
+struct record record_within(const struct event_list *events, const u8 *bytes, size_t size,
+			    bool swap);
+
+/* The header's size must have been checked. */
+static inline struct record record_at(const struct event_list *events, const u8 *bytes, bool swap)
+{
+	return record_within(events, bytes, record_header_at(bytes, swap).size, swap);
+}
 
 static inline enum cpu_mode record_mode(const struct record *record)
 {
@@ -48,6 +55,9 @@ const char *record_type_name(u32 type);
 
 /* False if the record is too short for its type, or a name in it does not end. */
 bool record_is_whole(const struct record *record);
+
+/* How many of its bytes a record is known to need; all, if it needs more. */
+size_t record_fields_size(const struct record *record);
 
 /* The bytes that follow a record but are not counted in its size. */
 u64 record_payload_size(const struct record *record);

@@ -116,14 +116,13 @@ static bool unwrap_off_cpu(struct sample *sample, struct sample_details *details
 	return !raw.failed;
 }
 
-bool sample_decode_details(struct cursor rest, struct sample *sample,
-			   struct sample_details *details)
+/* Returns what is left of the record. */
+static ALWAYS_INLINE struct cursor take_details(struct cursor rest, const struct event *event,
+						struct sample_details *details)
 {
-	const struct event *event = sample->event;
 	const u64 type = event->attr.sample_type;
 
 	*details = no_details;
-	sample->details = details;
 	if (type & SAMPLE_READ)
 		details->read = take_read_block(&rest, event->attr.read_format);
 	if (type & SAMPLE_CALLCHAIN)
@@ -154,5 +153,36 @@ bool sample_decode_details(struct cursor rest, struct sample *sample,
 	details->code_page_size = take_word(&rest, type & SAMPLE_CODE_PAGE_SIZE);
 	if (type & SAMPLE_AUX)
 		cursor_bytes(&rest, cursor_u64(&rest));
-	return !rest.failed && (!event->is_off_cpu || unwrap_off_cpu(sample, details));
+	return rest;
+}
+
+bool sample_decode_details(struct cursor rest, struct sample *sample,
+			   struct sample_details *details)
+{
+	sample->details = details;
+	return !take_details(rest, sample->event, details).failed &&
+	       (!sample->event->is_off_cpu || unwrap_off_cpu(sample, details));
+}
+
+size_t sample_fields_size(const struct event *event, const u8 *record, size_t size, bool swap)
+{
+	/* Decoding changes a record of the other byte order. */
+	CLEANUP(free_pointer) u8 *copy = memcpy(xmalloc(size), record, size);
+	struct cursor rest = cursor_over(copy, size, swap);
+	struct sample_details details;
+
+	cursor_bytes(&rest, event->sample.fixed_size);
+	rest = take_details(rest, event, &details);
+	return size - cursor_left(&rest);
+}
+
+bool sample_salvage(const struct event *event, u8 *record, size_t size, bool swap,
+		    struct sample *sample)
+{
+	struct sample_layout layout = event->sample;
+
+	layout.has_details = false;
+	/* These two have their weight among the details. */
+	return !event->is_off_cpu && !event_samples(event, SAMPLE_READ) &&
+	       sample_decode(event, layout, record, size, swap, sample, NULL);
 }

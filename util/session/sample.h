@@ -101,6 +101,13 @@ extern const struct sample_details no_details;
 bool sample_decode_details(struct cursor rest, struct sample *sample,
 			   struct sample_details *details);
 
+/* How many of a SAMPLE record's bytes its fields take up; all, if they need more. */
+size_t sample_fields_size(const struct event *event, const u8 *record, size_t size, bool swap);
+
+/* Where sample_decode() has failed: decodes the fixed part alone, if that is whole and of use. */
+bool sample_salvage(const struct event *event, u8 *record, size_t size, bool swap,
+		    struct sample *sample);
+
 /*
  * Decodes a SAMPLE record of `event`, all but `when` and `rank`. `layout` is the event's, from a
  * copy that the compiler can keep in registers. Arrays of a foreign byte order are swapped in

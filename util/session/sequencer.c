@@ -99,7 +99,7 @@ static void emit_counters(struct sequencer *sequencer, const struct sample *lead
 
 		sample.event = event_by_id(&sequencer->header->events, values[i].id);
 		if (!sample.event) {
-			damage_add_sample(sequencer->damage, position, NULL);
+			damage_add_sample(sequencer->damage, position, NULL, false);
 			continue;
 		}
 
@@ -162,10 +162,16 @@ static void add_sample(struct sequencer *sequencer, const struct ordered_record 
 	struct sample sample;
 
 	sequencer->open_bytes += size;
-	if (!event || !sample_decode(event, event->sample, arena_copy(arena, record->bytes, size),
-				     size, header->swap, &sample, &details)) {
-		damage_add_sample(sequencer->damage, record->position, event);
-		return;
+
+	u8 *copy = arena_copy(arena, record->bytes, size);
+	if (!event ||
+	    !sample_decode(event, event->sample, copy, size, header->swap, &sample, &details)) {
+		const bool salvaged =
+			event && sample_salvage(event, copy, size, header->swap, &sample);
+
+		damage_add_sample(sequencer->damage, record->position, event, salvaged);
+		if (!salvaged)
+			return;
 	}
 
 	sample.when = record->when;

@@ -82,6 +82,19 @@ static NOINLINE void decode_run_of(const struct header *header, const struct eve
 		decode_run(&header->events, event, event->sample, decoding, batch, false);
 }
 
+static bool salvage(const struct header *header, const struct event *event,
+		    struct decoding *decoding, size_t size, struct sample_batch *batch)
+{
+	struct sample *sample = &batch->samples[batch->count];
+
+	if (!sample_salvage(event, decoding->record, size, header->swap, sample))
+		return false;
+	sample->when = order_moment(decoding->point, sample->time);
+	sample->rank = sample_rank(sample->when, decoding->number++);
+	batch->count++;
+	return true;
+}
+
 static void decode_span(const struct session *session, const struct block *block,
 			const struct span *span, unsigned worker)
 {
@@ -107,7 +120,8 @@ static void decode_span(const struct session *session, const struct block *block
 			decode_run_of(header, event, &decoding, batch);
 		if (decoding.record == record) {
 			damage_add_sample(damage, block_position(block, record - block->buffer),
-					  event);
+					  event,
+					  event && salvage(header, event, &decoding, size, batch));
 			decoding.record += size;
 		}
 		if (batch->count == SAMPLE_BATCH)

@@ -16,7 +16,7 @@ struct walker {
 
 	struct framer framer;
 	u32 streams_ended;
-	u64 bytes_read, bytes_total;
+	u64 bytes_read, bytes_total, bytes_inflated;
 
 	/* The payloads of a stream's compressed records form one zstd frame, with records inside.
 	 */
@@ -134,7 +134,7 @@ static ALWAYS_INLINE size_t pass_samples(const u8 *first, const u8 *end, size_t 
 }
 
 /* Walks a run of samples. All it needs of them is the newest time, unless they are put in order. */
-static void walk_samples(struct walker *walker, struct block *block)
+static void walk_samples(struct walker *walker, const struct framer *framer, struct block *block)
 {
 	const struct header *header = walker->header;
 	const struct event_list *events = &header->events;
@@ -152,7 +152,7 @@ static void walk_samples(struct walker *walker, struct block *block)
 		size_t count = 1;
 
 		if (frame.type != RECORD_SAMPLE || frame.size < RECORD_HEADER_SIZE ||
-		    frame.size > end - at)
+		    frame.size > end - at || !framer_trusts(framer, at, frame.size))
 			break;
 		prefetch_ahead(at, frame.size);
 		if (time_offset && time_offset + sizeof(u64) <= frame.size) {
@@ -214,7 +214,10 @@ static bool inflate(struct walker *walker, struct cursor payload, struct input_p
 
 		if (ZSTD_isError(ZSTD_decompressStream(walker->zstd, &out, &in)))
 			return false;
+		walker->bytes_inflated += out.pos - block->end;
 		block->end = out.pos;
+		if (inflates_absurdly(walker->bytes_read, walker->bytes_inflated))
+			return false;
 		if (walker->sink->round)
 			block->position = position;
 		more = in.pos < in.size || out.pos == out.size;
@@ -334,7 +337,7 @@ static void walk_records(struct walker *walker, struct framer *framer, struct bl
 
 	for (struct record_header frame; framer_next(framer, block, &frame);) {
 		if (frame.type == RECORD_SAMPLE) {
-			walk_samples(walker, block);
+			walk_samples(walker, framer, block);
 			continue;
 		}
 
