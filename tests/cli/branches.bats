@@ -115,8 +115,10 @@ usual_recording() {
 		$(map_section twin.so .text 0x500000)
 		sample ip=$MAIN branches=$MAIN+2:$AA,0x500002:$AA,0x500002:$AA
 	EOF
+	report -F sample,addr_from
+	assert_rows <<<$'2 [.] twin_of_main+0x2\n1 [.] main+0x2'
 	report -F sample,symbol_from
-	assert_rows <<<$'2 [.] twin_main\n1 [.] main'
+	assert_rows <<<$'2 [.] twin_of_main\n1 [.] main'
 }
 
 @test "an unnamed offset is one row wherever it was loaded, and its file's name is whole" {

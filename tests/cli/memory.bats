@@ -56,6 +56,12 @@ usual_recording() {
 	assert_output <<<"$expected"
 }
 
+@test "accesses are reported even if branches were recorded too" {
+	usual_recording "$MEMORY_EVENT,branches"$'\nheader branch_stack'
+	report --mem-mode -F period,sym
+	assert_rows <<<$'90 [.] aa\n10 [.] bb'
+}
+
 @test "weights are keys and means in any mode" {
 	usual_recording
 	report_like_perf -s weight,ins_lat,p_stage_cyc,local_weight,local_ins_lat,local_p_stage_cyc

@@ -32,7 +32,7 @@ setup_file() {
 	isolate
 	[[ $(uname -m) == x86_64 ]] || skip "the library is x86-64 code"
 	build_library lib.so "$(build_id_of lib.so)" main aa bb
-	build_library twin.so "$(build_id_of twin.so)" twin_main
+	build_library twin.so "$(build_id_of twin.so)" twin_of_main
 	printf 'ffffffff81000%s\n' '000 T _text' '100 T entry' '200 T work' '300 T _etext' >kallsyms
 }
 
