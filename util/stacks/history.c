@@ -30,13 +30,17 @@ void history_read(struct history *history, const struct sample *sample, u32 limi
 	const bool are_calls = sample->event->attr.branch_sample_type & BRANCH_SAMPLE_CALL_STACK;
 	const size_t count = are_calls ? 0 : MIN(all->count, limit);
 	struct past_branch past = { 0 };
+	u64 seen = 0; /* hashed sources, which spare most branches the search */
 
 	history->branches.count = 0;
 	for (size_t at = 0; at < count;) {
-		const size_t end =
-			at + turn_length(&history->branches, all->items + at, count - at);
+		const u64 mark = BIT(hash_mix(0, all->items[at].from) % 64);
+		const size_t end = at + (seen & mark ? turn_length(&history->branches,
+								   all->items + at, count - at)
+						     : 0);
 
 		if (end == at) {
+			seen |= mark;
 			past.branch = &all->items[at++];
 			vector_push(&history->branches, past);
 			past = (struct past_branch){ 0 };

@@ -1,5 +1,7 @@
 #include "symbols/function_cache.h"
 
+#include <string.h>
+
 struct function_cache *function_cache_create(struct binaries *binaries)
 {
 	/* Its pages cost nothing until they are used. */
@@ -23,9 +25,10 @@ void function_cache_add_dso(struct function_cache *cache, const struct dso *dso)
 }
 
 NOINLINE void function_cache_fill(struct function_cache *cache, u32 dso, u64 address,
-				  struct cached_function *entry)
+				  struct cached_function *set)
 {
-	*entry = (struct cached_function){ address, dso, 0 };
+	memmove(set + 1, set, (FUNCTIONS_PER_SET - 1) * sizeof(*set));
+	*set = (struct cached_function){ address, dso, 0 };
 	if (dso >= cache->by_dso.count || !cache->by_dso.items[dso])
 		return;
 
@@ -34,5 +37,5 @@ NOINLINE void function_cache_fill(struct function_cache *cache, u32 dso, u64 add
 	/* Its start may belong to a symbol within it. */
 	if (symbol && address - symbol->start <= UINT32_MAX &&
 	    symtab_find(symtab, symbol->start) == symbol)
-		entry->offset = address - symbol->start;
+		set->offset = address - symbol->start;
 }

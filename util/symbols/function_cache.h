@@ -6,7 +6,8 @@
 
 #include "symbols/symtab.h"
 
-#define CACHED_FUNCTION_BITS 16
+#define FUNCTION_SETS BIT(15)
+#define FUNCTIONS_PER_SET 4
 
 /* All zeros is true too: address 0, where nothing is mapped, stands for itself. */
 struct cached_function {
@@ -18,7 +19,7 @@ struct cached_function {
 struct function_cache {
 	struct binaries *binaries;
 	VECTOR(struct binary *) by_dso;
-	struct cached_function entries[BIT(CACHED_FUNCTION_BITS)];
+	struct cached_function sets[FUNCTION_SETS][FUNCTIONS_PER_SET]; /* the newest first */
 };
 
 struct function_cache *function_cache_create(struct binaries *binaries);
@@ -27,16 +28,18 @@ void function_cache_destroy(struct function_cache *cache);
 /* In a DSO that was not added, each address stands for itself. */
 void function_cache_add_dso(struct function_cache *cache, const struct dso *dso);
 
+/* Makes the address the first of its set. */
 void function_cache_fill(struct function_cache *cache, u32 dso, u64 address,
-			 struct cached_function *entry);
+			 struct cached_function *set);
 
 /* An address with the same symbol, or lack of one: as a rule, the start of the function. */
 static inline u64 function_cache_get(struct function_cache *cache, u32 dso, u64 address)
 {
-	struct cached_function *entry =
-		&cache->entries[hash_mix(dso, address) % ARRAY_SIZE(cache->entries)];
+	struct cached_function *set = cache->sets[hash_mix(dso, address) % FUNCTION_SETS];
 
-	if (unlikely(entry->address != address || entry->dso != dso))
-		function_cache_fill(cache, dso, address, entry);
-	return address - entry->offset;
+	for (unsigned i = 0; i < FUNCTIONS_PER_SET; i++)
+		if (set[i].address == address && set[i].dso == dso)
+			return address - set[i].offset;
+	function_cache_fill(cache, dso, address, set);
+	return address - set->offset;
 }
