@@ -4,6 +4,13 @@ VERSION := 0.1.0
 VARIANT ?= release
 BUILD := build/$(VARIANT)
 
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+DOCDIR ?= $(PREFIX)/share/doc/maps-report
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
+
 FLAGS_release := -O2 -g -flto=auto -DNDEBUG
 FLAGS_debug := -O1 -g
 FLAGS_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -25,7 +32,7 @@ TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
 TOOL_NAMES := $(sort $(foreach file,$(TOOL_SOURCES),$(basename $(word 3,$(subst /, ,$(file))))))
 TOOLS := $(TOOL_NAMES:%=$(BUILD)/tests/tools/%)
 
-.PHONY: all tools demo test run-tests lint bench fuzz clean
+.PHONY: all install uninstall deb tools demo test run-tests lint bench fuzz clean
 .SECONDARY:
 
 all: maps-report
@@ -76,6 +83,29 @@ $(BUILD)/util/output/html_assets.o: util/output/html_assets.S $(wildcard util/ou
 build/headers-found: .ci/packages.txt
 	@.ci/packages check $(CC) $(CPPFLAGS)
 	@mkdir -p $(@D) && touch $@
+
+# perf runs any perf-NAME on the PATH as `perf NAME`.
+install: $(BUILD)/maps-report
+	install -D $< "$(DESTDIR)$(BINDIR)/maps-report"
+	ln -sf maps-report "$(DESTDIR)$(BINDIR)/perf-maps"
+	install -Dm644 perf-maps.1 "$(DESTDIR)$(MANDIR)/man1/perf-maps.1"
+	ln -sf perf-maps.1 "$(DESTDIR)$(MANDIR)/man1/maps-report.1"
+	install -Dm644 packaging/completion.bash "$(DESTDIR)$(BASHDIR)/maps-report"
+	ln -sf maps-report "$(DESTDIR)$(BASHDIR)/perf-maps"
+	install -Dm644 packaging/completion.zsh "$(DESTDIR)$(ZSHDIR)/_maps-report"
+	install -Dm644 -t "$(DESTDIR)$(DOCDIR)" Documentation/*.md
+
+uninstall:
+	$(RM) $(foreach name,maps-report perf-maps,"$(DESTDIR)$(BINDIR)/$(name)" \
+		"$(DESTDIR)$(MANDIR)/man1/$(name).1" "$(DESTDIR)$(BASHDIR)/$(name)")
+	$(RM) "$(DESTDIR)$(ZSHDIR)/_maps-report" \
+		$(patsubst Documentation/%,"$(DESTDIR)$(DOCDIR)/%",$(wildcard Documentation/*.md))
+	[ ! -d "$(DESTDIR)$(DOCDIR)" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(DOCDIR)"
+
+deb: $(BUILD)/maps-report
+	$(RM) -r build/deb
+	$(MAKE) -s install DESTDIR=build/deb PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions
+	packaging/deb $(VERSION) build/deb
 
 # These install packages first, so they leave the build to a second make.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

@@ -22,6 +22,11 @@ static const struct {
 	[FORMAT_MARKDOWN] = { "markdown", { ".md" } },
 };
 
+const char *format_name(enum format format)
+{
+	return format < ARRAY_SIZE(formats) ? formats[format].name : NULL;
+}
+
 struct error *parse_format(void *target, const char *text)
 {
 	for (enum format format = FORMAT_TEXT; format < ARRAY_SIZE(formats); format++) {

@@ -4,6 +4,9 @@
 #include "analysis.h"
 #include "destination.h"
 
+/* NULL past the last. */
+const char *format_name(enum format format);
+
 /* --format, else what the output file's name implies, else FORMAT_TEXT. */
 enum format format_of(const struct settings *settings);
 

@@ -1,6 +1,11 @@
+#include "base/file.h"
 #include "command.h"
+#include "completion.h"
 #include "config.h"
 #include "destination.h"
+#include "resources.h"
+
+#include <unistd.h>
 
 /* The first is the default. */
 static const struct command *const commands[] = {
@@ -71,8 +76,23 @@ static enum status run(const struct command *command, struct settings *settings,
 	return status;
 }
 
+static enum status complete(const char *const *words, size_t count)
+{
+	const struct command *named = count > 1 ? command_named(words[0]) : NULL;
+	CLEANUP(text_deinit) struct text text = { 0 };
+
+	for (size_t i = 0; count == 1 && i < ARRAY_SIZE(commands); i++)
+		text_add_completion(&text, words[0], 0, commands[i]->name, commands[i]->summary);
+	text_add_completions(&text, named ?: commands[0], words, count);
+	return write_fully(STDOUT_FILENO, text.items, text.count) ? STATUS_DONE : STATUS_FAILED;
+}
+
 int main(int argc, char **argv)
 {
+	if (argc > 2 && string_equal(argv[1], "--complete"))
+		return (int)complete((const char *const *)argv + 2, argc - 2);
+	prepare_resources();
+
 	const struct command *named = argc > 1 ? command_named(argv[1]) : NULL;
 	const struct command *command = named ?: commands[0];
 	CLEANUP(settings_deinit) struct settings settings;

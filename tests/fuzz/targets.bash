@@ -42,8 +42,9 @@ sample_program() {
 # The seeds are the recordings that the command-line tests build.
 target_recording() {
 	KEEP_RECORDINGS=$PWD/seeds MAPS_REPORT=/bin/true PERF=none \
-		bats "$ROOT"/tests/cli/{reader,order,table,call_graphs,damage,branch*,mem*,trace*,views,script}.bats &>/dev/null || true
+		bats "$ROOT"/tests/cli/{reader,order,table,call_graphs,damage,branches,memory,tracepoints,views,script,inspection}.bats &>/dev/null || true
 	find seeds -size +8k -delete
+	compgen -G "seeds/*" >/dev/null
 	FUZZ_FILE=perf.data
 	FUZZ_COMMANDS=$(printf -- '%s -i perf.data\n' report "--header -I" --stats --mmaps "-T -v -n" \
 		"-s pid,cpu,socket,cgroup,symoff,addr,srcline" "-s time,comm --time 10%-90%" \

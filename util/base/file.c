@@ -22,6 +22,9 @@ int open_regular(const char *path, struct stat *status)
 		/* The path may have been replaced meanwhile, so do not block, and look again. */
 		const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 
+		/* Callers would take the file to be missing, and go on without its names. */
+		if (fd < 0 && (errno == EMFILE || errno == ENFILE))
+			out_of("file descriptors");
 		if (fd < 0 || (fstat(fd, status) == 0 && S_ISREG(status->st_mode)))
 			return fd;
 		close(fd);

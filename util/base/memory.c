@@ -16,10 +16,15 @@
 #define BULK_THRESHOLD (512 * KiB)
 #endif
 
+void out_of(const char *resource)
+{
+	fprintf(stderr, "%s: out of %s\n", program_invocation_short_name, resource);
+	quick_exit(2);
+}
+
 void out_of_memory(void)
 {
-	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-	quick_exit(2);
+	out_of("memory");
 }
 
 static void *checked(void *memory)

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+_Noreturn void out_of(const char *resource);
 _Noreturn void out_of_memory(void);
 
 void *xmalloc(size_t size) __attribute__((malloc, returns_nonnull));

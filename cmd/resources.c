@@ -1,0 +1,38 @@
+#include "resources.h"
+
+#include "base/file.h"
+#include "base/workers.h"
+#include "message.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* malloc() reserves 64 MB of addresses for each arena, and may take an eighth of them for that. */
+#define ADDRESSES_PER_ARENA (512 * MiB)
+
+/* Touching a page that a mapped file no longer has. Going on without it could give wrong names. */
+static void on_bus_error(int signal UNUSED)
+{
+	static const char message[] = PROGRAM
+		": a binary or a list of symbols shrank, or became unreadable, while it was in use; try again\n";
+
+	write_fully(STDERR_FILENO, message, sizeof(message) - 1);
+	quick_exit(STATUS_FAILED);
+}
+
+void prepare_resources(void)
+{
+	struct rlimit limit;
+
+	/* A `perf record --threads` directory has a file for each CPU. */
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+		mallopt(M_ARENA_MAX,
+			(int)MIN(limit.rlim_cur / ADDRESSES_PER_ARENA + 1, WORKER_LIMIT));
+	signal(SIGBUS, on_bus_error);
+	/* Past `ulimit -f`, a write should fail like any other. */
+	signal(SIGXFSZ, SIG_IGN);
+}
