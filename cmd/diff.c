@@ -1,6 +1,5 @@
 #include "command.h"
 #include "format.h"
-#include "modes.h"
 #include "notes.h"
 #include "output/html.h"
 #include "profile/event_facts.h"
@@ -12,7 +11,8 @@ struct diff {
 	struct settings *settings;
 	struct stopwatch *watch;
 	string_vector paths;
-	struct text sort;
+	struct text sort; /* as the user means it */
+	struct text keys; /* the same by their whole names, if there is a recording */
 	struct text html_runs;
 	struct run_set runs;
 	struct comparison comparison;
@@ -26,6 +26,7 @@ static void diff_deinit(struct diff *diff)
 	vector_deinit(&diff->runs.all);
 	vector_deinit(&diff->paths);
 	text_deinit(&diff->sort);
+	text_deinit(&diff->keys);
 	text_deinit(&diff->html_runs);
 }
 
@@ -108,6 +109,20 @@ static void note_throttling(const struct scan *scan, struct pool *notes)
 			"the kernel throttled sampling, so costs are too low; record with a lower frequency (-F)");
 }
 
+/* A word such as `trace_fields` stands for keys that only a recording knows. */
+static struct error *adopt_keys(struct diff *diff, const struct columns *columns)
+{
+	diff->keys.count = 0;
+	vector_for_each(column, &columns->shown) {
+		if (column->key)
+			text_printf(&diff->keys, "%s,", column->key->name);
+		else if (column->field != &field_overhead && column->field != &field_children)
+			return error_new("--sort: '%s' is a number, and rows pair by keys",
+					 column->field->name);
+	}
+	return NULL;
+}
+
 static struct error *read_recording(struct diff *diff, size_t index)
 {
 	const string_vector input = { &diff->paths.items[index], 1, 1 };
@@ -115,6 +130,7 @@ static struct error *read_recording(struct diff *diff, size_t index)
 	CLEANUP(analysis_release) struct analysis analysis;
 
 	TRY(analysis_run(&analysis, diff->settings, &input, diff->watch));
+	TRY(adopt_keys(diff, &analysis.columns));
 	summary_from_profile(run, input.items[0], &analysis.profile);
 	vector_for_each(filter, &diff->settings->filters_given.entries)
 		pool_intern(&run->filters, filter->bytes);
@@ -144,7 +160,7 @@ static struct error *read_runs(struct diff *diff)
 	settings->columns.sort = text_string(&diff->sort);
 	settings->children = settings->diff.options.children ? CHOICE_YES : CHOICE_NO;
 	settings->graph.mode = GRAPH_NONE;
-	settings->group = settings->branch_stack = CHOICE_NO;
+	settings->group = CHOICE_NO;
 	settings->branch_stack = chosen(settings->branch_stack, false) ? CHOICE_YES : CHOICE_NO;
 	settings->keep_empty = true;
 	settings->measures_noise = true;
@@ -230,9 +246,12 @@ static struct error *compare(struct diff *diff, const string_vector *operands)
 {
 	if (!formatter_for(format_of(diff->settings)))
 		return error_new("diff has no such format; --help lists those it has");
+	if (diff->settings->relative)
+		return error_new("--percentage: diff compares costs, not shares");
 	TRY(take_paths(diff, operands));
 	TRY(read_runs(diff));
-	TRY(comparison_init(&diff->comparison, &diff->runs, text_string(&diff->sort),
+	TRY(comparison_init(&diff->comparison, &diff->runs,
+			    text_string(diff->keys.count ? &diff->keys : &diff->sort),
 			    &diff->settings->diff.options));
 	return print_comparison(diff);
 }
@@ -250,9 +269,9 @@ const struct command diff_command = {
 	.name = "diff",
 	.usage = "diff [OPTIONS] [OLD NEW | OLD... --vs NEW...]",
 	.summary = "compare the costs of recordings or saved reports, and gate on them",
-	.options =
-		(const struct option_group *const[]){ &diff_options, &mode_options, &filter_options,
-						      &symbol_options, &general_options, NULL },
+	.options = (const struct option_group *const[]){ &diff_options, &trace_options,
+							 &filter_options, &symbol_options,
+							 &general_options, NULL },
 	.takes_keys = true,
 	.run = run_diff,
 };

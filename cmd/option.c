@@ -84,15 +84,26 @@ static struct spelling spelling_of(const struct parser *parser, int code)
 	return *spelling;
 }
 
+static bool changes_costs(const struct option_spec *spec)
+{
+	static const char *const others[] = { "exclude-other", "max-stack",  "ignore-callees",
+					      "switch-on",     "switch-off", "show-on-off-events" };
+
+	for (const struct option_spec *filter = filter_options.options; filter->name; filter++)
+		if (filter == spec)
+			return !string_equal(spec->name, "percentage");
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (string_equal(spec->name, others[i]))
+			return true;
+	return false;
+}
+
 /* Saved reports name their filters, so that unlike ones are not compared. */
 static void remember_filter(struct spelling spelling, const char *text, struct settings *settings)
 {
-	for (const struct option_spec *spec = filter_options.options; spec->name; spec++) {
-		if (spec == spelling.spec)
-			pool_printf(&settings->filters_given, "--%s%s%s%s",
-				    spelling.negated ? "no-" : "", spec->name, text ? "=" : "",
-				    text ?: "");
-	}
+	if (changes_costs(spelling.spec))
+		pool_printf(&settings->filters_given, "--%s%s%s%s", spelling.negated ? "no-" : "",
+			    spelling.spec->name, text ? "=" : "", text ?: "");
 }
 
 static void remember_annotation(struct spelling spelling, struct settings *settings)

@@ -7,7 +7,7 @@ void offer_trace_keys(struct column_request *request, const struct settings *set
 {
 	/* Only the plain table gives each event its own titles. */
 	const bool shares_titles = settings->group == CHOICE_YES || settings->hierarchy ||
-				   format_of(settings) != FORMAT_TEXT;
+				   format_of(settings) != FORMAT_TEXT || settings->measures_noise;
 
 	traces_init(scan, settings->raw_trace, shares_titles);
 	request->traces = &scan->traces;
@@ -42,6 +42,19 @@ static struct error *check_switches(const struct switches *switches, const struc
 	return NULL;
 }
 
+/* Other formats know a value only by the name of its key. */
+static struct error *check_names_differ(const struct columns *columns)
+{
+	vector_for_each(column, &columns->shown)
+		for (const struct column *other = columns->shown.items; other < column; other++)
+			if (column->key && other->key &&
+			    string_equal(column->key->name, other->key->name))
+				return error_new(
+					"two keys are called '%s'; name the field once, without its event",
+					column->key->name);
+	return NULL;
+}
+
 struct error *plan_traces(struct analysis *analysis)
 {
 	const struct settings *settings = analysis->settings;
@@ -52,6 +65,8 @@ struct error *plan_traces(struct analysis *analysis)
 		return error_new(
 			"%s: the recording describes no tracepoint; record with -e SYSTEM:EVENT",
 			shows_text ? "the key 'trace'" : "--raw-trace");
+	if (format_of(settings) != FORMAT_TEXT || settings->measures_noise)
+		TRY(check_names_differ(&analysis->columns));
 	if (shows_text)
 		traces_want_text(traces);
 	return check_switches(&settings->sample_filter.switches, &analysis->scan);

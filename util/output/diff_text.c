@@ -29,7 +29,7 @@ static void add_cost(struct text *out, double cost, const char *unit)
 	for (; cost >= 1000 && suffix[1]; suffix++)
 		cost /= 1000;
 	if (cost > 0)
-		text_printf(out, "%.2f%s", cost, *suffix);
+		text_printf(out, "%.*f%s", !**suffix && cost == floor(cost) ? 0 : 2, cost, *suffix);
 	else
 		text_add_char(out, '0');
 }

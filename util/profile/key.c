@@ -60,6 +60,15 @@ const struct key *const all_keys[] = {
 	NULL,
 };
 
+const struct key *key_named(const char *name)
+{
+	const struct key *const *key = all_keys;
+
+	while (*key && !string_equal((*key)->name, name))
+		key++;
+	return *key;
+}
+
 void key_needs_add(struct key_needs *sum, const struct key_needs *needs)
 {
 	sum->facets.exact |= needs->facets.exact;

@@ -87,6 +87,9 @@ extern const struct key key_symbol_daddr, key_symbol_iaddr, key_dso_daddr, key_d
 
 extern const struct key key_trace;
 
+/* The key with exactly this name, or NULL. */
+const struct key *key_named(const char *name);
+
 void key_needs_add(struct key_needs *sum, const struct key_needs *needs);
 
 /* For keys. */

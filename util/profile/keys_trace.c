@@ -8,6 +8,7 @@ struct field_key {
 	struct key key;
 	const struct traces *traces;
 	u32 column;
+	char name[];
 };
 
 static const struct trace_value *value_of(const struct cell *cell)
@@ -162,11 +163,14 @@ static const char *title_of_field(const struct key *key, const struct event *eve
 
 const struct key *trace_key_create(const struct traces *traces, u32 column, const char *name)
 {
-	struct field_key *created = xmalloc(sizeof(*created));
+	/* Formats name a value after its key, and a field may well be called `comm` or `pid`. */
+	CLEANUP(free_pointer)
+	char *unique = xasprintf("%s%s", key_named(name) ? "trace." : "", name);
+	struct field_key *created = xmalloc(sizeof(*created) + strlen(unique) + 1);
 
 	*created = (struct field_key){
 		.key = {
-			.name = name,
+			.name = created->name,
 			.title = name,
 			.title_for = title_of_field,
 			.needs.facets.exact = BIT(FACET_TRACE),
@@ -180,5 +184,6 @@ const struct key *trace_key_create(const struct traces *traces, u32 column, cons
 		.traces = traces,
 		.column = column,
 	};
+	memcpy(created->name, unique, strlen(unique) + 1);
 	return &created->key;
 }

@@ -86,15 +86,6 @@ void summary_deinit(struct summary *summary)
 	arena_deinit(&summary->arena);
 }
 
-const struct key *key_named(const char *name)
-{
-	const struct key *const *key = all_keys;
-
-	while (*key && !string_equal((*key)->name, name))
-		key++;
-	return *key;
-}
-
 static u32 place_of_key(const struct summary *summary, const char *name)
 {
 	for (u32 i = 0; i < summary->keys.count; i++)

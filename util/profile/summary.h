@@ -46,6 +46,3 @@ const char *summary_copy_string(struct summary *summary, const char *string);
 
 /* The place among `keys` of the one that --sort would take this word for, or NO_ID. */
 u32 summary_find_key(const struct summary *summary, const char *word);
-
-/* The key with exactly this name, or NULL. */
-const struct key *key_named(const char *name);
