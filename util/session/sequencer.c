@@ -1,11 +1,17 @@
 #include "session/sequencer.h"
 
-#include "base/pool.h"
-
 /* A batch of large samples is passed on before it is full. */
 #define BATCH_BYTES (256 * KiB)
 
 typedef VECTOR(struct ordered_record *) held_samples;
+
+/* An inherited counter counts in each thread on its own. */
+struct counter {
+	u64 id;
+	s32 tid; /* 0 unless it is inherited */
+	const struct event *event;
+	u64 previous_value;
+};
 
 struct sequencer {
 	const struct header *header;
@@ -17,8 +23,8 @@ struct sequencer {
 	size_t open_bytes;
 	u64 batches_made, samples_made;
 
-	struct pool counters;	    /* (id, tid) pairs */
-	u64_vector previous_values; /* by counter */
+	VECTOR(struct counter) counters;
+	struct hash_index counter_index;
 
 	struct int_map held_by_tid; /* index into `held` */
 	VECTOR(held_samples) held;
@@ -62,25 +68,31 @@ static struct ordered_batch *batch_with_room(struct sequencer *sequencer, size_t
 static void emit(struct sequencer *sequencer, const struct sample *sample)
 {
 	struct sample_batch *batch = &sequencer->open->batch;
-	struct sample_details *details = &batch->details[batch->count];
 
 	if (sequencer->sink->admits && !sequencer->sink->admits(sequencer->sink->context, sample))
 		return;
-	*details = *sample->details;
 	batch->samples[batch->count] = *sample;
-	batch->samples[batch->count].rank = sequencer->samples_made++;
-	batch->samples[batch->count++].details = details;
+	batch->samples[batch->count++].rank = sequencer->samples_made++;
 }
 
-/* An inherited counter counts in each thread on its own. */
-static u64 *previous_value(struct sequencer *sequencer, const struct event *event, u64 id, s32 tid)
+/* NULL if no event has the id. A group is inherited as a whole, so its leader speaks for it. */
+static struct counter *counter_for(struct sequencer *sequencer, const struct sample *leader, u64 id)
 {
-	const u64 key[] = { id, event->attr.flags & ATTR_INHERIT ? (u64)tid : 0 };
-	const u32 counter = pool_add(&sequencer->counters, key, sizeof(key));
+	const s32 tid = leader->event->attr.flags & ATTR_INHERIT ? leader->tid : 0;
+	const u64 hash = hash_mix((u64)(u32)tid << 32, id);
+	struct counter *known = sequencer->counters.items;
+	const u32 found = hash_index_find(&sequencer->counter_index, hash, at,
+					  known[at].id == id && known[at].tid == tid);
 
-	if (counter == sequencer->previous_values.count)
-		vector_push(&sequencer->previous_values, 0);
-	return &sequencer->previous_values.items[counter];
+	if (found != NO_ID)
+		return &known[found];
+
+	const struct event *event = event_by_id(&sequencer->header->events, id);
+	if (!event)
+		return NULL;
+	hash_index_add(&sequencer->counter_index, hash, sequencer->counters.count);
+	vector_push(&sequencer->counters, (struct counter){ id, tid, event, 0 });
+	return &vector_last(&sequencer->counters);
 }
 
 /* Each counter that has moved gives a sample of its event, weighted by how far. */
@@ -88,6 +100,7 @@ static void emit_counters(struct sequencer *sequencer, const struct sample *lead
 			  struct input_position position, size_t room)
 {
 	struct counter_value values[SAMPLE_BATCH];
+	struct sample sample = *leader;
 	struct cursor block = leader->details->read;
 	const size_t count =
 		read_block_decode(&block, leader->event->attr.read_format, values, room);
@@ -95,17 +108,15 @@ static void emit_counters(struct sequencer *sequencer, const struct sample *lead
 	if (count > room)
 		damage_add(sequencer->damage, position, "a sample reads too many counters");
 	for (size_t i = 0; i < MIN(count, room); i++) {
-		struct sample sample = *leader;
+		struct counter *counter = counter_for(sequencer, leader, values[i].id);
 
-		sample.event = event_by_id(&sequencer->header->events, values[i].id);
-		if (!sample.event) {
+		if (!counter) {
 			damage_add_sample(sequencer->damage, position, NULL, false);
 			continue;
 		}
-
-		u64 *previous = previous_value(sequencer, sample.event, values[i].id, sample.tid);
-		sample.period = values[i].value - *previous;
-		*previous = values[i].value;
+		sample.event = counter->event;
+		sample.period = values[i].value - counter->previous_value;
+		counter->previous_value = values[i].value;
 		if (sample.period)
 			emit(sequencer, &sample);
 	}
@@ -157,15 +168,17 @@ static void add_sample(struct sequencer *sequencer, const struct ordered_record 
 	const bool reads =
 		event && event_samples(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
 	const size_t room = reads ? MIN(size / (2 * sizeof(u64)), SAMPLE_BATCH) : 1;
-	struct arena *arena = &batch_with_room(sequencer, room)->bytes;
-	struct sample_details details;
+	struct ordered_batch *open = batch_with_room(sequencer, MAX(room, 1));
+	struct arena *arena = &open->bytes;
+	/* All samples that the record yields share these. */
+	struct sample_details *details = &open->batch.details[open->batch.count];
 	struct sample sample;
 
 	sequencer->open_bytes += size;
 
 	u8 *copy = arena_copy(arena, record->bytes, size);
 	if (!event ||
-	    !sample_decode(event, event->sample, copy, size, header->swap, &sample, &details)) {
+	    !sample_decode(event, event->sample, copy, size, header->swap, &sample, details)) {
 		const bool salvaged =
 			event && sample_salvage(event, copy, size, header->swap, &sample);
 
@@ -176,7 +189,7 @@ static void add_sample(struct sequencer *sequencer, const struct ordered_record 
 
 	sample.when = record->when;
 	if (user) {
-		details.chain = join_chain(arena, sample.details->chain, *user);
+		details->chain = join_chain(arena, sample.details->chain, *user);
 	} else if (awaits_user_chain(&sample)) {
 		hold(sequencer, record, size, sample.tid);
 		return;
@@ -255,8 +268,8 @@ void sequencer_destroy(struct sequencer *sequencer)
 		vector_deinit(held);
 	vector_deinit(&sequencer->held);
 	int_map_deinit(&sequencer->held_by_tid);
-	vector_deinit(&sequencer->previous_values);
-	pool_deinit(&sequencer->counters);
+	vector_deinit(&sequencer->counters);
+	hash_index_deinit(&sequencer->counter_index);
 	free(sequencer);
 }
 
