@@ -22,6 +22,8 @@ static const struct {
 			     "use --symfs with its files, or --symfs / if ours are the same" },
 	[GAP_NO_JIT_MAP] = { "no list of this generated code was found",
 			     "have the runtime write a perf map or a jitdump" },
+	[GAP_STALE_JIT_MAP] = { "written before its process began or after it ended",
+				"record again, or use --symfs / if it is the right list" },
 	[GAP_OTHER_KERNEL] = { "recorded on another kernel or boot",
 			       "supply its symbols with --kallsyms, -k or the build-id cache" },
 	[GAP_KERNEL_RESTRICTED] = { "kernel addresses were hidden while recording",

@@ -4,7 +4,7 @@
 load helpers
 load names
 
-# Above any real pid, and the map is sought under --symfs first, so /tmp stays untouched.
+# Above any real pid, and the map is sought under --symfs first, so few tests touch /tmp.
 PID=5000000
 
 # little_endian BYTES VALUE...
@@ -66,6 +66,54 @@ MONOTONIC="flags=+0x2000000 clockid=1"
 	assert_contains "$stderr" "75.0% of the profile"
 }
 
+teardown() {
+	[[ ! ${MAP:-} ]] || rm -f "$MAP"
+}
+
+# sample_process HOST [LAST-RECORD]: one that began a moment ago, and has a map in the real /tmp.
+sample_process() {
+	mkrecording <<-END
+		event name=cycles
+		header hostname=$1
+		default pid=$PID
+		comm name=vm exec time=$(cut -d. -f1 /proc/uptime)*1000000000
+		mmap2 start=0x10000 name=//anon
+		sample ip=0x10000
+		${2:-}
+	END
+}
+
+write_real_map() {
+	PID=$((PID + $$))
+	MAP=/tmp/perf-$PID.map
+	echo "10000 10 generated" >"$MAP"
+}
+
+@test "a JIT map that is older than its process is not believed" {
+	write_real_map
+	sample_process "$(uname -n)" exit
+	assert_names generated
+	touch -d '1 day ago' "$MAP"
+	assert_unnamed "before its process began"
+	assert_names generated --symfs /
+}
+
+@test "a JIT map may be written after the recording only by a process that outlived it" {
+	write_real_map
+	touch -d '1 minute' "$MAP"
+	sample_process "$(uname -n)"
+	assert_names generated
+	sample_process "$(uname -n)" exit
+	assert_unnamed "after it ended"
+}
+
+@test "a JIT map here is not that of another host's process" {
+	write_real_map
+	sample_process elsewhere
+	assert_unnamed "another host"
+	assert_names generated --symfs /
+}
+
 @test "the JIT map of a live container is read in its own /tmp, under its inner pid" {
 	unshare -rmpf true || skip "namespaces are not permitted"
 	mkfifo hold ready
@@ -121,6 +169,18 @@ write_dump() {
 	assert_names "new caller"
 	assert_contains "$stderr" "60.0% of the profile"
 	assert_contains "$stderr" "-k mono"
+}
+
+@test "without -k mono a jitdump that a later run has overwritten is not believed" {
+	write_dump
+	sample_jit "" <<-END
+		mmap2 start=0x90000 name=$PWD/jit-$PID.dump
+		sample ip=0x10800
+		exit
+	END
+	assert_names caller
+	touch -d '1 minute' "jit-$PID.dump"
+	assert_unnamed "after it ended"
 }
 
 SPIN='function spin() { let x = 0; for (let i = 0; i < 3e6; i++) x = (x * 31 + i) | 0; return x }

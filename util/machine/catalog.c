@@ -16,6 +16,8 @@ void catalog_deinit(struct catalog *catalog)
 {
 	pool_deinit(&catalog->listed_names);
 	vector_deinit(&catalog->listings);
+	int_map_deinit(&catalog->process_starts);
+	int_map_deinit(&catalog->jit_dsos);
 	text_deinit(&catalog->scratch);
 }
 
@@ -122,18 +124,46 @@ static bool is_named_memory(const char *path)
 	return starts_with_any(path, prefixes);
 }
 
+static struct dso *known_jit_dso(const struct catalog *catalog, s32 pid)
+{
+	const u64 *id = int_map_find(&catalog->jit_dsos, pid);
+
+	return id ? catalog->dsos->all.items[*id] : NULL;
+}
+
 static struct dso *jit_dso(struct catalog *catalog, s32 pid)
 {
 	char name[sizeof("[JIT] tid -2147483648")], path[sizeof("/tmp/perf--2147483648.map")];
+	struct dso *dso = known_jit_dso(catalog, pid);
 
-	if (catalog->last_jit && catalog->last_jit->pid == pid)
-		return catalog->last_jit;
+	if (dso)
+		return dso;
 	snprintf(name, sizeof(name), "[JIT] tid %" PRId32, pid);
 	snprintf(path, sizeof(path), "/tmp/perf-%" PRId32 ".map", pid);
-	catalog->last_jit = add_dso(
-		catalog, (struct dso){ .kind = DSO_JIT, .name = name, .path = path, .pid = pid },
-		NULL);
-	return catalog->last_jit;
+
+	const struct dso wanted = {
+		.kind = DSO_JIT,
+		.name = name,
+		.path = path,
+		.pid = pid,
+		.process_start = *int_map_at(&catalog->process_starts, pid, 0),
+	};
+	dso = add_dso(catalog, wanted, NULL);
+	int_map_at(&catalog->jit_dsos, pid, dso->id);
+	return dso;
+}
+
+void catalog_start_process(struct catalog *catalog, s32 pid, u64 time)
+{
+	*int_map_at(&catalog->process_starts, pid, 0) = time;
+}
+
+void catalog_end_process(struct catalog *catalog, s32 pid)
+{
+	struct dso *dso = known_jit_dso(catalog, pid);
+
+	if (dso)
+		dso->process_ended = true;
 }
 
 static bool is_jitdump(const char *path)

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/int_map.h"
 #include "base/text.h"
 #include "machine/maps.h"
 #include "session/record.h"
@@ -19,7 +20,8 @@ struct catalog {
 	struct pool listed_names;
 	VECTOR(struct listing) listings; /* by id in `listed_names` */
 	const char *kernel_path;	 /* as the list of build ids has it, or NULL */
-	struct dso *last_jit;
+	struct int_map process_starts;	 /* times, by pid */
+	struct int_map jit_dsos;	 /* ids, by pid */
 	struct text scratch;
 };
 
@@ -28,6 +30,10 @@ void catalog_deinit(struct catalog *catalog);
 
 void catalog_list_build_id(struct catalog *catalog, const struct build_id_record *entry,
 			   bool in_kernel);
+
+/* A list of generated code is judged by when its process lived. */
+void catalog_start_process(struct catalog *catalog, s32 pid, u64 time);
+void catalog_end_process(struct catalog *catalog, s32 pid);
 
 struct mapping catalog_user_mapping(struct catalog *catalog, const struct mmap_record *mmap);
 

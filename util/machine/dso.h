@@ -54,6 +54,8 @@ struct dso {
 	const char *reference_symbol;	   /* DSO_KERNEL: such as `_text` */
 	u64 reference_address;		   /* that symbol's run-time address; 0 if it was hidden */
 	const struct dso *_Atomic jitdump; /* DSO_JIT: the dump that its process announced */
+	u64 process_start; /* DSO_JIT: the time of its fork or exec; 0 if that was not recorded */
+	_Atomic bool process_ended; /* DSO_JIT: its exit was recorded */
 };
 
 #define DSO_UNMAPPED_ID 0

@@ -113,8 +113,10 @@ static void apply_comm(struct machine *machine, const struct record *record)
 	const struct comm_record comm = record_comm(record);
 
 	threads_rename(&machine->threads, &comm, record->when);
-	if (record->header.misc & MISC_COMM_EXEC)
+	if (record->header.misc & MISC_COMM_EXEC) {
 		spaces_exec(&machine->spaces, comm.pid, record->when);
+		catalog_start_process(&machine->catalog, comm.pid, record->time);
+	}
 }
 
 static void apply_fork(struct machine *machine, const struct record *record)
@@ -124,10 +126,22 @@ static void apply_fork(struct machine *machine, const struct record *record)
 	threads_fork(&machine->threads, &fork, record->when);
 	if (fork.pid == fork.parent_pid || fork.pid != fork.tid)
 		return;
-	if (record->header.misc & MISC_FORK_SYNTHESIZED)
+	if (record->header.misc & MISC_FORK_SYNTHESIZED) {
 		spaces_clear(&machine->spaces, fork.pid, record->when);
-	else
+	} else {
 		spaces_fork(&machine->spaces, fork.parent_pid, fork.pid, record->when);
+		catalog_start_process(&machine->catalog, fork.pid, record->time);
+	}
+}
+
+/* This removes nothing: the kernel goes on sampling a task on its way out. */
+static void apply_exit(struct machine *machine, const struct record *record)
+{
+	const struct task_record task = record_task(record);
+
+	parallelism_apply(&machine->parallelism, record);
+	if (task.pid == task.tid)
+		catalog_end_process(&machine->catalog, task.pid);
 }
 
 static void apply_cgroup(struct machine *machine, const struct record *record)
@@ -206,9 +220,10 @@ static void apply(struct machine *machine, const struct record *record)
 		break;
 	case RECORD_SWITCH:
 	case RECORD_SWITCH_CPU_WIDE:
-	case RECORD_EXIT: /* it removes nothing: the kernel goes on sampling a task on its way out
-			   */
 		parallelism_apply(&machine->parallelism, record);
+		break;
+	case RECORD_EXIT:
+		apply_exit(machine, record);
 		break;
 	default:
 		break;

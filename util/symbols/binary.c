@@ -13,8 +13,9 @@
 struct binary {
 	struct binaries *owner;
 	const struct dso *dso;
-	/* The ids that were known when it was made. A later record may bring them. */
+	/* What was known when it was made. A later record may bring more. */
 	const struct build_id *build_id, *kernel_id;
+	bool process_ended;
 	struct binary *superseded;
 
 	struct once files_found;
@@ -150,12 +151,14 @@ struct binary *binaries_get(struct binaries *binaries, const struct dso *dso)
 	LOCKED(&binaries->lock);
 	const struct build_id *build_id = dso->build_id;
 	const struct build_id *kernel_id = kernel_id_for(dso);
+	const bool process_ended = dso->process_ended;
 
 	while (binaries->by_dso.count <= dso->id)
 		vector_push(&binaries->by_dso, NULL);
 
 	struct binary *known = binaries->by_dso.items[dso->id];
-	if (known && known->build_id == build_id && known->kernel_id == kernel_id)
+	if (known && known->build_id == build_id && known->kernel_id == kernel_id &&
+	    known->process_ended == process_ended)
 		return known;
 
 	struct binary *binary = xmalloc(sizeof(*binary));
@@ -164,6 +167,7 @@ struct binary *binaries_get(struct binaries *binaries, const struct dso *dso)
 		.dso = dso,
 		.build_id = build_id,
 		.kernel_id = kernel_id,
+		.process_ended = process_ended,
 		.superseded = known,
 	};
 	binaries->by_dso.items[dso->id] = binary;
@@ -316,18 +320,33 @@ const struct jitdump *binary_timed_jitdump(struct binary *binary)
 	return binary->dump_is_timed ? &binary->dump : NULL;
 }
 
-/* A dump whose times are of no use is one more list of addresses. */
+/* A dump whose times are of no use is one more list of addresses, and may be as stale. */
+static enum name_gap load_untimed_dump(struct binary *binary, struct binary *dump)
+{
+	const struct search_context *context = &binary->owner->context;
+	const struct jitdump *list = dump_of(dump);
+	enum name_gap gap = dump->dump_gap;
+
+	if (gap == GAP_NONE && !context->options.symfs)
+		gap = host_check_jit_list(&context->host, binary->dso, &list->modified);
+	if (gap == GAP_NONE)
+		symtab_add_jitdump(&binary->symtab, list, false);
+	return gap;
+}
+
 static enum name_gap load_jit_symbols(struct binary *binary)
 {
 	const struct dso *announced = binary->dso->jitdump;
 	struct binary *dump = announced ? binaries_get(binary->owner, announced) : NULL;
 	const enum name_gap gap =
 		symtab_add_perf_map(&binary->symtab, &binary->owner->context, binary->dso);
+	enum name_gap dump_gap = gap;
 
-	if (dump && !binary_timed_jitdump(dump))
-		symtab_add_jitdump(&binary->symtab, dump_of(dump), false);
+	if (dump)
+		dump_gap = binary_timed_jitdump(dump) ? dump->dump_gap
+						      : load_untimed_dump(binary, dump);
 	symtab_mark_contested(&binary->symtab);
-	return dump && gap != GAP_NONE ? dump->dump_gap : gap;
+	return gap == GAP_NONE ? GAP_NONE : dump_gap;
 }
 
 static enum name_gap load_symbols(struct binary *binary)

@@ -6,6 +6,19 @@
 #include <sys/auxv.h>
 #include <sys/sysmacros.h>
 
+static double seconds_of(const struct timespec *time)
+{
+	return (double)time->tv_sec + (double)time->tv_nsec / 1e9;
+}
+
+static double read_clock(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return seconds_of(&time);
+}
+
 void host_init(struct host *host)
 {
 	struct stat status;
@@ -17,6 +30,8 @@ void host_init(struct host *host)
 
 	*host = (struct host){ .kernel_id = build_id_cut(id, length) };
 	uname(&host->names);
+	host->now = read_clock(CLOCK_REALTIME);
+	host->booted = host->now - read_clock(CLOCK_BOOTTIME);
 }
 
 bool host_made(const struct host *host, const struct origin *origin)
@@ -64,10 +79,8 @@ bool has_recorded_inode(const struct dso *dso, const struct elf_file *file)
 	       (u32)recorded->generation == file->generation;
 }
 
-static bool changed_since(const struct elf_file *file, const struct timespec *time)
+static bool changed_since(const struct timespec *modified, const struct timespec *time)
 {
-	const struct timespec *modified = &file->status.st_mtim;
-
 	return time->tv_sec && (COMPARE(modified->tv_sec, time->tv_sec)
 					?: COMPARE(modified->tv_nsec, time->tv_nsec)) > 0;
 }
@@ -86,5 +99,30 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 		if (dso->identity.inode && (here || is_on_recorded_device(dso, file)))
 			return GAP_REBUILT;
 	}
-	return changed_since(file, &origin->finished) ? GAP_REBUILT : GAP_NONE;
+	return changed_since(&file->status.st_mtim, &origin->finished) ? GAP_REBUILT : GAP_NONE;
+}
+
+/*
+ * Records count their time from the boot, by a clock that may drift from the time of day. Returns a
+ * time of day that is not after the process began, or 0 if the times cannot be of this boot.
+ */
+static double earliest_start(const struct host *host, const struct dso *jit)
+{
+	const double most_drift = 0.001, most_offset = 2;
+	const double uptime = (double)jit->process_start / 1e9;
+	const double start = host->booted + uptime * (1 - most_drift) - most_offset;
+	const struct timespec *finished = &jit->origin->finished;
+
+	if (!jit->process_start || !host_made(host, jit->origin))
+		return 0;
+	return start < (finished->tv_sec ? seconds_of(finished) : host->now) ? start : 0;
+}
+
+enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
+				  const struct timespec *modified)
+{
+	if (seconds_of(modified) < earliest_start(host, jit) ||
+	    (jit->process_ended && changed_since(modified, &jit->origin->finished)))
+		return GAP_STALE_JIT_MAP;
+	return GAP_NONE;
 }

@@ -8,6 +8,7 @@
 struct host {
 	struct utsname names;
 	struct build_id kernel_id; /* of length 0 if the kernel does not tell */
+	double now, booted;	   /* in seconds since 1970 */
 };
 
 void host_init(struct host *host);
@@ -27,6 +28,10 @@ struct elf_file *host_vdso(void);
  */
 enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 			      const struct elf_file *file);
+
+/* GAP_NONE if a map or dump that was last written then may be that of the DSO_JIT's process. */
+enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
+				  const struct timespec *modified);
 
 /* Whether the file has the inode that was recorded. */
 bool has_recorded_inode(const struct dso *dso, const struct elf_file *file);

@@ -161,6 +161,7 @@ static enum name_gap map_file(struct jitdump *dump, const char *path)
 		return GAP_UNREADABLE;
 	dump->bytes = bytes;
 	dump->size = status.st_size;
+	dump->modified = status.st_mtim;
 	return GAP_NONE;
 }
 

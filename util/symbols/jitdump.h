@@ -22,6 +22,7 @@ struct jit_load {
 struct jitdump {
 	const u8 *bytes;
 	size_t size;
+	struct timespec modified;
 	u16 elf_machine;
 	bool swap;
 	bool is_from_v8;

@@ -39,37 +39,63 @@ void symtab_mark_contested(struct symtab *symtab)
 }
 
 /* A live process in a container writes to its own /tmp, under the pid that it has there. */
-static bool read_from_container(s32 pid, struct text *contents)
+static char *path_in_container(s32 pid)
 {
 	CLEANUP(free_pointer) char *status_path = xasprintf("/proc/%d/status", pid);
 	CLEANUP(text_deinit) struct text status = { 0 };
 
 	if (!read_regular(status_path, &status))
-		return false;
+		return NULL;
 
 	struct lines lines = lines_of(&status);
-	for (const char *line; (line = lines_next(&lines));) {
-		if (!string_starts_with(line, "NSpid:\t"))
-			continue;
+	for (const char *line; (line = lines_next(&lines));)
+		if (string_starts_with(line, "NSpid:\t"))
+			return xasprintf("/proc/%d/root/tmp/perf-%s.map", pid,
+					 strrchr(line, '\t') + 1);
+	return NULL;
+}
 
-		CLEANUP(free_pointer)
-		char *path =
-			xasprintf("/proc/%d/root/tmp/perf-%s.map", pid, strrchr(line, '\t') + 1);
-		return read_regular(path, contents);
-	}
-	return false;
+/* Only a pid ties a map to a process, and pids are used again, here and on every other host. */
+static enum name_gap read_checked(const struct host *host, const struct dso *dso, const char *path,
+				  struct text *contents)
+{
+	struct stat status;
+	CLEANUP(close_descriptor) const int fd = path ? open_regular(path, &status) : -1;
+
+	if (fd < 0)
+		return GAP_NO_JIT_MAP;
+	if (dso->origin->hostname && !host_made(host, dso->origin))
+		return GAP_OTHER_HOST;
+	return host_check_jit_list(host, dso, &status.st_mtim)
+		       ?: read_rest(fd, contents) ? GAP_NONE
+						  : GAP_UNREADABLE;
+}
+
+static enum name_gap read_map(const struct search_context *context, const struct dso *dso,
+			      struct text *contents)
+{
+	CLEANUP(free_pointer) char *rooted = search_rooted(context, dso->path);
+
+	/* Whoever names a folder of copies vouches for them. */
+	if (context->options.symfs && read_regular(rooted, contents))
+		return GAP_NONE;
+
+	const enum name_gap gap = read_checked(&context->host, dso, dso->path, contents);
+	if (gap == GAP_NONE || !host_made(&context->host, dso->origin))
+		return gap;
+
+	CLEANUP(free_pointer) char *inside = path_in_container(dso->pid);
+	return read_checked(&context->host, dso, inside, contents) == GAP_NONE ? GAP_NONE : gap;
 }
 
 enum name_gap symtab_add_perf_map(struct symtab *symtab, const struct search_context *context,
 				  const struct dso *dso)
 {
-	CLEANUP(free_pointer) char *rooted = search_rooted(context, dso->path);
 	CLEANUP(text_deinit) struct text contents = { 0 };
+	const enum name_gap gap = read_map(context, dso, &contents);
 
-	if (!(*context->root && read_regular(rooted, &contents)) &&
-	    !read_regular(dso->path, &contents) &&
-	    !(host_made(&context->host, dso->origin) && read_from_container(dso->pid, &contents)))
-		return GAP_NO_JIT_MAP;
+	if (gap != GAP_NONE)
+		return gap;
 
 	struct lines lines = lines_of(&contents);
 	for (char *line; (line = lines_next(&lines));)
