@@ -1,6 +1,6 @@
 #include "base/sort.h"
 
-#include "base/memory.h"
+#include "base/vector.h"
 
 #include <string.h>
 
@@ -65,4 +65,44 @@ void radix_sort(struct sort_item *items, size_t count)
 	if (from != items)
 		memcpy(items, from, size);
 	bulk_free(spare, size);
+}
+
+/* Up to eight bytes, as a number that orders them as strcmp() does. */
+static u64 leading_bytes(const char *text)
+{
+	u64 word = 0;
+
+	for (unsigned shift = 64; shift && *text; text++)
+		word |= (u64)(u8)*text << (shift -= 8);
+	return word;
+}
+
+/* Texts that agree in their first `depth` bytes. */
+struct text_run {
+	size_t start, count, depth;
+};
+
+void sort_by_text(struct sort_item *items, size_t count, const char *const *texts)
+{
+	VECTOR(struct text_run) runs = { 0 };
+
+	vector_push(&runs, (struct text_run){ .count = count });
+	while (runs.count) {
+		const struct text_run run = runs.items[--runs.count];
+		const size_t end = run.start + run.count;
+
+		for (size_t i = run.start; i < end; i++)
+			items[i].key = leading_bytes(texts[items[i].id] + run.depth);
+		radix_sort(items + run.start, run.count);
+		for (size_t first = run.start, next = first; first < end; first = next) {
+			const u64 word = items[first].key;
+
+			while (next < end && items[next].key == word)
+				items[next++].key = first;
+			if (next - first > 1 && (u8)word)
+				vector_push(&runs, (struct text_run){ first, next - first,
+								      run.depth + sizeof(word) });
+		}
+	}
+	vector_deinit(&runs);
 }

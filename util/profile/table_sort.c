@@ -37,11 +37,6 @@ struct run {
 	size_t count;
 };
 
-struct ranked_text {
-	const char *text;
-	u32 id;
-};
-
 static const struct row *row_of(const struct sorter *sorter, const struct sort_item *item)
 {
 	return line_row(table_line(sorter->table, item->id));
@@ -67,42 +62,36 @@ static ALWAYS_INLINE u64 value_of(const struct sorter *sorter, const struct crit
 	return criterion->kind == BY_TEXT ? (uintptr_t)value.text : value.number;
 }
 
-static int compare_texts(const void *left, const void *right)
-{
-	const struct ranked_text *a = left, *b = right;
-
-	return a->text && b->text ? strcmp(a->text, b->text) : COMPARE(!a->text, !b->text);
-}
-
-/* Turns keys that are pointers to texts into the ranks of those texts. */
+/* Turns keys that are pointers to texts into the ranks of those texts. NULL comes last. */
 static void rank_texts(struct run run)
 {
 	struct int_map ids = { 0 };
-	VECTOR(struct ranked_text) texts = { 0 };
-	u64 previous_text = UINT64_MAX, previous_id = 0;
+	string_vector texts = { 0 };
+	VECTOR(struct sort_item) distinct = { 0 };
+	u64 previous_text = 0, previous_id = NO_ID;
 
 	for (struct sort_item *item = run.items; item < run.items + run.count; item++) {
 		if (item->key != previous_text) {
 			previous_text = item->key;
-			previous_id = *int_map_at(&ids, item->key, texts.count);
-			if (previous_id == texts.count)
-				vector_push(&texts, (struct ranked_text){
-							    (const char *)(uintptr_t)item->key,
-							    previous_id });
+			previous_id = item->key ? *int_map_at(&ids, item->key, texts.count) : NO_ID;
+		}
+		if (previous_id == texts.count) {
+			vector_push(&distinct, (struct sort_item){ .id = texts.count });
+			vector_push(&texts, (const char *)(uintptr_t)item->key);
 		}
 		item->key = previous_id;
 	}
 	if (texts.count > 1) {
-		vector_sort(&texts, compare_texts);
-		for (size_t i = 0, rank = 0; i < texts.count; i++) {
-			rank += i && compare_texts(&texts.items[i - 1], &texts.items[i]);
-			ids.pairs.items[texts.items[i].id].value = rank;
-		}
+		sort_by_text(distinct.items, distinct.count, texts.items);
+		vector_for_each(text, &distinct)
+			ids.pairs.items[text->id].value = text->key;
 		for (struct sort_item *item = run.items; item < run.items + run.count; item++)
-			item->key = ids.pairs.items[item->key].value;
+			item->key =
+				item->key == NO_ID ? texts.count : ids.pairs.items[item->key].value;
 	}
 	int_map_deinit(&ids);
 	vector_deinit(&texts);
+	vector_deinit(&distinct);
 }
 
 static void sort_run(const struct sorter *sorter, const struct criterion *criterion, struct run run)
