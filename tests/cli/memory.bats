@@ -190,6 +190,8 @@ usual_recording() {
 		90.00% 30.0% 60.0% 0.0% 30.0% 60.0% 30.0% 60.0% 0.0% [.] aa
 		10.00% 9.0% 0.0% 1.0% 9.0% 1.0% 9.0% 0.0% 1.0% [.] bb
 	EOF
+	report_like_perf --mem-mode -H -F overhead,cache,dso,sym
+	assert_contains "$output" "L1  Other  Shared Object / Symbol"
 }
 
 @test "programs get means, classes and total weights as numbers" {

@@ -140,12 +140,12 @@ static void add_separator(struct text *out, const struct grid *grid)
 		text_append(out, "  ", 2);
 }
 
-/* Above the titles of their classes. */
-static void add_breakdown_titles(struct text *out, const struct grid *grid)
+void text_add_breakdown_titles(struct text *out, const struct grid *grid, size_t indent)
 {
 	const size_t start = out->count;
 	bool any = false;
 
+	text_repeat(out, ' ', (ptrdiff_t)indent);
 	vector_for_each(column, &grid->columns) {
 		if (column != grid->columns.items)
 			add_separator(out, grid);
@@ -165,7 +165,7 @@ static void add_breakdown_titles(struct text *out, const struct grid *grid)
 
 void text_add_titles(struct text *out, const struct grid *grid)
 {
-	add_breakdown_titles(out, grid);
+	text_add_breakdown_titles(out, grid, 0);
 	vector_for_each(column, &grid->columns) {
 		const char *title = grid_title(grid, column->column);
 		const struct key *key = column->column->key;

@@ -32,6 +32,8 @@ void grid_deinit(struct grid *grid);
 /* NULL if the table has no such column. */
 const char *grid_title(const struct grid *grid, const struct column *column);
 
+/* The line above the titles of classes, if there are any; it starts the next one with `# `. */
+void text_add_breakdown_titles(struct text *out, const struct grid *grid, size_t indent);
 void text_add_titles(struct text *out, const struct grid *grid);
 void text_add_rule(struct text *out, const struct grid *grid);
 

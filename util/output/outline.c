@@ -1,5 +1,7 @@
 #include "output/outline.h"
 
+#include "output/breakdown.h"
+
 #include "output/page.h"
 
 #define INDENT 3
@@ -114,12 +116,18 @@ void text_add_outline_titles(struct text *out, const struct outline *outline)
 {
 	const struct grid *grid = outline->grid;
 
+	text_add_breakdown_titles(out, grid, inner_levels(outline) * INDENT);
 	add_levels(out, outline, ' ', inner_levels(outline));
-	vector_for_each(column, &grid->columns)
-		if (!column->column->key)
-			text_printf(out, "%*s%s", (int)column->width,
-				    column_title(grid->profile->options.columns, column->column),
-				    gap_of(outline));
+	vector_for_each(column, &grid->columns) {
+		if (column->column->key)
+			continue;
+		if (column->classes)
+			text_add_class_titles(out, column);
+		else
+			text_printf(out, "%*s", (int)column->width,
+				    column_title(grid->profile->options.columns, column->column));
+		text_add(out, gap_of(outline));
+	}
 
 	const size_t key_width = add_key_titles(out, outline);
 	text_end_line(out);
