@@ -78,6 +78,13 @@ static struct error *load_saved(const struct settings *settings, struct summary 
 	return settings->event ? keep_only_event(run, settings->event) : NULL;
 }
 
+/* Branch mode adds the IPC of its own accord, which is a measurement and pairs nothing. */
+static void add_key(struct text *keys, const char *name)
+{
+	if (!string_equal(name, key_ipc_lbr.name))
+		text_printf(keys, "%s,", name);
+}
+
 /* Without --sort, a saved report that lacks the usual keys gives its own. */
 static void choose_keys(struct diff *diff)
 {
@@ -89,7 +96,7 @@ static void choose_keys(struct diff *diff)
 		     summary_find_key(run, "symbol") != NO_ID))
 			continue;
 		vector_for_each(key, &run->keys)
-			text_printf(&diff->sort, "%s,", *key);
+			add_key(&diff->sort, *key);
 		return;
 	}
 	if (sort && *sort != '+')
@@ -115,7 +122,7 @@ static struct error *adopt_keys(struct diff *diff, const struct columns *columns
 	diff->keys.count = 0;
 	vector_for_each(column, &columns->shown) {
 		if (column->key)
-			text_printf(&diff->keys, "%s,", column->key->name);
+			add_key(&diff->keys, column->key->name);
 		else if (column->field != &field_overhead && column->field != &field_children)
 			return error_new("--sort: '%s' is a number, and rows pair by keys",
 					 column->field->name);

@@ -1,7 +1,7 @@
 /*
  * A program whose costs are set on its command line, for measuring the regression gate.
  * Usage: gate_subject ALL ONE. ALL scales every function, and ONE scales checksum() besides; both
- * are percentages. At 100 100 it runs for about a quarter of a second, a fifth of it in checksum().
+ * are percentages. At 100 100 it runs for about a fifth of a second, a fifth of it in checksum().
  */
 #include <stdint.h>
 #include <stdio.h>
