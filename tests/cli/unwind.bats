@@ -4,6 +4,7 @@
 # shellcheck disable=SC2154 # bats sets output and stderr.
 
 load helpers
+load names
 
 CHAIN='_start * main run realigned recurse recurse recurse sorter * compare raiser * handler ticker leaf'
 
@@ -122,11 +123,46 @@ sample_aarch64() {
 	assert_known_chain leaf 2
 }
 
-# Its tables are wrong throughout, and beyond mending at its first and last instructions.
+# Its tables are wrong throughout.
 @test "the lazy resolver of glibc for AArch64 is crossed" {
 	SPINS=0 QEMU_SET_ENV=LD_BIND_NOT=1 sample_aarch64 -O2 -Wl,-z,lazy
 	# The loader is stripped: these are the resolver and two functions below it.
 	assert_equal "$(stacks | grep -E '(;0x[0-9a-f]+){3}' | grep -o ' [^;]*' | sort -u)" " _start"
+}
+
+@test "the stack is whole at each instruction of that resolver" {
+	require_command aarch64-linux-gnu-gcc
+	printf '%s\n' ".type _start, %function; .type outer, %function; .globl _start" \
+		"_start: .cfi_startproc; .cfi_undefined x30; bl outer; nop; .cfi_endproc" \
+		"outer: .cfi_startproc; stp x29, x30, [sp, -16]!; .cfi_def_cfa_offset 16" \
+		".cfi_offset x30, -8; blr x0; nop; .cfi_endproc" >program.s
+	aarch64-linux-gnu-gcc -nostdlib -static program.s -o program
+	local loader start to_start to_outer
+	loader=$(realpath "$(aarch64-linux-gnu-gcc -print-file-name=ld-linux-aarch64.so.1)")
+	to_start=0x400000+$(offset_of program _start)+4
+	to_outer=0x400000+$(offset_of program outer)+8
+	start=$(aarch64-linux-gnu-objdump -d "$loader" | awk '/stp.x8, x9, .sp, #-208.!/ { print $1 }')
+	[[ $start ]] || skip "this glibc has another resolver"
+	start=0x800000+$(file_offsets "$loader" "0x${start%:}")-4
+
+	# at INSTRUCTION LINK-REGISTER PUSHED
+	at() {
+		echo "sample ip=$start+4*($1) regs=30:$2,31:0x10000,32:$start+4*($1) stack=${3}0,$to_start"
+	}
+	mkrecording <<-END
+		header arch=aarch64
+		event fields=+chain,+regs,+stack regs_mask=0x1ffffffff
+		mmap2 start=0x400000 size=0x100000 name=$PWD/program
+		mmap2 start=0x800000 size=0x100000 name=$loader
+		$(at 0 "$to_outer" "0,$to_outer,")
+		$(at 1 "$to_outer" "0,$to_outer,")
+		repeat 26
+		$(at 2+i 1 "zeros:216,$to_outer,")
+		end
+		$(at 28 1 "0,$to_outer,")
+		$(at 29 "$to_outer" "")
+	END
+	assert_equal "$(stacks | grep -c '^1 _start;outer;0x[0-9a-f]*$')" 30
 }
 
 @test "an AArch64 function without a frame record gets its caller from the link register" {
@@ -144,6 +180,25 @@ sample_aarch64() {
 	stacks | grep 'inner$' >stacks.txt
 	[[ $(<stacks.txt) =~ ^[0-9]+\ _start\;[^$'\n']*::main\;known_chain::outer\;known_chain::middle\;known_chain::inner$ ]] ||
 		fail "$(<stacks.txt)"
+}
+
+@test "a Go stack ends where the runtime switched stacks, whatever lies beyond" {
+	require_x86
+	require_command go
+	printf 'package main\n//go:noinline\nfunc hot() { println() }\nfunc main() { hot() }\n' >a.go
+	GOCACHE=$BUILD/go-cache go build -o program a.go
+	local name ip stale
+	stale=0x400000+$(offset_of program main.main)+1
+	for name in main.hot runtime.mcall; do
+		ip=0x400000+$(offset_of program $name)
+		echo "sample ip=$ip regs=7:0x10000,8:$ip stack=$stale,zeros:64"
+	done >samples
+	mkrecording <<-END
+		event fields=+chain,+regs,+stack regs_mask=0xff01ff
+		mmap2 start=0x400000 size=0x400000 name=$PWD/program
+		$(<samples)
+	END
+	assert_equal "$(stacks | sort)" $'1 main.main;main.hot\n1 runtime.mcall'
 }
 
 @test "generated code is crossed by its frame pointer and named from its map file" {

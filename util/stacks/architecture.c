@@ -95,13 +95,20 @@ static bool aarch64_follows_call(struct code code)
 	       (instruction & 0xfefff000) == 0xd63f0000;   /* blr, and its authenticating forms */
 }
 
+/* glibc's starts with `bti c` or `nop`, and then `stp x8, x9, [sp, #-208]!`. */
+static bool aarch64_enters_resolver(struct code code)
+{
+	return CODE_HAS(code, 0, "\x5f\x24\x03\xd5\xe8\x27\xb3\xa9") ||
+	       CODE_HAS(code, 0, "\x1f\x20\x03\xd5\xe8\x27\xb3\xa9");
+}
+
 /* Only the header has a frame: `stp x16, x30, [sp, #-16]!` and four more instructions. */
 static unsigned aarch64_plt_frame_size(struct code code)
 {
 	for (unsigned back = 4; back <= 16; back += 4)
 		if (CODE_HAS(code, back, "\xf0\x7b\xbf\xa9"))
 			return 16;
-	return 0;
+	return aarch64_enters_resolver(code) ? 16 : 0;
 }
 
 static u16 aarch64_signal_context_offset(unsigned number)
@@ -127,6 +134,7 @@ static const struct architecture aarch64 = {
 	.signal_context_offset = aarch64_signal_context_offset,
 	.follows_call = aarch64_follows_call,
 	.plt_frame_size = aarch64_plt_frame_size,
+	.enters_resolver = aarch64_enters_resolver,
 };
 
 const struct architecture *architecture_of(u16 elf_machine)

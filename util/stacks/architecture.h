@@ -36,6 +36,9 @@ struct architecture {
 
 	/* The distance from sp to the CFA inside a PLT. */
 	unsigned (*plt_frame_size)(struct code code);
+
+	/* At the lazy resolver's first instruction, tables omit the PLT's frame. May be NULL. */
+	bool (*enters_resolver)(struct code code);
 };
 
 /* NULL if its stacks cannot be unwound. */

@@ -182,6 +182,24 @@ static bool in_signal_return(const struct unwind_table *table, u64 address)
 	return false;
 }
 
+static bool enters_resolver(const struct unwind_table *table, u64 address)
+{
+	const struct architecture *architecture = table->architecture;
+
+	return architecture->enters_resolver &&
+	       architecture->enters_resolver(code_at(table, address));
+}
+
+static const struct unwind_rule *debug_frame_rule(struct unwind_table *table, u64 elf_address)
+{
+	static const struct unwind_rule no_caller = { .outermost = true };
+	const struct unwind_rule *rule =
+		cfi_rule(debug_frame(table), elf_address, table->architecture, &table->arena);
+
+	/* Where the rule points there would be what the other stack's last user has left. */
+	return rule && binary_switches_stacks(table->binary, elf_address) ? &no_caller : rule;
+}
+
 static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 address)
 {
 	const struct architecture *architecture = table->architecture;
@@ -198,11 +216,9 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 	/* Tables for this code are often missing, and on AArch64 skip the interrupted function. */
 	if ((!rule || rule->signal_frame) && in_signal_return(table, address))
 		return signal_return_rule(architecture, &table->arena);
-	if (rule)
-		return rule;
-	if (in_plt(table->elf, address))
+	if (rule ? enters_resolver(table, address) : in_plt(table->elf, address))
 		return plt_rule(code_at(table, address), architecture, &table->arena);
-	return cfi_rule(debug_frame(table), elf_address, architecture, &table->arena);
+	return rule ?: debug_frame_rule(table, elf_address);
 }
 
 const struct unwind_rule *unwind_table_rule(struct unwind_table *table, u64 address)

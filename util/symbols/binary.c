@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/workers.h"
 #include "symbols/elf_symbols.h"
+#include "symbols/gopclntab.h"
 #include "symbols/inflate.h"
 #include "symbols/jitdump.h"
 #include "symbols/kallsyms.h"
@@ -23,6 +24,9 @@ struct binary {
 
 	struct once supplement_found;
 	struct elf_file *supplement;
+
+	struct once go_read;
+	go_functions go;
 
 	struct once dump_judged;
 	bool dump_is_timed;
@@ -118,6 +122,7 @@ static void binary_destroy(struct binary *binary)
 	symtab_deinit(&binary->symtab);
 	elf_file_close(binary->mini_debug_info);
 	elf_file_close(binary->supplement);
+	vector_deinit(&binary->go);
 	jitdump_deinit(&binary->dump);
 	binary_files_deinit(&binary->files);
 	free(binary);
@@ -237,6 +242,24 @@ bool binary_is_program_text(struct binary *binary, u64 start, u64 end)
 	return code && elf_file_is_program(code) && elf_file_maps_as_code(code, start, end);
 }
 
+static const go_functions *go_of(struct binary *binary)
+{
+	const struct elf_file *code = files_of(binary)->code;
+
+	if (code && once_begin(&binary->go_read)) {
+		binary->go = go_functions_of(code);
+		once_finish(&binary->go_read);
+	}
+	return &binary->go;
+}
+
+bool binary_switches_stacks(struct binary *binary, u64 elf_address)
+{
+	const struct go_function *function = go_function_at(go_of(binary), elf_address);
+
+	return function && function->switches_stacks;
+}
+
 /* It is part of a file that was checked, so it needs no build id of its own. */
 static struct elf_file *open_mini_debug_info(const struct elf_file *code)
 {
@@ -268,7 +291,9 @@ static enum name_gap load_elf_symbols(struct binary *binary)
 		symtab_add_elf(symtab, files->names ?: files->code, SHT_DYNSYM, &files->layout,
 			       in_kernel);
 
-	const bool is_go = !names && symtab_add_go(symtab, files->code, &files->layout);
+	const bool is_go = !names && go_of(binary)->count;
+	if (is_go)
+		symtab_add_go(symtab, go_of(binary), &files->layout);
 	symtab_settle_elf(symtab);
 	if (files->code && !in_kernel)
 		symtab_add_plt(symtab, files->code, &files->layout);

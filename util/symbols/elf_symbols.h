@@ -32,6 +32,3 @@ void symtab_settle_elf(struct symtab *symtab);
 /* Names the entries of the procedure linkage tables. The symbols so far must be settled. */
 void symtab_add_plt(struct symtab *symtab, const struct elf_file *code,
 		    const struct layout *layout);
-
-/* Adds the functions of a Go program from its runtime's table. False if it has none. */
-bool symtab_add_go(struct symtab *symtab, const struct elf_file *code, const struct layout *layout);

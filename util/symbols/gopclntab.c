@@ -1,12 +1,15 @@
-/* The table of functions that Go's runtime needs for its tracebacks, and so survives stripping. */
+#include "symbols/gopclntab.h"
+
 #include "base/cursor.h"
-#include "symbols/elf_symbols.h"
+#include "base/sort.h"
 
 /* Each is named after the release that brought it. */
 #define MAGIC_GO_1_2 0xfffffffb
 #define MAGIC_GO_1_16 0xfffffffa
 #define MAGIC_GO_1_18 0xfffffff0
 #define MAGIC_GO_1_20 0xfffffff1
+
+#define FLAG_WRITES_SP BIT(1)
 
 struct go_table {
 	struct cursor entries; /* pairs of an address and a record's offset, then the last end */
@@ -15,6 +18,7 @@ struct go_table {
 	u64 count;
 	u64 text; /* what the addresses are relative to */
 	u8 field_size;
+	u8 words_before_flags; /* in a record, after the name; 0 if it has no flags */
 };
 
 static u64 read_field(struct cursor *cursor, u8 size)
@@ -54,6 +58,7 @@ static bool read_header(struct go_table *table, const struct elf_file *file, str
 		return false;
 	*table = (struct go_table){ .records = whole, .names = whole };
 	table->field_size = relative ? sizeof(u32) : word;
+	table->words_before_flags = magic == MAGIC_GO_1_2 ? 0 : magic == MAGIC_GO_1_20 ? 8 : 7;
 	table->count = read_field(&header, word);
 	table->entries = header;
 	if (magic != MAGIC_GO_1_2) {
@@ -68,11 +73,16 @@ static bool read_header(struct go_table *table, const struct elf_file *file, str
 	       table->count < cursor_left(&table->entries) / 2 / table->field_size;
 }
 
-/* Adds all functions or none: each record has to repeat its address. */
-static bool add_functions(struct symtab *symtab, struct go_table *table,
-			  const struct layout *layout)
+static u8 read_flags(const struct go_table *table, struct cursor record)
 {
-	const size_t before = symtab->symbols.count;
+	cursor_array(&record, table->words_before_flags, sizeof(u32));
+	cursor_u8(&record); /* which of the runtime's special functions it is */
+	return table->words_before_flags ? cursor_u8(&record) : 0;
+}
+
+/* Adds all functions or none: each record has to repeat its address. */
+static bool read_functions(struct go_table *table, go_functions *functions)
+{
 	u64 entry = read_field(&table->entries, table->field_size);
 
 	for (u64 i = 0; i < table->count; i++) {
@@ -81,22 +91,27 @@ static bool add_functions(struct symtab *symtab, struct go_table *table,
 		const u64 next = read_field(&table->entries, table->field_size);
 		const bool agrees = read_field(&record, table->field_size) == entry;
 		struct cursor name = from_offset(table->names, cursor_u32(&record));
-		const char *text = cursor_string(&name);
-		u64 start;
+		const struct go_function function = {
+			.address = table->text + entry,
+			.size = next - entry,
+			.name = cursor_string(&name),
+			.switches_stacks = read_flags(table, record) & FLAG_WRITES_SP,
+		};
 
 		if (!agrees || record.failed || name.failed || next < entry) {
-			symtab->symbols.count = before;
+			functions->count = 0;
 			return false;
 		}
-		if (next > entry && layout_from_elf(layout, 0, table->text + entry, &start))
-			symtab_add(symtab, start, start + (next - entry), text, STT_FUNC);
+		if (function.size)
+			vector_push(functions, function);
 		entry = next;
 	}
 	return true;
 }
 
-bool symtab_add_go(struct symtab *symtab, const struct elf_file *code, const struct layout *layout)
+go_functions go_functions_of(const struct elf_file *code)
 {
+	go_functions functions = { 0 };
 	const struct elf_section *section =
 		elf_file_section(code, ".gopclntab")
 			?: elf_file_section(code, ".data.rel.ro.gopclntab");
@@ -105,13 +120,33 @@ bool symtab_add_go(struct symtab *symtab, const struct elf_file *code, const str
 	if (!section && elf_file_section(code, ".note.go.buildid"))
 		section = elf_file_section(code, ".data.rel.ro");
 	if (!section)
-		return false;
+		return functions;
 
 	struct cursor rest =
 		cursor_over(section->bytes, section->header.sh_size, elf_file_is_swapped(code));
 	for (struct go_table table; cursor_left(&rest); cursor_u32(&rest)) {
-		if (read_header(&table, code, rest) && add_functions(symtab, &table, layout))
-			return true;
+		if (read_header(&table, code, rest) && read_functions(&table, &functions))
+			break;
 	}
-	return false;
+	return functions;
+}
+
+const struct go_function *go_function_at(const go_functions *functions, u64 address)
+{
+	const struct go_function *all = functions->items;
+	const size_t after = partition_point(functions->count, i, all[i].address <= address);
+
+	return after && address - all[after - 1].address < all[after - 1].size ? &all[after - 1]
+									       : NULL;
+}
+
+void symtab_add_go(struct symtab *symtab, const go_functions *functions,
+		   const struct layout *layout)
+{
+	vector_for_each(function, functions) {
+		u64 start;
+
+		if (layout_from_elf(layout, 0, function->address, &start))
+			symtab_add(symtab, start, start + function->size, function->name, STT_FUNC);
+	}
 }
