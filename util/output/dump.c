@@ -38,10 +38,11 @@ struct dump {
 static ALWAYS_INLINE void add_hex_line(const struct dump *dump, struct text *out, const u8 *bytes,
 				       size_t offset, size_t count)
 {
+	static const char margin[] = ".  0000: ";
 	char *line = vector_extend(out, LINE_SIZE);
 	line_of_bytes characters = { 0 };
 
-	memcpy(line, ".  0000: ", HEX_COLUMN);
+	memcpy(line, margin, sizeof(margin));
 	memcpy(line + 3, dump->hex_of[offset >> 8] + 1, 2);
 	memcpy(line + 5, dump->hex_of[(u8)offset] + 1, 2);
 	memset(line + HEX_COLUMN, ' ', TEXT_COLUMN - HEX_COLUMN);

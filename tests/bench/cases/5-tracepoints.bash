@@ -9,10 +9,10 @@ record_copy() {
 make_syscalls() { record_copy "$1" -e raw_syscalls:sys_enter; }
 make_switched() { record_copy "$1" -e 'syscalls:sys_enter_read,syscalls:sys_enter_write'; }
 
-# Reading a tree of files gives calls whose arguments mostly differ.
+# Walking a tree of files gives calls of which about a third differ in their arguments.
 make_varied() {
 	record "$1" -m 32M -e raw_syscalls:sys_enter -- \
-		sh -c 'for _ in 1 2 3; do find /usr -xdev -type f -size -8k -exec head -qc1 {} +; done; true'
+		sh -c 'for _ in 1 2 3; do find /usr -xdev -size +1; done; true'
 }
 
 bench trace 15 syscalls
