@@ -14,13 +14,15 @@ static const char common_help[] =
 	"q                close this view; from the table, quit\n"
 	"Q Ctrl-C         quit\n";
 
-struct key_needs browser_needs(void)
+struct key_needs browser_needs(bool by_thread)
 {
-	const struct key *const keys[] = { &key_comm, &key_pid, &key_tgid, &key_symbol };
-	struct key_needs needs = { 0 };
+	struct key_needs needs = key_symbol.needs;
 
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		key_needs_add(&needs, &keys[i]->needs);
+	key_needs_add(&needs, &key_comm.needs);
+	if (by_thread) {
+		key_needs_add(&needs, &key_pid.needs);
+		key_needs_add(&needs, &key_tgid.needs);
+	}
 	return needs;
 }
 
@@ -225,21 +227,17 @@ static void serve(struct browser *browser)
 
 struct error *browser_run(struct terminal *terminal, const struct browser_options *options)
 {
-	const struct namer *namer = options->profile->namer;
 	struct browser browser = { .options = options, .terminal = terminal };
 
 	if (!options->profile->tables.count)
 		return error_new("no event has samples left to browse");
 	TRY(terminal_enter(terminal, options->table.grid.colour));
-	browser.annotator =
-		annotator_create(namer->scan->binaries, namer->sources, options->annotation);
 	browser_open_table(&browser);
 	serve(&browser);
 	terminal_leave(terminal);
 
 	while (browser.views.count)
 		browser_close(&browser);
-	annotator_destroy(browser.annotator);
 	vector_deinit(&browser.views);
 	frame_deinit(&browser.frame);
 	text_deinit(&browser.message);

@@ -54,12 +54,13 @@ static void paint_line(const struct calls_view *calls, size_t line, struct text 
 			    line < calls->neighbours.callers.count ? "caller" : "callee");
 	} else {
 		add_share(out, calls, calls->neighbours.self);
-		text_add(out, "  ──────▸ ");
+		text_add(out, "  ────▸ ");
 	}
 	text_add_char(out, FRAME_PIN);
 	text_add_key_value(out, maker, &key_symbol, &point, 0);
-	text_add(out, "  in ");
+	text_add(out, "  [");
 	text_add_key_value(out, maker, &key_dso, &point, 0);
+	text_add_char(out, ']');
 	text_end_line(out);
 }
 

@@ -209,8 +209,7 @@ void browser_open_code(struct browser *browser, const struct sheet *sheet,
 	browser_say_busy(browser, "Annotating...");
 
 	struct code_view *code = xcalloc(1, sizeof(*code));
-	if (browser_failed(browser,
-			   code_listing_init(&code->listing, sheet, browser->annotator, place))) {
+	if (browser_failed(browser, code_listing_init(&code->listing, sheet, place))) {
 		destroy(&code->view);
 		return;
 	}

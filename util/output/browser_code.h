@@ -29,7 +29,7 @@ struct code_listing {
 
 /* With the samples of the sheet's events and tasks. Deinit the listing whatever the result. */
 MUST_CHECK struct error *code_listing_init(struct code_listing *listing, const struct sheet *sheet,
-					   struct annotator *annotator, const struct place *place);
+					   const struct place *place);
 void code_listing_deinit(struct code_listing *listing);
 void code_listing_lay_out(struct code_listing *listing);
 

@@ -105,7 +105,7 @@ static void rank_instructions(struct code_listing *listing)
 }
 
 struct error *code_listing_init(struct code_listing *listing, const struct sheet *sheet,
-				struct annotator *annotator, const struct place *place)
+				const struct place *place)
 {
 	const struct place function = { .dso = place->dso, .symbol = place->symbol };
 	hit_vector hits = { 0 };
@@ -126,7 +126,7 @@ struct error *code_listing_init(struct code_listing *listing, const struct sheet
 		.hit_count = hits.count,
 		.event_count = listing->events.count,
 	};
-	struct error *error = annotate(annotator, &sampled, &listing->annotation);
+	struct error *error = annotate(sheet->annotator, &sampled, &listing->annotation);
 
 	vector_deinit(&hits);
 	TRY(error_within(error, "cannot annotate"));

@@ -22,6 +22,8 @@ static void open_tabs(struct sheet *sheet, size_t current)
 	sheet->profile = *source;
 	sheet->profile.totals = xcalloc(source->namer->scan->events.count, sizeof(*source->totals));
 	sheet->builder = source->options.graphs ? graph_builder_create(source) : NULL;
+	sheet->annotator = annotator_create(source->namer->scan->binaries, source->namer->sources,
+					    sheet->options->annotation);
 	vector_for_each(table, &source->tables)
 		vector_push(&sheet->tabs,
 			    (struct tab){ .folds = { .builder = sheet->builder,
@@ -51,6 +53,7 @@ static void close_tabs(struct sheet *sheet)
 	}
 	vector_deinit(&sheet->tabs);
 	graph_builder_destroy(sheet->builder);
+	annotator_destroy(sheet->annotator);
 	free(sheet->profile.totals);
 	sorting_destroy(sheet->sorting);
 }
@@ -169,75 +172,93 @@ void sheet_refresh(struct sheet *sheet)
 
 static bool was_counted(const struct column *column, const struct browser_options *options)
 {
-	const struct key_needs needs =
-		column->key ? column->key->needs
-			    : (struct key_needs){ .facets = column->field->needs };
-	struct key_needs counted = browser_needs();
-	const struct key_needs first = profile_needs(&options->profile->options);
+	const struct facet_needs counted = options->counted.facets;
+	const struct facet_needs needs =
+		column->key ? column->key->needs.facets : column->field->needs;
 
-	/* Of a tracepoint, only the parts that were asked for are kept. */
-	if (needs.facets.exact & BIT(FACET_TRACE))
+	/* These also depend on what was set up for them before the scan. */
+	if (needs.exact & BIT(FACET_TRACE) || column->key == &key_parent)
 		return columns_have_key(options->profile->options.columns, column->key);
-	key_needs_add(&counted, &first);
-	return !(needs.facets.exact & ~counted.facets.exact) &&
-	       !(needs.facets.first & ~(counted.facets.exact | counted.facets.first)) &&
-	       !(needs.facets.summed & ~counted.facets.summed) && needs.parents <= counted.parents;
+	if (column->field == &field_children && !(counted.exact & BIT(FACET_STACK)))
+		return false;
+	return !(needs.exact & ~counted.exact) &&
+	       !(needs.first & ~(counted.exact | counted.first)) &&
+	       !(needs.summed & ~counted.summed);
 }
 
-static struct error *check_counted(const struct columns *columns,
+/* The name of a column that the scan cannot give, or NULL. */
+static const char *first_uncounted(const struct columns *columns,
 				   const struct browser_options *options)
 {
-	if (columns->children && !options->profile->maker.stacks)
-		return error_new("call stacks were not read");
-	vector_for_each(column, &columns->shown) {
-		const char *name = column->key ? column->key->name : column->field->name;
-
+	vector_for_each(column, &columns->shown)
 		if (!was_counted(column, options))
-			return error_new("samples were not counted by '%s'; start with --sort +%s",
-					 name, name);
-	}
+			return column->key ? column->key->name : column->field->name;
 	return NULL;
 }
 
 /* Rows must go on telling apart what is zoomed into, so those keys are kept. */
-static struct error *choose_columns(const struct sheet *sheet, const char *keys, bool children,
-				    struct columns *columns)
+static void spell_out_keys(const struct sheet *sheet, const char *keys, struct text *sort)
 {
-	struct column_request request = sheet->options->columns;
-	CLEANUP(text_deinit) struct text sort = { 0 };
-
-	vector_for_each(column, &sheet->profile.options.columns->order)
-		if (column->key && *keys == '+')
-			text_printf(&sort, "%s,", column->key->name);
-	text_add(&sort, keys + (*keys == '+'));
+	if (*keys == '+')
+		text_printf(sort, "%s,",
+			    sheet->profile.options.columns->sort_text
+				    ?: sheet->options->columns.fields);
+	text_add(sort, keys + (*keys == '+'));
 	vector_for_each(zoom, &sheet->zooms)
 		if (zoom->key)
-			text_printf(&sort, ",%s", zoom->key->name);
-	request.sort = text_string(&sort);
-	request.fields = NULL;
-	request.children = children;
-	TRY(columns_init(columns, &request));
-	return check_counted(columns, sheet->options);
+			text_printf(sort, ",%s", zoom->key->name);
+}
+
+/* With NULL, shows the profile of the options. */
+static void replace_profile(struct sheet *sheet, struct sorting *sorting)
+{
+	const size_t current = sheet->tab - sheet->tabs.items;
+	struct profile_options options = sheet->options->profile->options;
+
+	close_tabs(sheet);
+	if (sorting) {
+		options.columns = &sorting->columns;
+		profile_init(&sorting->profile, sheet->options->profile->namer, &options);
+	} else {
+		zooms_carry_over(&sheet->zooms, sheet->options->profile);
+	}
+	sheet->sorting = sorting;
+	sheet->style.grid.widths = NULL; /* they were meant for other columns */
+	open_tabs(sheet, current);
+}
+
+static struct error *read_again(struct sheet *sheet, const struct column_request *request,
+				const char *uncounted)
+{
+	const struct browser_options *options = sheet->options;
+
+	if (!options->read_again)
+		return error_new("samples were not counted by '%s'; start with --sort +%s",
+				 uncounted, uncounted);
+	TRY(options->read_again(options->context, request->sort, request->children));
+	replace_profile(sheet, NULL);
+	return NULL;
 }
 
 struct error *sheet_sort(struct sheet *sheet, const char *keys, bool children)
 {
+	CLEANUP(text_deinit) struct text sort = { 0 };
+	struct column_request request = sheet->options->columns;
 	struct sorting *sorting = xcalloc(1, sizeof(*sorting));
-	struct profile_options options = sheet->options->profile->options;
-	const size_t current = sheet->tab - sheet->tabs.items;
-	struct error *error = choose_columns(sheet, keys, children, &sorting->columns);
 
-	if (error) {
-		sorting_destroy(sorting);
-		return error;
+	spell_out_keys(sheet, keys, &sort);
+	request.sort = text_string(&sort);
+	request.fields = NULL;
+	request.children = children;
+
+	struct error *error = columns_init(&sorting->columns, &request);
+	const char *uncounted = error ? NULL : first_uncounted(&sorting->columns, sheet->options);
+	if (!error && !uncounted) {
+		replace_profile(sheet, sorting);
+		return NULL;
 	}
-	close_tabs(sheet);
-	options.columns = &sorting->columns;
-	profile_init(&sorting->profile, sheet->options->profile->namer, &options);
-	sheet->sorting = sorting;
-	sheet->style.grid.widths = NULL; /* they were meant for other columns */
-	open_tabs(sheet, current);
-	return NULL;
+	sorting_destroy(sorting);
+	return error ?: read_again(sheet, &request, uncounted);
 }
 
 u64 sheet_total(const struct sheet *sheet)

@@ -26,6 +26,7 @@ struct sheet {
 	struct sorting *sorting; /* NULL while the first profile is shown */
 	struct profile profile;	 /* a shallow copy, whose totals follow the zooms */
 	struct graph_builder *builder;
+	struct annotator *annotator;
 	VECTOR(struct tab) tabs;
 	struct tab *tab;
 
@@ -42,7 +43,8 @@ void sheet_deinit(struct sheet *sheet);
 /* Works out the lines of the current tab. The cursor stays on its row, if that is still shown. */
 void sheet_refresh(struct sheet *sheet);
 
-/* Builds another profile on the same scan. A leading `+` adds to the present keys. */
+/* Builds another profile, on the same scan if that will do. A leading `+` adds to the present keys.
+ */
 MUST_CHECK struct error *sheet_sort(struct sheet *sheet, const char *keys, bool children);
 
 /* What the shares in call graphs are taken of. */

@@ -112,6 +112,16 @@ static void take_keys(struct view *view, const char *keys)
 		sort(view, keys, sheet_of(view)->profile.options.columns->children);
 }
 
+static void toggle_children(struct view *view)
+{
+	const struct profile_options *options = &sheet_of(view)->profile.options;
+
+	if (options->has_stacks && options->columns->unit == UNIT_SAMPLE)
+		sort(view, "+", !options->columns->children);
+	else
+		browser_say(view->browser, "these rows have no call stacks; record with -g");
+}
+
 static enum opening opening_for(int key, bool is_open)
 {
 	return is_open || key == 'c' ? FOLD_CLOSED : key == 'e' ? FOLD_OPEN_DEEP : FOLD_OPEN;
@@ -246,7 +256,7 @@ static bool press(struct view *view, int key)
 			    "Sort by (comm,pid,dso,sym,srcline... or +KEY): ", take_keys);
 		break;
 	case 'S':
-		sort(view, "+", !sheet->profile.options.columns->children);
+		toggle_children(view);
 		break;
 	case 'F':
 		sheet->relative = !sheet->relative;

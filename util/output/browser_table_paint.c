@@ -120,8 +120,16 @@ static void add_graph_line(struct text *out, const struct sheet *sheet, const st
 	text_add_char(out, FRAME_PIN);
 	text_repeat(out, ' ', (ptrdiff_t)(1 + line->depth) * LEVEL_WIDTH);
 	text_add(out, !has_sign ? "  " : fold->open_nodes[line->node] ? "- " : "+ ");
-	if (!line->step)
-		add_branch_value(out, sheet, fold, node);
+
+	/* Later steps line up with the first. */
+	const size_t start = out->count;
+	add_branch_value(out, sheet, fold, node);
+	if (line->step) {
+		const size_t width = line_width(text_string(out) + start);
+
+		out->count = start;
+		text_repeat(out, ' ', (ptrdiff_t)width);
+	}
 	text_add_step(out, &sheet->profile.stack_names,
 		      fold->graph.steps.items[node->first_step + line->step]);
 }

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <unistd.h>
 
 /* From term.h, which would also make macros of `lines`, `columns` and hundreds more. */
@@ -93,6 +94,16 @@ static void arm_rescue(const struct curses *curses)
 	rescue_arm(text_string(&sequence));
 }
 
+/* After a suspension, only a new call of wgetch() turns the special keys on again. */
+static void end_read_on_resume(void)
+{
+	struct sigaction action;
+
+	sigaction(SIGTSTP, NULL, &action);
+	action.sa_flags &= ~SA_RESTART;
+	sigaction(SIGTSTP, &action, NULL);
+}
+
 /* Suspending and resizing are left to the handlers of ncurses. */
 struct error *terminal_enter(struct terminal *terminal, bool colour)
 {
@@ -107,6 +118,7 @@ struct error *terminal_enter(struct terminal *terminal, bool colour)
 	terminal->window = curses->newwin(0, 0, 0, 0);
 	if (!terminal->window)
 		out_of_memory();
+	end_read_on_resume();
 	curses->cbreak();
 	curses->noecho();
 	curses->typeahead(-1);

@@ -29,7 +29,6 @@ typedef void answer_taker(struct view *view, const char *answer);
 struct browser {
 	const struct browser_options *options;
 	struct terminal *terminal;
-	struct annotator *annotator;
 	VECTOR(struct view *) views;
 	u32 page; /* the lines that a view has; at least 1 */
 	struct frame frame;

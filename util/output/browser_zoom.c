@@ -69,6 +69,32 @@ void zooms_deinit(zoom_vector *zooms)
 	vector_deinit(zooms);
 }
 
+static void find_value(struct zoom *zoom, const struct profile *profile)
+{
+	CLEANUP(text_deinit) struct text shown = { 0 };
+
+	vector_for_each(table, &profile->tables) {
+		vector_for_each(row, &table->unsorted) {
+			const struct cell cell =
+				row_cell(&profile->maker, zoom->key, &(*row)->point);
+
+			shown.count = 0;
+			text_add_key_value(&shown, &profile->maker, zoom->key, cell.point, 0);
+			if (string_equal(text_string(&shown), zoom->text)) {
+				zoom->value = zoom->key->identify(&cell);
+				return;
+			}
+		}
+	}
+}
+
+void zooms_carry_over(zoom_vector *zooms, const struct profile *profile)
+{
+	vector_for_each(zoom, zooms)
+		if (zoom->key)
+			find_value(zoom, profile);
+}
+
 static bool has_value(const struct zoom *zoom, const struct profile *profile,
 		      const struct point *point)
 {

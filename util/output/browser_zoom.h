@@ -24,6 +24,9 @@ void zooms_add_search(zoom_vector *zooms, const char *text);
 void zooms_remove(zoom_vector *zooms, struct zoom *zoom);
 void zooms_deinit(zoom_vector *zooms);
 
+/* Another scan numbers things differently, so this finds each value again, by its text. */
+void zooms_carry_over(zoom_vector *zooms, const struct profile *profile);
+
 /* Appends the lines that pass all. */
 void zooms_select(const zoom_vector *zooms, const struct profile *profile,
 		  const struct table *table, u32_vector *lines);
