@@ -408,6 +408,15 @@ has_colour() {
 	await_exit 0
 }
 
+@test "it ends when its terminal goes away, even if it ignores the signal" {
+	flat_script | mkrecording
+	start 'trap "" HUP; $MAPS_REPORT --tui; echo $? >status'
+	await shows 'q quit'
+	in_tmux kill-server
+	await test -s status
+	assert_equal "$(<status)" 0
+}
+
 @test "notes and damage are shown, and give the exit status" {
 	{ flat_script; echo 'sample pid=10 tid=10 ip=0x400010'; } | mkrecording
 	rm two.so
@@ -435,7 +444,7 @@ has_colour() {
 	sample_churn
 	local start
 	start=$(addresses_in churn | head -1)
-	browse
+	HEIGHT=50 browse
 	press a
 	await selects "^75.00 $(printf %x $((HOT - start))):? "
 	await shows '/\* hot \*/'

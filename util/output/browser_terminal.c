@@ -269,8 +269,10 @@ int terminal_read(struct terminal *terminal)
 	errno = 0;
 
 	const int code = terminal->curses.wgetch(terminal->window);
+	/* Not by EINTR, which the signal handlers of ncurses overwrite. */
 	if (code == ERR)
-		return errno == EINTR ? PRESS_NOTHING : PRESS_HANG_UP;
+		return errno == EIO || !isatty(fileno(terminal->keyboard)) ? PRESS_HANG_UP
+									   : PRESS_NOTHING;
 	if (code == CONTROL('L'))
 		terminal->curses.clearok(terminal->window, true);
 	return translate(code);
