@@ -360,3 +360,14 @@ pprof() {
 	report diff out.json perf.data -s trace_fields --format json
 	assert_equal "$(json '[.keys[:2], .events[0].rows[].presence]')" '[["filename","trace.pid"],"both"]'
 }
+
+@test "folded stacks are those that perf script prints" {
+	cc -O0 -o subject "$WORKLOADS/gate_subject.c"
+	record -e cpu-clock:u -g -o perf.data ./subject 15 100 >/dev/null
+	report --format folded --no-inline -d subject -S checksum,chase,divide
+	[[ $output ]]
+	assert_equal "$(awk '{ sub(/.*;main/, "main"); sums[$1] += $2 } END { for (stack in sums) if (stack ~ /^main/) print stack, sums[stack] }' <<<"$output" | sort)" \
+		"$("$PERF" script -i perf.data --no-inline -F period,ip,sym | awk -v RS= '$3 ~ /^(checksum|chase|divide)$/ && $5 == "main" { sums["main;" $3] += $1 }
+			END { for (stack in sums) print stack, sums[stack] }' | sort)"
+	assert_contains "$output" "main;checksum "
+}
