@@ -5,8 +5,8 @@
 void offer_trace_keys(struct column_request *request, const struct settings *settings,
 		      struct scan *scan)
 {
-	/* Only the plain table gives each event its own titles. */
-	const bool shares_titles = settings->group == CHOICE_YES || settings->hierarchy ||
+	/* Only text gives each event its own titles. */
+	const bool shares_titles = settings->group == CHOICE_YES ||
 				   format_of(settings) != FORMAT_TEXT || settings->measures_noise;
 
 	traces_init(scan, settings->raw_trace, shares_titles);

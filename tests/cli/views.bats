@@ -66,6 +66,18 @@ serial_then_parallel() {
 	like_perf -H -s comm,dso -c job -t , "20.00% ,job;20.00% ,app"
 }
 
+@test "a hierarchy has both title lines of a memory breakdown" {
+	mkrecording <<<$'event name=e fields=+addr,+data_src\ncomm name=solo\nsample data_src=0x10268100142'
+	like_perf -H --mem-mode -F overhead,op,comm,tlb "100.00% 100.0% solo;100.00% 100.0% L1 or L2 hit"
+	assert_contains "$output" $'Mem Op\n#    Overhead     Load  Command / TLB access'
+}
+
+@test "the fields of one tracepoint are no levels of another's hierarchy" {
+	record -e sched:sched_process_exec,sched:sched_process_exit -- /bin/true ||
+		skip "tracepoints cannot be recorded"
+	unlike_perf -H -s filename,comm,prio "100.00% /bin/true;100.00% true;100.00% true;100.00% 120"
+}
+
 @test "a parent's children count each sample once" {
 	two_programs fields=+chain
 	unlike_perf -H -g none -c server "80.00% 80.00% server;80.00% 50.00% app;80.00% 10.00% [.] work;80.00% 0.00% [.] main;40.00% 40.00% [.] leaf;30.00% 30.00% libc.so;30.00% 30.00% [.] copy"

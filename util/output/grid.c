@@ -72,7 +72,7 @@ const char *grid_title(const struct grid *grid, const struct column *column)
 {
 	const struct scan *scan = grid->profile->maker.namer->scan;
 
-	if (!column->key || !column->key->title_for || grid->style.keeps_all)
+	if (!column->key || !column->key->title_for)
 		return column_title(grid->profile->options.columns, column);
 	vector_for_each(event, &grid->table->events) {
 		const char *title = column->key->title_for(column->key, scan->events.items[*event]);
