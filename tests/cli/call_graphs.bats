@@ -97,6 +97,17 @@ assert_stacks() {
 	END
 }
 
+@test "--symbol-filter picks rows, those of callers too, and leaves their Children whole" {
+	usual_stacks | recording
+	report_like_perf -q -g none --symbol-filter aa
+	assert_rows <<<"75.00% 70.00% p lib.so [.] aa"
+	report_like_perf -q -g none mai
+	assert_rows <<<"100.00% 0.00% p lib.so [.] main"
+	assert_no_notes
+	report -q -g none --percentage relative aa
+	assert_rows <<<"100.00% 100.00% p lib.so [.] aa"
+}
+
 @test "every kind of graph is perf's" {
 	require_reference_perf
 	random_stacks | recording

@@ -58,7 +58,7 @@ static bool is_filtered(struct gatherer *gatherer, const struct point *point)
 	const u32 rejects =
 		row_filter_rejects(gatherer->options->filter, &cell, &gatherer->filter_cache);
 	gatherer->result->filters_passed |= ~rejects;
-	return rejects;
+	return rejects & ~gatherer->options->waived_filters;
 }
 
 static void count_doubts(struct part_rows *result, u32 event, const struct place *place, u64 period)

@@ -64,11 +64,18 @@ static void look_up_lines(struct namer *namer, unsigned workers)
 	namer_answer_sources(namer, SOURCE_LINES, workers);
 }
 
+/* A caller's row needs the samples of its callees, unless shares are of the matching ones alone. */
+static u32 waived_filters(const struct profile_options *options)
+{
+	return profile_searches_rows(options) && !options->relative ? BIT(FILTER_SUBSTRING) : 0;
+}
+
 static void gather_part(void *context, size_t index, unsigned worker UNUSED)
 {
 	struct profile *profile = context;
 	const struct row_options options = {
 		.filter = profile->options.filter,
+		.waived_filters = waived_filters(&profile->options),
 		.needs = profile_needs(&profile->options),
 		.hide_unresolved = profile->options.hide_unresolved,
 		.call_trees = has_call_trees(&profile->options),

@@ -68,6 +68,13 @@ struct profile {
 /* What a scan must have been asked for, for such a profile to be built on it. */
 struct key_needs profile_needs(const struct profile_options *options);
 
+/* With Children, --symbol-filter picks among the rows of callers too. */
+static inline bool profile_searches_rows(const struct profile_options *options)
+{
+	return options->filter->symbol_substring && options->columns->children &&
+	       !options->keeps_stacks && columns_have_key(options->columns, &key_symbol);
+}
+
 /* Borrows the namer, and what the options point to. */
 void profile_init(struct profile *profile, struct namer *namer,
 		  const struct profile_options *options);

@@ -173,6 +173,12 @@ static bool passes_sampled(const struct row_filter *filter, enum filter_kind kin
 	       lists_address(&filter->addresses, &cell);
 }
 
+bool row_filter_finds_substring(const struct row_filter *filter, const struct namer *namer,
+				const struct place *place)
+{
+	return place->symbol && strstr(place_function(namer, place), filter->symbol_substring);
+}
+
 static bool passes(const struct row_filter *filter, enum filter_kind kind, const struct cell *cell,
 		   struct filter_cache *cache)
 {
@@ -190,8 +196,7 @@ static bool passes(const struct row_filter *filter, enum filter_kind kind, const
 	case FILTER_TIDS:
 		return ranges_allow(&filter->tids, (u32)point_thread(namer, point)->tid);
 	case FILTER_SUBSTRING:
-		return point->place.symbol &&
-		       strstr(place_function(namer, &point->place), filter->symbol_substring);
+		return row_filter_finds_substring(filter, namer, &point->place);
 	case FILTER_SOCKET:
 		return key_socket.identify(cell).id == filter->socket;
 	case FILTER_PARALLELISM:

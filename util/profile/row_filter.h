@@ -52,6 +52,9 @@ struct filter_cache {
 
 void filter_cache_deinit(struct filter_cache *cache);
 
+bool row_filter_finds_substring(const struct row_filter *filter, const struct namer *namer,
+				const struct place *place);
+
 /* The kinds that reject the cell's point, as bits. */
 u32 row_filter_rejects(const struct row_filter *filter, const struct cell *cell,
 		       struct filter_cache *cache);

@@ -72,15 +72,25 @@ static size_t line_in_group(struct pool *lines, const struct tally *rows, u32 id
 	return pool_add(lines, scratch, size);
 }
 
+static bool is_found(struct profile *profile, const struct row *row)
+{
+	if (!row_filter_finds_substring(profile->options.filter, profile->maker.namer,
+					&row->point.place))
+		return false;
+	profile->idle_filters &= ~BIT(FILTER_SUBSTRING);
+	return true;
+}
+
 static void deal_rows(struct profile *profile, const struct tally *rows, const struct seat *seats)
 {
 	CLEANUP(free_pointer) struct pool *lines = xcalloc(profile->tables.count, sizeof(*lines));
 	CLEANUP(free_pointer) u64 *scratch = xcalloc(rows->shape.key_words, sizeof(u64));
+	const bool searches = profile_searches_rows(&profile->options);
 
 	for (u32 id = 0; id < rows->count; id++) {
 		const struct seat seat = seats[row_key_event(tally_entry(rows, id))];
 
-		if (seat.table == NO_ID)
+		if (seat.table == NO_ID || (searches && !is_found(profile, row_at(rows, id))))
 			continue;
 
 		struct table *table = &profile->tables.items[seat.table];
