@@ -30,6 +30,25 @@ make_threads() {
 	record "$1" -e cpu-clock -F 5000 -- ./templates 6
 }
 
+# Linking one object many times over gives 200 MB of DWARF, of which one unit is sampled.
+make_large_dwarf() {
+	local copies
+	c++ -O2 -g -c -o templates.o "$WORKLOADS/templates.cc"
+	copies=$(size -A templates.o | awk '/^\.debug/ { sum += $2 } END { print int(3e8 / sum) }')
+	seq "$copies" | sed 's/.*/templates.o/' >objects
+	c++ -pthread -fuse-ld=lld -Wl,-z,muldefs -o large_dwarf @objects
+	record "$1" -N -e cpu-clock -F 5000 -g -- ./large_dwarf 2
+}
+
+# Each function is compiled four ways, so the dump has 100,000. perf reads the map, its quickest way
+# to these names: `perf inject` would write a file for each.
+make_jitdump() {
+	record "$1" -k mono -e cpu-clock -F 5000 -- \
+		node --perf-prof --perf-basic-prof --no-logfile-per-isolate --always-sparkplug -e '
+for (let i = 0; i < 25000; i++)
+	new Function("n", `let x = ${i}; while (n--) x = x * 31 + n | 0; return x`)(i % 100 ? 1 : 2e5)'
+}
+
 bench node 60 node --no-inline
 bench node-folded 25 node --no-inline --no-children -g folded
 bench python-dwarf 25 python --no-inline
@@ -39,3 +58,6 @@ bench python-inline 25 python
 bench threads-inline 15 threads_dwarf
 bench srcline 8 threads -s srcline
 bench node-inline 100 node
+
+bench large-dwarf 8 large_dwarf -s srcline
+bench jitdump 20 jitdump
