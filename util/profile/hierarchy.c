@@ -114,7 +114,8 @@ void hierarchy_list(const struct hierarchy *hierarchy, size_t table, tree_line_v
 {
 	const struct level *levels = hierarchy->levels.items;
 	const size_t inner_levels = hierarchy->levels.count - 1;
-	CLEANUP(free_pointer) struct lineage *lineages = xcalloc(inner_levels, sizeof(*lineages));
+	CLEANUP(free_pointer)
+	struct lineage *lineages = xcalloc(hierarchy->levels.count, sizeof(*lineages));
 
 	for (size_t i = 0; i < inner_levels; i++)
 		trace_lineage(&lineages[i], &levels[i + 1], table);
