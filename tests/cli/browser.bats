@@ -69,6 +69,11 @@ shows() {
 	[[ $(screen | squeeze) =~ $1 ]]
 }
 
+# A message may run over several lines.
+says() {
+	[[ $(screen | tr -d ' \n') == *"${1// /}"* ]]
+}
+
 lacks() {
 	! shows "$1"
 }
@@ -308,17 +313,17 @@ sample_churn() {
 	answer / cc
 	press b
 	await_body <<-END
-		30.00% caller bb [lib.so]
-		50.00% caller aa [lib.so]
-		80.00% 80.00% ────▸ cc [lib.so]
+		30.00% caller lib.so bb
+		50.00% caller lib.so aa
+		80.00% 80.00% ─────▸ lib.so cc
 	END
 	press Home Enter
 	await_body <<-END
-		30.00% caller main [lib.so]
-		30.00% caller bb [lib.so]
-		30.00% 0.00% ────▸ bb [lib.so]
-		30.00% callee cc [lib.so]
-		30.00% callee bb [lib.so]
+		30.00% caller lib.so main
+		30.00% caller lib.so bb
+		30.00% 0.00% ─────▸ lib.so bb
+		30.00% callee lib.so cc
+		30.00% callee lib.so bb
 	END
 	press q q q
 	await_exit 0
@@ -452,7 +457,8 @@ has_colour() {
 	press Tab f
 	await selects "^25.00 ${WARM#0x}:? "
 	press Tab s
-	await lacks 'inlined'
+	await lacks 'inlined at'
+	await shows "Percent $(line_of hot) in churn"
 	await selects "^75.00 ${HOT#0x}:? "
 	press t t
 	await selects '^6 '
@@ -489,6 +495,23 @@ has_colour() {
 	await selects '<churn'
 }
 
+@test "the row of an inlined function opens at its own instructions" {
+	build_inlined gcc
+	local outer inner
+	outer=$(file_offsets program "$(address_at churn 'calls scramble')")
+	inner=$(file_offsets program "$(address_at churn hot)")
+	sample_program 'name=cycles fields=+chain' <<-END
+		sample ip=@$outer chain=USER,@$outer period=9
+		sample ip=@$inner chain=USER,@$inner period=1
+	END
+	browse
+	answer / scramble
+	press a
+	await selects '^10.00 '
+	press H
+	await selects '^90.00 '
+}
+
 @test "what cannot be annotated, or has changed, is said" {
 	build_inlined gcc
 	sample_program <<-END
@@ -497,8 +520,9 @@ has_colour() {
 	END
 	touch -d '+1 day' src/inlined.h
 	HEIGHT=8 browse
+	in_tmux resize-window -x 40 -y 8
 	press a
-	await shows 'cannot annotate: the address is in no known function'
+	await says 'cannot annotate: the address is in no known function'
 	press Down a
-	await shows 'inlined.h is newer than the binary'
+	await says 'inlined.h is newer than the binary'
 }

@@ -182,6 +182,7 @@ static void paint_status(struct browser *browser, const struct view *view, struc
 	const size_t notes = browser->options->notes->entries.count;
 
 	if (browser->message.count) {
+		text_add_char(out, FRAME_PIN);
 		text_add_escaped(out, text_string(&browser->message));
 		if (browser->take_answer)
 			text_add_escaped(out, text_string(&browser->answer));

@@ -4,6 +4,7 @@
 #include "profile/call_neighbours.h"
 
 #define SHARE_WIDTH 8
+#define DSO_WIDTH 20
 
 static const char help[] = "Enter b          the callers and callees of the selected function\n"
 			   "a                annotate it\n"
@@ -50,17 +51,18 @@ static void paint_line(const struct calls_view *calls, size_t line, struct text 
 
 	add_share(out, calls, neighbour ? neighbour->cost : calls->neighbours.total);
 	if (neighbour) {
-		text_printf(out, "%*s  %s    ", SHARE_WIDTH, "",
+		text_printf(out, "%*s  %s  ", SHARE_WIDTH, "",
 			    line < calls->neighbours.callers.count ? "caller" : "callee");
 	} else {
 		add_share(out, calls, calls->neighbours.self);
-		text_add(out, "  ────▸ ");
+		text_add(out, "  ─────▸  ");
 	}
 	text_add_char(out, FRAME_PIN);
-	text_add_key_value(out, maker, &key_symbol, &point, 0);
-	text_add(out, "  [");
+
+	const size_t start = out->count;
 	text_add_key_value(out, maker, &key_dso, &point, 0);
-	text_add_char(out, ']');
+	text_repeat(out, ' ', MAX(2, DSO_WIDTH - (ptrdiff_t)line_width(text_string(out) + start)));
+	text_add_key_value(out, maker, &key_symbol, &point, 0);
 	text_end_line(out);
 }
 

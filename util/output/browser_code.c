@@ -50,6 +50,22 @@ static void go_to_hot(struct code_view *code, int key)
 	go_to(code, listing->hot.items[rank]);
 }
 
+/* The row of an inlined function stands for only some of the instructions around it. */
+static void go_to_inlined(struct code_view *code, const char *function)
+{
+	vector_for_each(index, &code->listing.hot) {
+		const struct source_chain chain =
+			code->listing.annotation.instructions.items[*index].source;
+
+		for (u32 i = 0; i + 1 < chain.count; i++) {
+			if (string_equal(chain.frames[i].function ?: "", function)) {
+				go_to(code, *index);
+				return;
+			}
+		}
+	}
+}
+
 static void follow(struct code_view *code)
 {
 	const struct code_listing *listing = &code->listing;
@@ -216,6 +232,8 @@ void browser_open_code(struct browser *browser, const struct sheet *sheet,
 	code->view = (struct view){ .type = &code_type, .scroller = &code->listing.scroller };
 	browser_open(browser, &code->view);
 	go_to_hot(code, 'H');
+	if (place->inlined)
+		go_to_inlined(code, place->source->function);
 	/* Such as that the source has changed, which must not go unseen above the window. */
 	if (code->listing.remark_count && code->listing.scroller.top.item)
 		browser_say(browser, "%s", code->listing.texts.items);

@@ -17,6 +17,21 @@ static void paint_title(const struct code_listing *listing, struct text *out)
 	text_add_escaped(out, annotation->dso->path);
 }
 
+/* The source of the selected instruction may be far above the window, or turned off. */
+static void paint_heading(const struct code_listing *listing, struct text *out)
+{
+	const struct source_chain chain =
+		listing->annotation.instructions.items[code_listing_current(listing)].source;
+
+	annotation_add_cost_titles(out, &listing->annotation, &listing->style);
+	text_printf(out, "     %c", FRAME_PIN);
+	if (chain.count && chain.frames->file) {
+		text_add_escaped(out, basename(chain.frames->file));
+		text_printf(out, ":%" PRIu32 " in ", chain.frames->line);
+	}
+	text_add_escaped(out, listing->annotation.name);
+}
+
 static u64 label_of(const struct code_listing *listing, u64 address)
 {
 	return listing->full_addresses
@@ -115,9 +130,7 @@ void paint_code(const struct code_listing *listing, u32 page, struct frame *fram
 	struct text *out = &frame->body;
 
 	paint_title(listing, &frame->title);
-	annotation_add_cost_titles(&frame->heading, &listing->annotation, &listing->style);
-	text_printf(&frame->heading, "     %c", FRAME_PIN);
-	text_add_escaped(&frame->heading, listing->annotation.name);
+	paint_heading(listing, &frame->heading);
 	scroller_for_each(at, &listing->scroller, page) {
 		annotation_add_costs(out, &listing->annotation, &listing->style,
 				     costs_at(listing, at.item));

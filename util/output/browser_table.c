@@ -116,10 +116,13 @@ static void toggle_children(struct view *view)
 {
 	const struct profile_options *options = &sheet_of(view)->profile.options;
 
-	if (options->has_stacks && options->columns->unit == UNIT_SAMPLE)
-		sort(view, "+", !options->columns->children);
-	else
+	if (!options->has_stacks || options->columns->unit != UNIT_SAMPLE) {
 		browser_say(view->browser, "these rows have no call stacks; record with -g");
+		return;
+	}
+	/* Graphs turn round too, as they do with --no-children. */
+	sheet_of(view)->callers_first = !options->columns->children;
+	sort(view, "+", !options->columns->children);
 }
 
 static enum opening opening_for(int key, bool is_open)

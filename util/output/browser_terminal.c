@@ -208,6 +208,18 @@ static const char *show_line(const struct terminal *terminal, u32 y, const char 
 	return line;
 }
 
+/* A message, which starts with FRAME_PIN, takes as many lines as it needs. */
+static void show_status(const struct terminal *terminal, const char *status)
+{
+	const struct screen_size size = terminal_size(terminal);
+	const size_t wanted = *status == FRAME_PIN ? line_width(status) / size.columns + 1 : 1;
+	const u32 count = MIN(wanted, size.lines);
+
+	for (u32 i = 0; i < count; i++)
+		show_line(terminal, size.lines - count + i, status, A_REVERSE,
+			  (size_t)i * size.columns);
+}
+
 /* Even a hidden cursor tells a screen reader where the user is. */
 static void place_cursor(const struct terminal *terminal, struct frame *frame)
 {
@@ -217,7 +229,7 @@ static void place_cursor(const struct terminal *terminal, struct frame *frame)
 	terminal->curses.curs_set(frame->asks);
 	if (frame->asks)
 		terminal->curses.wmove(terminal->window, (int)size.lines - 1,
-				       (int)MIN(typed, size.columns - 1));
+				       (int)(typed % size.columns));
 	else
 		terminal->curses.wmove(
 			terminal->window,
@@ -235,7 +247,7 @@ void terminal_show(struct terminal *terminal, struct frame *frame)
 	for (u32 line = 0; *body && BODY_TOP + line < last; line++)
 		body = show_line(terminal, BODY_TOP + line, body,
 				 line == frame->selected ? A_REVERSE : A_NORMAL, frame->shift);
-	show_line(terminal, last, text_string(&frame->status), A_REVERSE, 0);
+	show_status(terminal, text_string(&frame->status));
 	place_cursor(terminal, frame);
 	terminal->curses.wrefresh(terminal->window);
 }
