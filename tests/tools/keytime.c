@@ -16,7 +16,7 @@
 /* The end of the table's status line. */
 #define FIRST_SCREEN_END "q quit"
 
-/* The browser takes Ctrl-L only when it is done with the keys before, and then clears the screen. */
+/* The browser takes Ctrl-L when it is done with the keys before, and then clears the screen. */
 #define REDRAW "\f"
 #define CLEAR "\033[H\033[2J"
 

@@ -40,5 +40,5 @@ u32 code_listing_current(const struct code_listing *listing);
 u32 code_listing_jump(const struct code_listing *listing);
 
 /* A line without its costs and arrows. */
-void text_add_code_line(struct text *out, const struct code_listing *listing, size_t line);
+void text_add_code_line(struct text *out, const struct code_listing *listing, size_t index);
 void paint_code(const struct code_listing *listing, u32 page, struct frame *frame);
