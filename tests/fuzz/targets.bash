@@ -43,7 +43,7 @@ sample_program() {
 target_recording() {
 	KEEP_RECORDINGS=$PWD/seeds MAPS_REPORT=/bin/true PERF=none \
 		bats "$ROOT"/tests/cli/{reader,order,table,call_graphs,damage,branches,memory,tracepoints,views,script,inspection}.bats &>/dev/null || true
-	find seeds -size +8k -delete
+	find seeds -type f -size +8k -delete
 	compgen -G "seeds/*" >/dev/null
 	FUZZ_FILE=perf.data
 	FUZZ_COMMANDS=$(printf -- '%s -i perf.data\n' report "--header -I" --stats --mmaps "-T -v -n" \

@@ -5,7 +5,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-#define FIRST_BLOCK (4 * KiB)
+#define FIRST_BLOCK 512
 #define LARGEST_BLOCK (2 * MiB)
 
 struct arena_block {

@@ -11,6 +11,9 @@
 
 #include <errno.h>
 
+/* Up to here, copying the names takes less memory than the pages around one of them. */
+#define SMALL_SYMTAB 1024
+
 struct binary {
 	struct binaries *owner;
 	const struct dso *dso;
@@ -408,6 +411,16 @@ static enum name_gap load_symbols(struct binary *binary)
 	return GAP_UNMAPPED;
 }
 
+/* A recording may have thousands of small libraries, each of which would keep 30 KB in memory. */
+static void shed_small_files(struct binary *binary)
+{
+	if (binary->dso->kind != DSO_FILE || binary->symtab.symbols.count > SMALL_SYMTAB)
+		return;
+	symtab_copy_names(&binary->symtab);
+	vector_for_each(file, &files_of(binary)->owned)
+		elf_file_rest(*file);
+}
+
 static void load_symtab(struct binary *binary)
 {
 	const struct symbol_options *options = &binary->owner->context.options;
@@ -421,6 +434,7 @@ static void load_symtab(struct binary *binary)
 	else if (unnamed == UNNAMED_BY_DSO)
 		symtab_group_by_dso(&binary->symtab, binary->dso);
 	symtab_index(&binary->symtab);
+	shed_small_files(binary);
 	once_finish(&binary->symtab_loaded);
 }
 

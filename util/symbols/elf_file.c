@@ -67,12 +67,25 @@ static void look_for_build_id(struct elf_file *file, u64 offset, u64 size)
 	file->build_id = build_id_cut(file->whole_build_id, file->whole_build_id_length);
 }
 
+/* Not by elf_strptr(), whose result would go with the handle. */
+static const char *string_at(const struct elf_file *file, const GElf_Shdr *table, u64 offset)
+{
+	const u8 *bytes = bytes_at(file, table->sh_offset, table->sh_size);
+	struct cursor strings = cursor_over(bytes, bytes ? table->sh_size : 0, false);
+
+	cursor_bytes(&strings, offset);
+	return cursor_string(&strings);
+}
+
 static void read_sections(struct elf_file *file)
 {
-	size_t count, names;
+	GElf_Shdr names = { 0 };
+	size_t count, index_of_names;
 
-	if (elf_getshdrnum(file->elf, &count) || elf_getshdrstrndx(file->elf, &names))
+	if (elf_getshdrnum(file->elf, &count) || elf_getshdrstrndx(file->elf, &index_of_names))
 		return;
+	gelf_getshdr(elf_getscn(file->elf, index_of_names), &names);
+	vector_reserve(&file->sections, count);
 	for (size_t i = 0; i < count; i++) {
 		GElf_Shdr header;
 
@@ -80,7 +93,7 @@ static void read_sections(struct elf_file *file)
 			return;
 		*vector_extend(&file->sections, 1) = (struct elf_section){
 			.header = header,
-			.name = elf_strptr(file->elf, names, header.sh_name) ?: "",
+			.name = string_at(file, &names, header.sh_name),
 			.bytes = header.sh_type == SHT_NOBITS
 					 ? NULL
 					 : bytes_at(file, header.sh_offset, header.sh_size),
@@ -115,6 +128,8 @@ static Elf *map_descriptor(int fd)
 
 	if (elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) == 0)
 		return elf;
+	if (elf_kind(elf) == ELF_K_ELF && errno == ENOMEM)
+		out_of_memory();
 	elf_end(elf);
 	return NULL;
 }
@@ -122,7 +137,6 @@ static Elf *map_descriptor(int fd)
 static struct elf_file *parse(struct elf_file *file, const char *path)
 {
 	file->image.path = xstrdup(path);
-	file->image.bytes = (const u8 *)elf_rawfile(file->elf, &file->image.size);
 	if (!file->image.bytes || !gelf_getehdr(file->elf, &file->header)) {
 		elf_file_close(file);
 		errno = ENOEXEC;
@@ -139,11 +153,12 @@ struct elf_file *elf_file_adopt(byte_vector *bytes, const char *path)
 
 	file->copy = *bytes;
 	*bytes = (byte_vector){ 0 };
+	file->image = (struct elf_image){ file->copy.items, file->copy.count };
 	file->elf = elf_memory((char *)file->copy.items, file->copy.count);
 	return parse(file, path);
 }
 
-static struct elf_file *open_contents(int fd, const char *path)
+static struct elf_file *open_contents(int fd, size_t size, const char *path)
 {
 	Elf *elf = map_descriptor(fd);
 
@@ -154,7 +169,13 @@ static struct elf_file *open_contents(int fd, const char *path)
 		return elf_file_adopt(&bytes, path);
 	}
 
+	/* A mapping apart from libelf's, which can then be let go. */
+	const u8 *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (bytes == MAP_FAILED)
+		out_of("memory, or of mappings (see vm.max_map_count)");
+
 	struct elf_file *file = xcalloc(1, sizeof(*file));
+	file->image = (struct elf_image){ bytes, size };
 	file->elf = elf;
 	return parse(file, path);
 }
@@ -163,7 +184,7 @@ struct elf_file *elf_file_open(const char *path)
 {
 	struct stat status;
 	CLEANUP(close_descriptor) const int fd = open_regular(path, &status);
-	struct elf_file *file = fd < 0 ? NULL : open_contents(fd, path);
+	struct elf_file *file = fd < 0 ? NULL : open_contents(fd, status.st_size, path);
 	u32 generation[2] = { 0 }; /* declared as a long, but file systems store an int */
 
 	if (!file)
@@ -174,11 +195,26 @@ struct elf_file *elf_file_open(const char *path)
 	return file;
 }
 
+static bool is_mapped(const struct elf_file *file)
+{
+	return file->image.bytes != file->copy.items;
+}
+
+void elf_file_rest(struct elf_file *file)
+{
+	elf_end(file->elf);
+	file->elf = NULL;
+	if (is_mapped(file))
+		madvise((void *)file->image.bytes, file->image.size, MADV_DONTNEED);
+}
+
 void elf_file_close(struct elf_file *file)
 {
 	if (!file)
 		return;
 	elf_end(file->elf);
+	if (is_mapped(file))
+		munmap((void *)file->image.bytes, file->image.size);
 	vector_deinit(&file->sections);
 	vector_deinit(&file->loads);
 	vector_deinit(&file->copy);

@@ -33,6 +33,9 @@ struct elf_file *elf_file_open(const char *path);
 /* Takes over the bytes, also when it fails. */
 struct elf_file *elf_file_adopt(byte_vector *bytes, const char *path);
 
+/* Once its symbols are loaded: ends `elf`, and lets go of the pages that were read. */
+void elf_file_rest(struct elf_file *file);
+
 void elf_file_close(struct elf_file *file);
 
 const struct elf_section *elf_file_section(const struct elf_file *file, const char *name);

@@ -152,6 +152,17 @@ void symtab_index(struct symtab *symtab)
 	fill_buckets(symtab);
 }
 
+/* Names may overlap in a file, so copies of long ones could take far more room than it does. */
+#define LONGEST_COPY (4 * KiB)
+
+void symtab_copy_names(struct symtab *symtab)
+{
+	vector_for_each(symbol, &symtab->symbols)
+		if (symbol->raw_name && strnlen(symbol->raw_name, LONGEST_COPY) < LONGEST_COPY)
+			symbol->raw_name = arena_string(&symtab->names, symbol->raw_name,
+							strlen(symbol->raw_name));
+}
+
 const struct symbol *symtab_find(const struct symtab *symtab, u64 address)
 {
 	const struct symbol *found =

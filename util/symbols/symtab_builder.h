@@ -64,6 +64,9 @@ void symtab_sort(struct symtab *symtab);
 /* May be called again after more symbols were added. */
 void symtab_index(struct symtab *symtab);
 
+/* After this, using the table seldom touches a file. */
+void symtab_copy_names(struct symtab *symtab);
+
 void symtab_deinit(struct symtab *symtab);
 
 /* Where a symbol without a size ends if nothing follows it. */
