@@ -5,6 +5,8 @@ VARIANT ?= release
 BUILD := build/$(VARIANT)
 
 PREFIX ?= /usr/local
+# Only bash expands the tilde in PREFIX=~/.local.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/maps-report

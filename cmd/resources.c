@@ -29,6 +29,9 @@ void prepare_resources(void)
 	/* A `perf record --threads` directory has a file for each CPU. */
 	if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < WORKER_STACK_SIZE)
+		setrlimit(RLIMIT_STACK, &(struct rlimit){ MIN(WORKER_STACK_SIZE, limit.rlim_max),
+							  limit.rlim_max });
 	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
 		mallopt(M_ARENA_MAX,
 			(int)MIN(limit.rlim_cur / ADDRESSES_PER_ARENA + 1, WORKER_LIMIT));

@@ -28,9 +28,9 @@ bash_offers() {
 
 @test "perf runs the installed program as \`perf maps\`" {
 	perf --version &>/dev/null || skip "perf is not installed"
-	run_make install PREFIX="$PWD"
+	run_make install "PREFIX=~/.local"
 	mkrecording <<<$'event name=e\ncomm name=solo\nsample'
-	PATH=$PWD/bin:$PATH MAPS_REPORT=perf report maps -F comm
+	PATH=$PWD/.local/bin:$PATH MAPS_REPORT=perf report maps -F comm
 	assert_rows <<<solo
 }
 

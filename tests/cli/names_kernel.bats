@@ -173,3 +173,11 @@ sample_module() {
 	rm -r .debug
 	assert_same_as_perf -s sym -d '[kernel.kallsyms]'
 }
+
+@test "--kallsyms may have any line ends" {
+	sample_kernel 0xffffffff9a000000 "" 0x1a0 0x200
+	for end in '\r' '\r\n'; do
+		list | awk -v ORS="$end" 1 >symbols
+		assert_names "last_alias _ZN2ns3barEi" --kallsyms symbols
+	done
+}

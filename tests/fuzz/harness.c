@@ -11,6 +11,7 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <sanitizer/lsan_interface.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -25,6 +26,12 @@ static struct scene {
 	string_vector commands;
 	int printed; /* takes the place of stdout and stderr */
 } scene;
+
+/* It leaks when it gives up on a format. */
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:libtraceevent";
+}
 
 static void require(bool condition, const char *complaint)
 {
@@ -95,8 +102,10 @@ static void check_printed(void)
 	lseek(scene.printed, 0, SEEK_SET);
 	require(read_rest(scene.printed, &printed) && !ftruncate(scene.printed, 0),
 		"the output is lost");
+	text_string(&printed);
 	vector_for_each(byte, &printed)
-		require((u8)*byte >= ' ' || *byte == '\n' || *byte == '\t',
+		require((u8)*byte >= ' ' || *byte == '\n' || *byte == '\t' ||
+				!strncmp(byte, "\r\n", 2),
 			"a control character was printed");
 }
 

@@ -64,7 +64,9 @@ target_tracing_data() {
 	mkrecording <<-END
 		event name=test:tick type=2 config=5 fields=+raw
 		feature bit=1 body=hex:170844,text:tracing0.6,u8:0,u8:0,u8:8,u32:4096,text:header_page,u8:0,0,text:header_event,u8:0,0,u32:0,u32:1,text:test,u8:0,u32:1,$(wc -c <format),file:format,u32:0,u32:0,0
-		sample raw=u32:5,u32:i,text:comm,u32:0,u32:0x80014,text:/a/path,u8:0 times=4
+		repeat 4
+		sample raw=u32:5,u32:i,text:comm,u32:0,u32:0x80014,text:/a/path,u8:0
+		end
 	END
 	FUZZ_FILE=perf.data FUZZ_OFFSET=$(grep -abo -m1 tracing0.6 perf.data | cut -d: -f1)
 	FUZZ_SIZE=$(($(wc -c <format) + 90))
@@ -81,8 +83,12 @@ target_kallsyms() {
 		default mode=kernel
 		mmap2 start=0xffffffff81000000 size=0x10000 offset=0xffffffff81000000 name=[kernel.kallsyms]_text build_id=0102
 		mmap2 start=0xffffffffc0000000 name=/module.ko
-		sample ip=0xffffffff81000000+i*0x50 times=9
-		sample ip=0xffffffffc0000000+i*0x50 times=9
+		repeat 9
+		sample ip=0xffffffff81000000+i*0x50
+		end
+		repeat 9
+		sample ip=0xffffffffc0000000+i*0x50
+		end
 	END
 	# The cache's copy is taken to be in order, and is searched without being parsed.
 	mkdir -p "root/.debug/[kernel.kallsyms]"
@@ -100,7 +106,9 @@ sample_generated_code() {
 		default pid=7
 		mmap2 start=0x10000 size=0x10000 name=//anon
 		${1:-}
-		sample time=100+i*10 ip=0x10000+i*8 times=20
+		repeat 20
+		sample time=100+i*10 ip=0x10000+i*8
+		end
 	END
 }
 
@@ -171,7 +179,9 @@ sample_stacks() {
 	mkrecording <<-END
 		event name=e fields=+chain
 		comm name=shell
-		sample ip=i chain=USER,i,9 times=5
+		repeat 5
+		sample ip=i chain=USER,i,9
+		end
 	END
 }
 

@@ -38,11 +38,14 @@ void parallel_for(unsigned workers, size_t count, parallel_task *task, void *con
 {
 	struct loop loop = { .task = task, .context = context, .count = count };
 	pthread_t threads[WORKER_LIMIT];
+	CLEANUP(pthread_attr_destroy) pthread_attr_t attributes;
 	size_t started = 0;
 
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, WORKER_STACK_SIZE);
 	/* A thread that cannot be started only leaves more for the others. */
 	while (started + 1 < MIN(workers, count) &&
-	       pthread_create(&threads[started], NULL, run_thread, &loop) == 0)
+	       pthread_create(&threads[started], &attributes, run_thread, &loop) == 0)
 		started++;
 	run(&loop, 0);
 	while (started)

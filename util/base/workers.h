@@ -6,6 +6,8 @@
 #include <pthread.h>
 
 #define WORKER_LIMIT 256
+/* Whatever `ulimit -s` says, since the deepest call graph has to fit. */
+#define WORKER_STACK_SIZE (8 * MiB)
 
 /* The number of CPUs that this process may use. */
 unsigned workers_available(void);

@@ -74,7 +74,7 @@ static struct maps *new_layer(struct arena *arena, const struct maps *older, str
 	layer->count = pieces.count;
 	layer->depth = (older ? older->depth : 0) + 1;
 	layer->rank = rank;
-	layer->run = run_of_rank(older, rank) + 1;
+	layer->run = rank == UINT8_MAX ? 1 : run_of_rank(older, rank) + 1;
 	if (size)
 		memcpy(layer->pieces, pieces.items, size);
 	check_layer(layer);
@@ -159,18 +159,22 @@ const struct maps *maps_add(struct arena *arena, const struct maps *maps,
 	return maps;
 }
 
+/* A layer that is much larger than all above it stays, or a chain of forks would cost O(n^2). */
 static const struct maps *flatten(struct arena *arena, const struct maps *maps)
 {
 	CLEANUP(free_pointer) struct pieces *layers = xcalloc(maps->depth, sizeof(*layers));
 	piece_vector merged = { 0 };
-	size_t count = 0;
+	size_t count = 0, total = 0;
 
-	for (; maps; maps = maps->older)
+	for (; maps && (maps->depth > DEPTH_LIMIT / 2 || maps->count <= 2 * total);
+	     maps = maps->older) {
 		layers[count++] = pieces_of(maps);
+		total += maps->count;
+	}
 	merge(layers, count, &merged);
 
 	const struct maps *flat =
-		new_layer(arena, NULL, (struct pieces){ merged.items, merged.count }, UINT8_MAX);
+		new_layer(arena, maps, (struct pieces){ merged.items, merged.count }, UINT8_MAX);
 	vector_deinit(&merged);
 	return flat;
 }

@@ -15,6 +15,8 @@ void json_add_string(struct text *out, const char *string)
 			text_printf(out, "\\%c", byte);
 		else if (byte < ' ' || byte == 0x7f)
 			text_printf(out, "\\u%04x", byte);
+		else if (byte == 0xc2 && length && (u8)string[1] < 0xa0) /* the C1 controls */
+			text_printf(out, "\\u%04x", (u8)string[1]);
 		else if (!length)
 			text_printf(out, "\\\\x%02x", byte);
 		else

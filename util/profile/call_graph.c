@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+/* All that walks a graph recurses. Only inlined frames can make a stack deeper than this. */
+#define LEVEL_LIMIT 8192
+
 struct spot {
 	struct cost cost;
 	u32 node;
@@ -31,6 +34,7 @@ struct graph_builder {
 	const struct profile *profile;
 	struct graph_request request;
 	struct call_graph graph;
+	u32 level;
 	struct cost **own_costs; /* by part and node: of the row's own samples at and below it */
 	VECTOR(struct mark) marked;
 	VECTOR(struct spot) spots, moved;
@@ -185,7 +189,9 @@ static void grow_node(struct graph_builder *builder, u32 id, struct bundle bundl
 			break;
 		bundle = vector_last(&builder->bundles);
 	}
-	grow_children(builder, id, first_bundle);
+	if (++builder->level < LEVEL_LIMIT)
+		grow_children(builder, id, first_bundle);
+	builder->level--;
 	builder->spots.count = first_spot;
 	builder->bundles.count = first_bundle;
 }

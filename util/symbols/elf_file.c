@@ -6,8 +6,10 @@
 
 #include <errno.h>
 #include <linux/fs.h>
+#include <linux/magic.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/vfs.h>
 
 const u8 *notes_find_build_id(const void *notes, size_t size, bool swap, size_t *length)
 {
@@ -180,11 +182,23 @@ static struct elf_file *open_contents(int fd, size_t size, const char *path)
 	return parse(file, path);
 }
 
+/* The kernel's own files look regular, but reading one can block, or take what is another's. */
+static bool is_stored(int fd)
+{
+	struct statfs system;
+
+	errno = EINVAL;
+	return fstatfs(fd, &system) == 0 && system.f_type != PROC_SUPER_MAGIC &&
+	       system.f_type != SYSFS_MAGIC && system.f_type != TRACEFS_MAGIC &&
+	       system.f_type != DEBUGFS_MAGIC;
+}
+
 struct elf_file *elf_file_open(const char *path)
 {
 	struct stat status;
 	CLEANUP(close_descriptor) const int fd = open_regular(path, &status);
-	struct elf_file *file = fd < 0 ? NULL : open_contents(fd, status.st_size, path);
+	struct elf_file *file =
+		fd < 0 || !is_stored(fd) ? NULL : open_contents(fd, status.st_size, path);
 	u32 generation[2] = { 0 }; /* declared as a long, but file systems store an int */
 
 	if (!file)

@@ -32,6 +32,21 @@ struct core_kernel {
 	VECTOR(struct part) parts;
 };
 
+/* The search needs line feeds, which a list with other line ends gets in a copy. */
+static void mend_line_ends(struct kallsyms_list *list, int fd)
+{
+	const size_t size = list->end - list->start;
+
+	if (memchr(list->start, '\n', size) || !read_rest(fd, &list->copy))
+		return;
+	munmap((void *)list->start, size);
+	vector_for_each(byte, &list->copy)
+		if (*byte == '\r')
+			*byte = '\n';
+	list->start = list->copy.items;
+	list->end = list->copy.items + list->copy.count;
+}
+
 struct kallsyms_list *kallsyms_list_open(const char *path)
 {
 	struct kallsyms_list *list = xcalloc(1, sizeof(*list));
@@ -47,6 +62,7 @@ struct kallsyms_list *kallsyms_list_open(const char *path)
 	if (mapped != MAP_FAILED) {
 		list->start = mapped;
 		list->end = mapped + status.st_size;
+		mend_line_ends(list, fd);
 	} else if (read_rest(fd, &list->copy)) {
 		list->start = list->copy.items;
 		list->end = list->copy.items + list->copy.count;
