@@ -212,6 +212,15 @@ for (let i = 0; i < 60; i++) spin()'
 	assert_contains "$(names | head -1)" spin
 }
 
+@test "a program that ran from a memfd is found by its build id" {
+	build_named
+	id=$(build_id_of program)
+	install -D program "$(id_path .debug "$id")/elf"
+	sample_file "/memfd:copy (deleted)" "build_id=$id" "$(offset_of program hot)"
+	report -s dso,sym
+	assert_rows <<<"100.00% memfd:copy (deleted) [.] hot"
+}
+
 @test "text that a program moved to anonymous memory keeps its names" {
 	cc -O1 "$WORKLOADS/moved_text.c" -o program
 	record -e cpu-clock:u ./program

@@ -116,12 +116,12 @@ static bool has_no_file(const struct mmap_record *mmap)
 	       starts_with_any(mmap->path, prefixes);
 }
 
-/* Memory that has a name, but no file to read symbols from. */
-static bool is_named_memory(const char *path)
+/* Memory that has a name, but no file to read symbols from. Only an ELF file has a build id. */
+static bool is_named_memory(const struct mmap_record *mmap)
 {
 	static const char *const prefixes[] = { "/memfd:", "[anon:", "[anon_shmem:", NULL };
 
-	return starts_with_any(path, prefixes);
+	return !mmap->build_id.length && starts_with_any(mmap->path, prefixes);
 }
 
 static struct dso *known_jit_dso(const struct catalog *catalog, s32 pid)
@@ -184,7 +184,7 @@ static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *m
 {
 	struct dso wanted = { .name = basename(mmap->path), .path = mmap->path, .pid = mmap->pid };
 
-	if (mmap->protection & PROT_EXEC && (has_no_file(mmap) || is_named_memory(mmap->path)))
+	if (mmap->protection & PROT_EXEC && (has_no_file(mmap) || is_named_memory(mmap)))
 		return jit_dso(catalog, mmap->pid);
 	if (has_no_file(mmap)) {
 		wanted.kind = DSO_ANONYMOUS;
