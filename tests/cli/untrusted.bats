@@ -84,7 +84,7 @@ load names
 		--format html
 		script --header -F +addr,+brstacksym,+srcline,+symoff
 		annotate --top 1
-		annotate --top 1 --format json
+		annotate --top 1 --json
 		diff perf.data $(echo copy*)
 		diff perf.data $(echo copy*) --format json
 		diff perf.data $(echo copy*) --format markdown

@@ -25,7 +25,7 @@ fuzz_section() {
 sample_program() {
 	local offset size
 	cc -O2 -Wl,-z,noseparate-code -Wl,--build-id=none "$@" -o root/program \
-		"$ROOT"/tests/workloads/inlined{,_other}.c
+		-Wl,--defsym=other=main "$ROOT/tests/workloads/inlined.c"
 	read -r offset size < <(readelf -SW root/program |
 		awk '{ sub(/.*\] /, "") } $1 == ".text" { print "0x" $4, "0x" $5 }')
 	mkrecording <<-END
@@ -123,12 +123,13 @@ target_jitdump() {
 	# A recording's bytes are the handiest way to write these: the header, lines, code, and a move.
 	mkrecording bytes <<-END
 		layout pipe
+		event name=e
 		bytes body=u32:0x4a695444,u32:1,u32:40,u32:62,u32:0,u32:7,1,0
 		bytes body=u32:2,u32:52,90,0x10000,1,0x10004,u32:3,u32:0,text:a.j,u8:0
 		bytes body=u32:0,u32:96,100,u32:7,u32:7,0x10000,0x10000,32,1,text:_Z3foov,u8:0,zeros:32
 		bytes body=u32:1,u32:64,150,u32:7,u32:7,0x10040,0x10000,0x10040,32,1
 	END
-	tail -c +17 bytes >root/jit-7.dump
+	tail -c 252 bytes >root/jit-7.dump
 	sample_generated_code "mmap2 start=0x90000 name=/jit-7.dump"
 	fuzz_file root/jit-7.dump
 	FUZZ_COMMANDS=$'-s sym,srcline\nannotate foo\nscript'
@@ -165,10 +166,11 @@ target_unwind() {
 target_gopclntab() {
 	mkrecording bytes <<-END
 		layout pipe
+		event name=e
 		bytes body=u32:0xfffffff1,u16:0,u8:1,u8:8,2,0,0x500,72,0,0,0,88,text:main.a,u16:0,text:main.b,u16:0
 		bytes body=u32:0,u32:24,u32:64,u32:32,u32:256,u32:0,u32:0,u32:0,u32:64,u32:8,zeros:64
 	END
-	tail -c +17 bytes >table
+	tail -c 192 bytes >table
 	sample_program -s
 	objcopy --add-section .gopclntab=table root/program
 	fuzz_section .gopclntab
