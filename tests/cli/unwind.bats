@@ -201,6 +201,24 @@ sample_aarch64() {
 	assert_equal "$(stacks | sort)" $'1 main.main;main.hot\n1 runtime.mcall'
 }
 
+@test "a coroutine's stack is whole where makecontext began it" {
+	require_x86
+	printf '%s\n' ".type body, @function; .type finish, @function; .globl _start; _start:" \
+		"body: .cfi_startproc; ret; .cfi_endproc; .size body, 1; .skip 15" \
+		"finish: .cfi_startproc; ret; .cfi_endproc; .size finish, 1" >program.s
+	gcc -nostdlib -static program.s -o program
+	local ip
+	ip=0x400000+$(offset_of program body)
+	mkrecording <<-END
+		event fields=+chain,+regs,+stack regs_mask=0xff01ff
+		mmap2 start=0x400000 size=0x10000 name=$PWD/program
+		sample ip=$ip regs=6:1,7:0x10000,8:$ip stack=$ip+16,$ip+1
+	END
+	stacks >stacks.txt
+	assert_equal "$(<stacks.txt)" "1 finish;body"
+	assert_no_notes
+}
+
 @test "generated code is crossed by its frame pointer and named from its map file" {
 	require_x86
 	gcc -O2 -o program "$WORKLOADS/generated_code.c"

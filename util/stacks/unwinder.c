@@ -109,6 +109,13 @@ static enum unwind_end end_of_failed_step(const struct unwind_state *state,
 		       : UNWIND_NO_RULE;
 }
 
+/* makecontext() and its like start a stack with the address of a function that made no call. */
+static bool was_planted(struct unwinder *unwinder, const struct mapping *mapping, u64 pc)
+{
+	return mapping && unwinder_return_site(unwinder, mapping, pc) == AFTER_NO_CALL &&
+	       rule_at(unwinder, mapping, pc);
+}
+
 static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *state,
 			    const struct maps *maps, size_t max_depth)
 {
@@ -120,6 +127,10 @@ static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *stat
 		const struct unwind_rule *rule =
 			mapping ? rule_at(unwinder, mapping, address) : NULL;
 
+		if (!rule && !state->interrupted && was_planted(unwinder, mapping, address + 1)) {
+			vector_push(&unwinder->addresses, address + 1);
+			return UNWIND_COMPLETE;
+		}
 		/* A handler returns to the start of the signal frame's code, which made no call. */
 		if (rule && rule->signal_frame && !state->interrupted)
 			address++;
