@@ -108,6 +108,16 @@ assert_stacks() {
 	assert_rows <<<"100.00% 100.00% p lib.so [.] aa"
 }
 
+@test "a kernel caller has the recorded dso_size, as the samples do" {
+	mkrecording <<-END
+		event fields=+chain
+		mmap2 mode=kernel prot=0 name=[kernel.kallsyms]_text start=0xffffffff81000000 size=4096
+		sample mode=kernel ip=$WORK chain=KERNEL,$WORK,$ENTRY
+	END
+	report -q -g none -s dso_size
+	assert_rows <<<"100.00% 100.00% 4096"
+}
+
 @test "every kind of graph is perf's" {
 	require_reference_perf
 	random_stacks | recording
