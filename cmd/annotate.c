@@ -161,6 +161,25 @@ static struct error *settle_request(struct settings *settings, const string_vect
 	return NULL;
 }
 
+struct preparation {
+	struct analysis *analysis;
+	struct settings *settings;
+	struct stopwatch *watch;
+	struct error *error;
+};
+
+/* Capstone takes milliseconds to load, which pass while the recording is read. */
+static void prepare(void *context, size_t task, unsigned worker UNUSED)
+{
+	struct preparation *job = context;
+
+	if (task)
+		disassembler_preload();
+	else
+		job->error = analysis_run(job->analysis, job->settings, &job->settings->inputs,
+					  job->watch);
+}
+
 static enum status run_annotate(struct settings *settings, const string_vector *operands,
 				struct stopwatch *watch)
 {
@@ -169,11 +188,12 @@ static enum status run_annotate(struct settings *settings, const string_vector *
 	if (error)
 		return fail(error);
 
-	CLEANUP(analysis_deinit) struct analysis analysis;
+	CLEANUP(analysis_deinit) struct analysis analysis = { 0 };
+	struct preparation preparation = { &analysis, settings, watch, NULL };
 
-	error = analysis_run(&analysis, settings, &settings->inputs, watch);
-	if (error)
-		return fail(error);
+	parallel_for(settings->workers, 2, prepare, &preparation);
+	if (preparation.error)
+		return fail(preparation.error);
 
 	/* The notes also tell why a function may not have been found. */
 	const enum status listed = print_functions(&analysis);

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #define MNEMONIC_WIDTH 7
+#define USUAL_INSTRUCTION_SIZE 4
 
 struct annotator {
 	struct binaries *binaries;
@@ -116,6 +117,7 @@ static void decode_function(struct annotation *annotation, struct disassembler *
 	const bool trusts_hits = !dso_in_kernel(function->dso);
 	size_t charged = 0, ahead = 0;
 
+	vector_reserve(&annotation->instructions, MIN(code->size, MiB) / USUAL_INSTRUCTION_SIZE);
 	for (u64 offset = 0; offset < code->size;) {
 		while (ahead < count && hits[ahead].key <= offset)
 			ahead++;

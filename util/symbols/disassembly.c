@@ -30,9 +30,19 @@ struct disassembler {
 	struct text operands;
 };
 
+static void *open_library(void)
+{
+	return dlopen(LIBRARY_NAME(CS_API_MAJOR), RTLD_LAZY | RTLD_LOCAL);
+}
+
+void disassembler_preload(void)
+{
+	open_library();
+}
+
 static struct error *load_capstone(struct capstone *capstone)
 {
-	void *library = dlopen(LIBRARY_NAME(CS_API_MAJOR), RTLD_LAZY | RTLD_LOCAL);
+	void *library = open_library();
 
 	capstone->library = library;
 	if (library && (capstone->open = dlsym(library, "cs_open")) &&

@@ -33,6 +33,9 @@ struct instruction {
 	const char *operands; /* a TARGET_CODE operand is left out, for the caller to name */
 };
 
+/* Loads Capstone ahead of need, and for good. A failure is left for disassembler_create(). */
+void disassembler_preload(void);
+
 /* For one thread at a time. */
 struct disassembler;
 
