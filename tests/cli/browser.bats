@@ -526,3 +526,29 @@ has_colour() {
 	press Down a
 	await says 'inlined.h is newer than the binary'
 }
+
+@test "seeded random keys do no harm" {
+	build_inlined gcc
+	local inner outer i
+	inner=$(file_offsets program "$(address_at churn hot)")
+	outer=$(offset_of program main)
+	sample_program 'name=cycles fields=+chain' 'name=faults fields=+chain' <<-END
+		sample ip=@$inner chain=USER,@$inner,@$outer+1 period=9
+		sample ip=@$outer chain=USER,@$outer,0x10
+		sample ip=0x10 chain=USER,0x10 event=1
+	END
+	local keys=(Up Down Down Down Left Right NPage PPage Home End Tab BTab Enter Escape BSpace
+		a b c C d e E f F H j n o p r S t w +) typed=()
+	RANDOM=7
+	for i in {1..600}; do
+		typed+=("${keys[RANDOM % ${#keys[@]}]}")
+		# In the menu, Enter could choose to quit.
+		[[ ${typed[-1]} != Enter ]] || typed+=(Home Enter C-u Escape)
+	done
+	browse
+	for ((i = 0; i < ${#typed[@]}; i += 100)); do
+		press "${typed[@]:i:100}"
+	done
+	press Escape Q
+	await_exit 0
+}

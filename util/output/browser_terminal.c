@@ -13,6 +13,8 @@
 
 /* From term.h, which would also make macros of `lines`, `columns` and hundreds more. */
 int setupterm(const char *name, int fd, int *failure);
+struct term *set_curterm(struct term *description);
+int del_curterm(struct term *description);
 
 #define QUOTE(number) #number
 #define LIBRARY_NAME(major) "libncursesw.so." QUOTE(major)
@@ -27,7 +29,7 @@ int setupterm(const char *name, int fd, int *failure);
 	X(cbreak) X(clearok) X(curs_set) X(endwin) X(getmaxx) X(getmaxy) X(init_pair) X(keypad) \
 	X(newterm) X(newwin) X(noecho) X(set_escdelay) X(setupterm) X(start_color) X(tigetstr) \
 	X(typeahead) X(use_default_colors) X(waddnwstr) X(wattr_set) X(werase) X(wgetch) X(wmove) \
-	X(wrefresh)
+	X(wrefresh) X(del_curterm) X(set_curterm)
 /* clang-format on */
 
 struct curses {
@@ -40,6 +42,7 @@ struct terminal {
 	FILE *keyboard;
 	WINDOW *window;
 	bool colour;
+	struct text farewell; /* what undoes the browser's changes to the screen */
 };
 
 /* It stays loaded, since it keeps memory and signal handlers to the end. */
@@ -53,11 +56,29 @@ static struct error *load_curses(struct curses *curses)
 	return error_new("cannot load ncursesw: %s", dlerror());
 }
 
+static struct error *look_up_type(struct terminal *terminal, const char *type)
+{
+	static const char *const undoing[] = { "sgr0", "cnorm", "rmkx", "rmcup" };
+	const struct curses *curses = &terminal->curses;
+	int failure;
+
+	if (curses->setupterm(type, STDOUT_FILENO, &failure) == ERR)
+		return error_new("the terminal type '%s' in TERM is unknown", type);
+	for (size_t i = 0; i < ARRAY_SIZE(undoing); i++) {
+		const char *string = curses->tigetstr(undoing[i]) ?: "";
+
+		/* A delay, written as $<N>, is not for the terminal to see. */
+		text_append(&terminal->farewell, string, strcspn(string, "$"));
+	}
+
+	const bool moves = curses->tigetstr("cup");
+	curses->del_curterm(curses->set_curterm(NULL));
+	return moves ? NULL : error_new("a terminal of type '%s' cannot move its cursor", type);
+}
+
 struct error *terminal_create(struct terminal **result)
 {
 	struct terminal *terminal = *result = xcalloc(1, sizeof(*terminal));
-	const char *type = getenv("TERM") ?: "";
-	int failure;
 
 	if (!isatty(STDOUT_FILENO))
 		return error_new("standard output is not a terminal");
@@ -66,32 +87,15 @@ struct error *terminal_create(struct terminal **result)
 	if (!terminal->keyboard)
 		return error_from_errno("cannot read keys from /dev/tty");
 	TRY(load_curses(&terminal->curses));
-	if (terminal->curses.setupterm(type, STDOUT_FILENO, &failure) == ERR)
-		return error_new("the terminal type '%s' in TERM is unknown", type);
-	if (!terminal->curses.tigetstr("cup"))
-		return error_new("a terminal of type '%s' cannot move its cursor", type);
-	return NULL;
+	return look_up_type(terminal, getenv("TERM") ?: "");
 }
 
 void terminal_destroy(struct terminal *terminal)
 {
-	if (terminal && terminal->keyboard && terminal->keyboard != stdin)
+	if (terminal->keyboard && terminal->keyboard != stdin)
 		fclose(terminal->keyboard);
+	text_deinit(&terminal->farewell);
 	free(terminal);
-}
-
-static void arm_rescue(const struct curses *curses)
-{
-	static const char *const capabilities[] = { "sgr0", "cnorm", "rmkx", "rmcup" };
-	CLEANUP(text_deinit) struct text sequence = { 0 };
-
-	for (size_t i = 0; i < ARRAY_SIZE(capabilities); i++) {
-		const char *string = curses->tigetstr(capabilities[i]) ?: "";
-
-		/* A delay, written as $<N>, is not for the terminal to see. */
-		text_append(&sequence, string, strcspn(string, "$"));
-	}
-	rescue_arm(text_string(&sequence));
 }
 
 /* After a suspension, only a new call of wgetch() turns the special keys on again. */
@@ -110,7 +114,7 @@ struct error *terminal_enter(struct terminal *terminal, bool colour)
 	const struct curses *curses = &terminal->curses;
 
 	setlocale(LC_CTYPE, "");
-	arm_rescue(curses);
+	rescue_arm(text_string(&terminal->farewell));
 	if (!curses->newterm(NULL, stdout, terminal->keyboard)) {
 		rescue_disarm();
 		return error_new("cannot set up the terminal");
