@@ -52,3 +52,25 @@ expected_rows() {
 		assert_same_as_perf -i "$CORPUS/$name.data" -f "${PLAIN[@]}" -n -s pid,dso,sym
 	done
 }
+
+# Folded stacks on stdin, as the number of samples of each command at each depth.
+depths() {
+	awk '/%/ { $1 = ""; comm = $0 }
+	     /^[0-9]+ / { samples[comm " " gsub(/;/, ";")] += $1 }
+	     END { for (key in samples) print key, samples[key] }' | sort
+}
+
+# None of their files is here, and perf prints an unnamed frame as it was loaded.
+@test "stacks are as deep as perf's" {
+	require_reference_perf
+	local name options=(-f -q --symfs empty --no-branch-stack --no-children -s comm)
+	options+=(-g "folded,0,callee,count" -w "8,16")
+	for name in aosp-linuxperf-callgraph-4.1 covlizer-lbr-callgraph-6.12 \
+		quipper-{callgraph-3.8,raw-callgraph-branch-3.4} \
+		simpleperf-{arm64-dex2oat,arm64-jit,arm64-two-functions,x86-callgraph}; do
+		report -i "$CORPUS/$name.data" "${options[@]}"
+		[[ $(depths <<<"$output") ]] || fail "$name has no stacks"
+		assert_equal "$(depths <<<"$output")" \
+			"$(perf_report -i "$CORPUS/$name.data" "${options[@]}" | depths)"
+	done
+}
