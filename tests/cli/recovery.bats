@@ -132,6 +132,14 @@ assert_cuts() {
 	done
 }
 
+@test "a sample that has become a record with a payload costs only itself" {
+	build file
+	for type in 66 71; do
+		poke perf.data "$(sample_offsets perf.data | sed -n 12p)" 4 $type
+		assert_equal "$(outcome -i perf.data)" "3 39"
+	done
+}
+
 @test "a lost list of events is taken from its copy" {
 	mkrecording <<-EOF
 		event name=a
@@ -146,6 +154,19 @@ assert_cuts() {
 		report_exits 3 -F sample -i broken
 		assert_rows <<<$'3\n4'
 		assert_contains "$stderr" "the copy at the end of the file was used"
+	done
+}
+
+@test "an event that is lost from a pipe is taken from its copy" {
+	record -e cpu-clock,task-clock -o - -- awk 'BEGIN { while (i++ < 1e6); }' >stream
+	report -F sample -i stream
+	local expected at
+	expected=$(grep -v '^#$' <<<"$output" | sort)
+	for at in 16 $((16 + $(peek stream 22 2))); do
+		cp stream broken
+		poke broken $at 8 0
+		report_exits 3 -F sample -i broken
+		assert_equal "$(grep -v '^#$' <<<"$output" | sort)" "$expected"
 	done
 }
 

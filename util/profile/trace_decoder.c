@@ -93,7 +93,8 @@ static void add_with_macros_expanded(struct text *out, const char *format, bool 
 /* The library prints `%ld` with our long, so that a 32-bit kernel's would lose its sign. */
 static void narrow_longs(struct text *source)
 {
-	for (char *at = strchr(text_string(source), '%'); at; at = strchr(at, '%')) {
+	text_string(source);
+	for (char *at = strchr(source->items, '%'); at; at = strchr(at, '%')) {
 		at += 1 + strspn(at + 1, "-+#.0123456789");
 		if ((*at == 'l' || *at == 'z') && (at[1] == 'd' || at[1] == 'i'))
 			memmove(at, at + 1, source->items + source->count-- - at);

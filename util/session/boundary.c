@@ -20,6 +20,9 @@ bool boundary_is_plausible(struct record_header frame)
 	const bool known_range = (frame.type && frame.type < FUTURE_TYPE_END) ||
 				 frame.type - SIMPLEPERF_TYPE_START < FUTURE_TYPE_END;
 
+	/* Taking a damaged record for one of these would skip any amount as its payload. */
+	if (frame.type == RECORD_AUXTRACE || frame.type == RECORD_TRACING_DATA)
+		return !frame.misc && frame.size >= RECORD_HEADER_SIZE;
 	return known_range && frame.size >= RECORD_HEADER_SIZE;
 }
 
@@ -27,6 +30,9 @@ static bool has_known_frame(struct record_header frame)
 {
 	const bool from_kernel = frame.type < RECORD_ATTR;
 
+	/* perf leaves stale bytes in their `misc`. */
+	if (frame.type == RECORD_COMPRESSED || frame.type == RECORD_COMPRESSED2)
+		frame.misc = 0;
 	return frame.size >= RECORD_HEADER_SIZE && record_type_name(frame.type) &&
 	       (from_kernel ? frame.size % sizeof(u64) == 0
 			    : !frame.misc || frame.type == RECORD_BUILD_ID) &&

@@ -71,19 +71,65 @@ static u16 elf_machine_of(const char *arch)
 	return EM_NONE;
 }
 
-/* The descriptions are in the order of the attributes. */
+struct description {
+	struct cursor attr, ids;
+	const char *name;
+};
+
+static struct description take_description(struct cursor *section, u32 attr_size)
+{
+	struct description description = { .attr = cursor_slice(section, attr_size) };
+	const u64 id_count = cursor_u32(section);
+
+	description.name = feature_string(section);
+	description.ids = cursor_slice(section, id_count * sizeof(u64));
+	return description;
+}
+
+/* The event that has the first of these ids, or NULL. */
+static struct event *owner_of(const struct event_list *events, struct cursor ids)
+{
+	const u64 id = cursor_u64(&ids);
+	const u64 *index = id ? int_map_find(&events->index_by_id, id) : NULL;
+
+	return index ? events->all.items[*index] : NULL;
+}
+
+/* The descriptions are in the order of the attributes, unless some of those were lost. */
 static void read_event_names(struct header *header, struct cursor *section)
 {
+	const struct event_list *events = &header->events;
 	const u32 count = cursor_u32(section);
 	const u32 attr_size = cursor_u32(section);
 
 	for (u32 i = 0; i < count && !section->failed; i++) {
-		cursor_bytes(section, attr_size);
-		const u32 id_count = cursor_u32(section);
-		const char *name = feature_string(section);
-		cursor_array(section, id_count, sizeof(u64));
-		if (*name && i < header->events.all.count)
-			event_rename(header->events.all.items[i], name);
+		const struct description description = take_description(section, attr_size);
+		struct event *event =
+			header->has_recovered_events ? owner_of(events, description.ids) : NULL;
+
+		if (*description.name && (event || i < events->all.count))
+			event_rename(event ?: events->all.items[i], description.name);
+	}
+}
+
+void header_recover_events(struct header *header, struct cursor section)
+{
+	struct event_list *events = &header->events;
+	const u32 count = cursor_u32(&section);
+	const u32 attr_size = cursor_u32(&section);
+
+	for (u32 i = 0; i < count && events->all.count < count; i++) {
+		const struct description description = take_description(&section, attr_size);
+
+		if (section.failed)
+			return;
+
+		struct event *event = owner_of(events, description.ids)
+					      ? NULL
+					      : event_list_add(events, description.attr);
+		if (event)
+			event_list_add_ids(events, event, description.ids);
+		header->has_recovered_events |= event != NULL;
 	}
 }
 

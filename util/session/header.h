@@ -15,6 +15,7 @@ struct header {
 	bool swap;    /* written in the opposite byte order */
 	bool is_pipe; /* the layout, whatever it is read from */
 	bool has_old_magic;
+	bool has_recovered_events;
 	u64 data_offset, data_size; /* in file layout */
 	struct event_list events;
 	struct feature_section features[FEATURE_END];
@@ -34,6 +35,9 @@ void header_deinit(struct header *header);
 
 /* Copies a feature section and acts on it. False if a report needs it and it is malformed. */
 bool header_add_feature(struct header *header, u64 feature, struct cursor section);
+
+/* After damage: adds the events that are missing from the copy in an EVENT_DESC section. */
+void header_recover_events(struct header *header, struct cursor section);
 
 /* Whether records of this type describe the recording rather than the run. */
 bool header_takes_record(u32 type);

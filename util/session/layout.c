@@ -137,28 +137,14 @@ static bool recover_events(const struct file_reader *file, const bool bits[FEATU
 			   struct header *header)
 {
 	CLEANUP(text_deinit) struct text bytes = { 0 };
-	struct event_list events = { 0 };
 	u64 offset;
-	struct cursor section =
-		load_feature(file, header, bits, FEATURE_EVENT_DESC, &offset, &bytes);
-	const u32 count = cursor_u32(&section), attr_size = cursor_u32(&section);
 
-	for (u32 i = 0; i < count && !section.failed; i++) {
-		struct event *event = event_list_add(&events, cursor_slice(&section, attr_size));
-		const u64 id_count = cursor_u32(&section);
-
-		feature_string(&section);
-		section.failed |= !event;
-		if (event)
-			event_list_add_ids(&events, event,
-					   cursor_slice(&section, id_count * sizeof(u64)));
-	}
-
-	const bool found = bits[FEATURE_EVENT_DESC] && count && !section.failed;
-	event_list_deinit(found ? &header->events : &events);
-	if (found)
-		header->events = events;
-	return found;
+	event_list_deinit(&header->events);
+	header->events = (struct event_list){ 0 };
+	if (bits[FEATURE_EVENT_DESC])
+		header_recover_events(header, load_feature(file, header, bits, FEATURE_EVENT_DESC,
+							   &offset, &bytes));
+	return header->has_recovered_events;
 }
 
 static void read_features(const struct file_reader *file, const bool bits[FEATURE_BITS],

@@ -273,7 +273,13 @@ static bool change_header(struct walker *walker, const struct record *record)
 	if (record->header.type == RECORD_TRACING_DATA)
 		return true;
 
+	struct cursor body = record->body;
+
 	pipeline_pause(walker->pipeline);
+	if (walker->input->damage.count && record->header.type == RECORD_FEATURE &&
+	    cursor_u64(&body) == FEATURE_EVENT_DESC)
+		header_recover_events(walker->header, body);
+
 	const bool valid = header_add_record(walker->header, record, cursor_over(NULL, 0, false));
 	pipeline_resume(walker->pipeline);
 	update_timing(walker);
