@@ -35,7 +35,7 @@ void prepare_resources(void)
 	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
 		mallopt(M_ARENA_MAX,
 			(int)MIN(limit.rlim_cur / ADDRESSES_PER_ARENA + 1, WORKER_LIMIT));
-	signal(SIGBUS, on_bus_error);
+	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = on_bus_error }, NULL);
 	/* Past `ulimit -f`, a write should fail like any other. */
 	signal(SIGXFSZ, SIG_IGN);
 }

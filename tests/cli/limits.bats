@@ -4,7 +4,7 @@ load names
 
 # limited ULIMIT-OPTIONS STATUS ARGUMENTS...: as report_exits, in ten seconds of CPU time.
 limited() {
-	! grep -q __[at]san_init "$MAPS_REPORT" || skip "a sanitizer needs more than that"
+	! grep -q '__[at]san_init' "$MAPS_REPORT" || skip "a sanitizer needs more than that"
 	printf '#!/bin/bash\nulimit -t 10 %s\nexec %q "$@"\n' "$1" "$MAPS_REPORT" >limited
 	chmod +x limited
 	MAPS_REPORT=./limited report_exits "${@:2}"

@@ -47,6 +47,7 @@ assert_plt_names() {
 @test "PLT stubs are named as objdump names them" {
 	require_x86_64
 	for flags in "-pie" "-no-pie -Wl,-z,now" "-fcf-protection -Wl,-z,ibtplt" "-fuse-ld=gold"; do
+		[[ $flags != *gold ]] || require_command ld.gold
 		# shellcheck disable=SC2086 # Several flags.
 		build_named $flags
 		assert_plt_names program objdump

@@ -221,6 +221,7 @@ sample_aarch64() {
 
 @test "generated code is crossed by its frame pointer and named from its map file" {
 	require_x86
+	require_recording
 	gcc -O2 -o program "$WORKLOADS/generated_code.c"
 	local pid
 	pid=$(record -o perf.data -N -e cpu-clock:u -c 500000 --call-graph dwarf ./program)
