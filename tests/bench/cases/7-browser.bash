@@ -34,8 +34,8 @@ bench_browser() {
 
 END=$'\eOF' HOME_KEY=$'\eOH' PAGE=$'\e[6~' ESCAPE=$'\e' ENTER=$'\r'
 
-bench_browser browser build '' "$PAGE" a q d t
+bench_browser browser build '' "$PAGE" a "$ESCAPE" d t
 # By instruction, the build has well over 200,000 rows.
-bench_browser browser-large build '-s comm,dso,symoff' "$PAGE" "$END" "$HOME_KEY" a $'\t' q d t F \
+bench_browser browser-large build '-s comm,dso,symoff' "$PAGE" "$END" "$HOME_KEY" a $'\t' "$ESCAPE" d t F \
 	"$ESCAPE$ESCAPE" "/tree$ENTER" "/$ENTER" "L0.01$ENTER" "$ENTER"
 bench_browser browser-graphs node '' + e E "$PAGE" r "$END" "$HOME_KEY" C b
