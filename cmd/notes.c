@@ -140,7 +140,8 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 		add_note(
 			notes,
 			"%.1f%% of stacks end early, in code whose file or unwind tables are missing; "
-			"supply the file with --symfs, or build with -fasynchronous-unwind-tables",
+			"supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
+			"generated code needs frame pointers",
 			no_rule);
 
 	const double unsupported = percent_of(counts.unsupported, counts.attempted);

@@ -103,6 +103,7 @@ assert_stacks() {
 	assert_rows <<<"75.00% 70.00% p lib.so [.] aa"
 	report_like_perf -q -g none mai
 	assert_rows <<<"100.00% 0.00% p lib.so [.] main"
+	report main
 	assert_no_notes
 	report -q -g none --percentage relative aa
 	assert_rows <<<"100.00% 100.00% p lib.so [.] aa"

@@ -199,6 +199,19 @@ sample_aarch64() {
 		$(<samples)
 	END
 	assert_equal "$(stacks | sort)" $'1 main.main;main.hot\n1 runtime.mcall'
+
+	# Stripped, it has only frame pointers.
+	ip=0x400000+$(offset_of program main.hot)
+	stale=0x400000+$(offset_of program runtime.goexit.abi0)+1
+	strip program
+	mkrecording <<-END
+		event fields=+chain,+regs,+stack regs_mask=0xff01ff
+		mmap2 start=0x400000 size=0x400000 name=$PWD/program
+		sample ip=$ip regs=6:0x10000,7:0x10000,8:$ip stack=0,$stale
+	END
+	assert_equal "$(stacks)" "1 runtime.goexit;main.hot"
+	report
+	assert_no_notes
 }
 
 @test "a coroutine's stack is whole where makecontext began it" {
@@ -214,8 +227,8 @@ sample_aarch64() {
 		mmap2 start=0x400000 size=0x10000 name=$PWD/program
 		sample ip=$ip regs=6:1,7:0x10000,8:$ip stack=$ip+16,$ip+1
 	END
-	stacks >stacks.txt
-	assert_equal "$(<stacks.txt)" "1 finish;body"
+	assert_equal "$(stacks)" "1 finish;body"
+	report
 	assert_no_notes
 }
 

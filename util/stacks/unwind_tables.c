@@ -193,11 +193,11 @@ static bool enters_resolver(const struct unwind_table *table, u64 address)
 static const struct unwind_rule *debug_frame_rule(struct unwind_table *table, u64 elf_address)
 {
 	static const struct unwind_rule no_caller = { .outermost = true };
-	const struct unwind_rule *rule =
-		cfi_rule(debug_frame(table), elf_address, table->architecture, &table->arena);
 
-	/* Where the rule points there would be what the other stack's last user has left. */
-	return rule && binary_switches_stacks(table->binary, elf_address) ? &no_caller : rule;
+	/* Go's .debug_frame ignores a switch of stacks, and leads to what an earlier call left. */
+	if (binary_ends_stack(table->binary, elf_address))
+		return &no_caller;
+	return cfi_rule(debug_frame(table), elf_address, table->architecture, &table->arena);
 }
 
 static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 address)

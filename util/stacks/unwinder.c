@@ -116,6 +116,16 @@ static bool was_planted(struct unwinder *unwinder, const struct mapping *mapping
 	       rule_at(unwinder, mapping, pc);
 }
 
+/* Go plants the address of `runtime.goexit`, which is known to be outermost. */
+static bool is_plausible_return(struct unwinder *unwinder, const struct mapping *mapping, u64 pc)
+{
+	if (unwinder_return_site(unwinder, mapping, pc) != AFTER_NO_CALL)
+		return true;
+
+	const struct unwind_rule *rule = rule_at(unwinder, mapping, pc - 1);
+	return rule && rule->outermost;
+}
+
 static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *state,
 			    const struct maps *maps, size_t max_depth)
 {
@@ -151,7 +161,7 @@ static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *stat
 			mapping = code_mapping(unwinder, maps, address);
 		if (!mapping)
 			return rule ? UNWIND_BROKEN : UNWIND_NO_RULE;
-		if (!rule && unwinder_return_site(unwinder, mapping, pc) == AFTER_NO_CALL)
+		if (!rule && !is_plausible_return(unwinder, mapping, pc))
 			return UNWIND_NO_RULE;
 	}
 }

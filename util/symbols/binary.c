@@ -256,11 +256,11 @@ static const go_functions *go_of(struct binary *binary)
 	return &binary->go;
 }
 
-bool binary_switches_stacks(struct binary *binary, u64 elf_address)
+bool binary_ends_stack(struct binary *binary, u64 elf_address)
 {
 	const struct go_function *function = go_function_at(go_of(binary), elf_address);
 
-	return function && function->switches_stacks;
+	return function && function->ends_stack;
 }
 
 /* It is part of a file that was checked, so it needs no build id of its own. */

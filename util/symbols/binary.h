@@ -71,8 +71,8 @@ bool binary_dso_address(struct binary *binary, u64 elf_address, u64 *address);
 /* Whether these file offsets are all code, and the file is a program rather than a library. */
 bool binary_is_program_text(struct binary *binary, u64 start, u64 end);
 
-/* Whether Go's runtime says that the function at this address may be on another stack by now. */
-bool binary_switches_stacks(struct binary *binary, u64 elf_address);
+/* Whether Go's runtime says that the function at this address has no caller on its stack. */
+bool binary_ends_stack(struct binary *binary, u64 elf_address);
 
 /* Why a binary's addresses may lack names. */
 enum name_gap {

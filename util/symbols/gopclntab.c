@@ -9,6 +9,7 @@
 #define MAGIC_GO_1_18 0xfffffff0
 #define MAGIC_GO_1_20 0xfffffff1
 
+#define FLAG_TOP_FRAME BIT(0)
 #define FLAG_WRITES_SP BIT(1)
 
 struct go_table {
@@ -95,7 +96,7 @@ static bool read_functions(struct go_table *table, go_functions *functions)
 			.address = table->text + entry,
 			.size = next - entry,
 			.name = cursor_string(&name),
-			.switches_stacks = read_flags(table, record) & FLAG_WRITES_SP,
+			.ends_stack = read_flags(table, record) & (FLAG_TOP_FRAME | FLAG_WRITES_SP),
 		};
 
 		if (!agrees || record.failed || name.failed || next < entry) {

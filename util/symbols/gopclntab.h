@@ -6,7 +6,7 @@
 struct go_function {
 	u64 address, size; /* as the ELF file counts */
 	const char *name;
-	bool switches_stacks; /* which .debug_frame does not describe */
+	bool ends_stack; /* it starts one, or switches to another */
 };
 
 /* By address. */
