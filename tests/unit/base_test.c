@@ -90,6 +90,33 @@ static void the_radix_sort_is_stable(void **state UNUSED)
 	}
 }
 
+static void texts_sort_by_their_bytes(void **state UNUSED)
+{
+	enum {
+		COUNT = 2000
+	};
+	static struct sort_item items[COUNT];
+	static char bytes[COUNT][20];
+	static struct pool_entry texts[COUNT];
+	unsigned seed = 3;
+
+	for (u32 i = 0; i < COUNT; i++) {
+		texts[i] = (struct pool_entry){ bytes[i], random_bits(&seed) % sizeof(bytes[i]) };
+		for (size_t at = 0; at < texts[i].length; at++)
+			bytes[i][at] = random_bits(&seed) % 8 ? 0 : '\xff';
+		items[i].id = i;
+	}
+	sort_by_text(items, COUNT, texts);
+	for (u32 i = 1; i < COUNT; i++) {
+		const struct pool_entry a = texts[items[i - 1].id], b = texts[items[i].id];
+		const int order = memcmp(a.bytes, b.bytes, MIN(a.length, b.length))
+					  ?: COMPARE(a.length, b.length);
+
+		assert_true(order <= 0);
+		assert_int_equal(order < 0, items[i - 1].key < items[i].key);
+	}
+}
+
 static void a_map_keeps_its_values_as_it_grows(void **state UNUSED)
 {
 	struct int_map map = { 0 };
@@ -125,6 +152,7 @@ int main(void)
 		cmocka_unit_test(names_are_escaped),
 		cmocka_unit_test(a_cut_leaves_no_half_character),
 		cmocka_unit_test(the_radix_sort_is_stable),
+		cmocka_unit_test(texts_sort_by_their_bytes),
 		cmocka_unit_test(a_map_keeps_its_values_as_it_grows),
 		cmocka_unit_test(lines_are_the_same_however_they_were_saved),
 	};

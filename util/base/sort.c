@@ -2,11 +2,13 @@
 
 #include "base/vector.h"
 
+#include <endian.h>
 #include <string.h>
 
 #define DIGIT_BITS 8
 #define DIGIT_VALUES (1U << DIGIT_BITS)
 #define FEW_ITEMS 48
+#define TEXT_STEP 7
 
 static void insertion_sort(struct sort_item *items, size_t count)
 {
@@ -67,14 +69,17 @@ void radix_sort(struct sort_item *items, size_t count)
 	bulk_free(spare, size);
 }
 
-/* Up to eight bytes, as a number that orders them as strcmp() does. */
-static u64 leading_bytes(const char *text)
+/* The next few bytes as a number, and below them how many there are; one more if others follow. */
+static u64 leading_bytes(struct pool_entry text, size_t depth)
 {
+	const size_t left = text.length - depth;
 	u64 word = 0;
 
-	for (unsigned shift = 64; shift && *text; text++)
-		word |= (u64)(u8)*text << (shift -= 8);
-	return word;
+	if (left > TEXT_STEP)
+		memcpy(&word, text.bytes + depth, sizeof(word));
+	else
+		memcpy(&word, text.bytes + depth, left);
+	return (be64toh(word) & ~(u64)UINT8_MAX) | MIN(left, TEXT_STEP + 1);
 }
 
 /* Texts that agree in their first `depth` bytes. */
@@ -82,7 +87,7 @@ struct text_run {
 	size_t start, count, depth;
 };
 
-void sort_by_text(struct sort_item *items, size_t count, const char *const *texts)
+void sort_by_text(struct sort_item *items, size_t count, const struct pool_entry *texts)
 {
 	VECTOR(struct text_run) runs = { 0 };
 
@@ -92,16 +97,16 @@ void sort_by_text(struct sort_item *items, size_t count, const char *const *text
 		const size_t end = run.start + run.count;
 
 		for (size_t i = run.start; i < end; i++)
-			items[i].key = leading_bytes(texts[items[i].id] + run.depth);
+			items[i].key = leading_bytes(texts[items[i].id], run.depth);
 		radix_sort(items + run.start, run.count);
 		for (size_t first = run.start, next = first; first < end; first = next) {
 			const u64 word = items[first].key;
 
 			while (next < end && items[next].key == word)
 				items[next++].key = first;
-			if (next - first > 1 && (u8)word)
+			if (next - first > 1 && (u8)word > TEXT_STEP)
 				vector_push(&runs, (struct text_run){ first, next - first,
-								      run.depth + sizeof(word) });
+								      run.depth + TEXT_STEP });
 		}
 	}
 	vector_deinit(&runs);

@@ -1,7 +1,7 @@
 /* Sorting by integer keys. */
 #pragma once
 
-#include "base/types.h"
+#include "base/pool.h"
 
 struct sort_item {
 	u64 key;
@@ -12,4 +12,4 @@ struct sort_item {
 void radix_sort(struct sort_item *items, size_t count);
 
 /* Ascending by the bytes of `texts[id]`. Each key becomes a rank, which equal texts share. */
-void sort_by_text(struct sort_item *items, size_t count, const char *const *texts);
+void sort_by_text(struct sort_item *items, size_t count, const struct pool_entry *texts);

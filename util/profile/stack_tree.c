@@ -216,42 +216,6 @@ static void add_part(struct grower *grower, size_t index)
 	free(grower->rows);
 }
 
-/* By the eight bytes at `offset`, and then each run of ties by the next eight. */
-static void sort_labels(const struct pool *pool, struct sort_item *items, size_t count,
-			size_t offset)
-{
-	for (bool more = true; more && count > 1; offset += sizeof(u64)) {
-		more = false;
-		for (struct sort_item *item = items; item < items + count; item++) {
-			const struct pool_entry label = pool->entries.items[item->id];
-			u64 word = 0;
-
-			if (label.length > offset)
-				memcpy(&word, label.bytes + offset,
-				       MIN(sizeof(word), label.length - offset));
-			item->key = be64toh(word);
-			more |= label.length > offset + sizeof(word);
-		}
-		radix_sort(items, count);
-
-		/* The longest run stays in this loop, which bounds the recursion. */
-		struct sort_item *longest = NULL, *const end = items + count;
-		count = 0;
-		for (struct sort_item *run = items, *next = items; more && run < end; run = next) {
-			while (next < end && next->key == run->key)
-				next++;
-			if ((size_t)(next - run) <= count) {
-				sort_labels(pool, run, next - run, offset + sizeof(u64));
-				continue;
-			}
-			sort_labels(pool, longest, count, offset + sizeof(u64));
-			longest = run;
-			count = next - run;
-		}
-		items = longest;
-	}
-}
-
 /* Returns the rank of each id. */
 static u32 *rank_labels(struct labels *labels)
 {
@@ -261,7 +225,7 @@ static u32 *rank_labels(struct labels *labels)
 
 	for (u32 id = 0; id < count; id++)
 		items[id].id = id;
-	sort_labels(&labels->pool, items, count, 0);
+	sort_by_text(items, count, labels->pool.entries.items);
 	labels->ids = xcalloc(count, sizeof(u32));
 	for (u32 rank = 0; rank < count; rank++) {
 		labels->ids[rank] = items[rank].id;

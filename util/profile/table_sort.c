@@ -66,7 +66,7 @@ static ALWAYS_INLINE u64 value_of(const struct sorter *sorter, const struct crit
 static void rank_texts(struct run run)
 {
 	struct int_map ids = { 0 };
-	string_vector texts = { 0 };
+	VECTOR(struct pool_entry) texts = { 0 };
 	VECTOR(struct sort_item) distinct = { 0 };
 	u64 previous_text = 0, previous_id = NO_ID;
 
@@ -76,8 +76,10 @@ static void rank_texts(struct run run)
 			previous_id = item->key ? *int_map_at(&ids, item->key, texts.count) : NO_ID;
 		}
 		if (previous_id == texts.count) {
+			const char *text = (const char *)(uintptr_t)item->key;
+
 			vector_push(&distinct, (struct sort_item){ .id = texts.count });
-			vector_push(&texts, (const char *)(uintptr_t)item->key);
+			vector_push(&texts, (struct pool_entry){ text, strlen(text) });
 		}
 		item->key = previous_id;
 	}
