@@ -11,6 +11,7 @@
 
 /* malloc() reserves 64 MB of addresses for each arena, and may take an eighth of them for that. */
 #define ADDRESSES_PER_ARENA (512 * MiB)
+#define KEPT_FREE_MEMORY (8 * MiB)
 
 /* Touching a page that a mapped file no longer has. Going on without it could give wrong names. */
 static void on_bus_error(int signal UNUSED)
@@ -35,6 +36,10 @@ void prepare_resources(void)
 	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
 		mallopt(M_ARENA_MAX,
 			(int)MIN(limit.rlim_cur / ADDRESSES_PER_ARENA + 1, WORKER_LIMIT));
+	/* Buffers come and go with each batch. Handing their pages back would stall every thread.
+	 */
+	mallopt(M_TRIM_THRESHOLD, KEPT_FREE_MEMORY);
+	mallopt(M_MMAP_THRESHOLD, MiB);
 	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = on_bus_error }, NULL);
 	/* Past `ulimit -f`, a write should fail like any other. */
 	signal(SIGXFSZ, SIG_IGN);

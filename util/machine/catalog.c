@@ -275,7 +275,9 @@ struct mapping catalog_kernel_mapping(struct catalog *catalog, const struct mmap
 		alias.bias = mmap->file_offset - mmap->start;
 		return alias;
 	}
-	if (*mmap->path != '/' && *mmap->path != '[')
+	/* A recorder that may not see addresses puts every module at 0, and the last over
+	 * everything. */
+	if ((*mmap->path != '/' && *mmap->path != '[') || !mmap->start)
 		return mapping_of(mmap, NULL);
 
 	const struct dso wanted = {

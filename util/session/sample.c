@@ -156,11 +156,11 @@ static ALWAYS_INLINE struct cursor take_details(struct cursor rest, const struct
 	return rest;
 }
 
-bool sample_decode_details(struct cursor rest, struct sample *sample,
+bool sample_decode_details(u8 *bytes, size_t size, bool swap, struct sample *sample,
 			   struct sample_details *details)
 {
 	sample->details = details;
-	return !take_details(rest, sample->event, details).failed &&
+	return !take_details(cursor_over(bytes, size, swap), sample->event, details).failed &&
 	       (!sample->event->is_off_cpu || unwrap_off_cpu(sample, details));
 }
 

@@ -98,7 +98,7 @@ size_t read_block_decode(struct cursor *cursor, u64 format, struct counter_value
 
 extern const struct sample_details no_details;
 
-bool sample_decode_details(struct cursor rest, struct sample *sample,
+bool sample_decode_details(u8 *bytes, size_t size, bool swap, struct sample *sample,
 			   struct sample_details *details);
 
 /* How many of a SAMPLE record's bytes its fields take up; all, if they need more. */
@@ -133,7 +133,6 @@ static ALWAYS_INLINE bool sample_decode(const struct event *event,
 	sample->period =
 		likely(layout.period) ? load_u64(record + layout.period, swap) : event->attr.period;
 	return !layout.has_details ||
-	       sample_decode_details(
-		       cursor_over(record + layout.fixed_size, size - layout.fixed_size, swap),
-		       sample, details);
+	       sample_decode_details(record + layout.fixed_size, size - layout.fixed_size, swap,
+				     sample, details);
 }
