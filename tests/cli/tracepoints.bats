@@ -161,7 +161,7 @@ one_event() {
 	report -s trace_fields --group
 	assert_contains "$(tr -s ' ' <<<"$output")" "Overhead comm prio state file"
 	report -s trace_fields --format csv
-	assert_contains "$output" "event,comm,prio,state,file,"
+	assert_contains "$output" "event,trace.comm,prio,state,file,"
 	assert_contains "$output" "t:open,,7,,/etc,"
 }
 
