@@ -59,7 +59,7 @@ require_corpus() {
 can_record() {
 	local verdict=$BATS_RUN_TMPDIR/can-record
 	[[ -e $verdict ]] ||
-		{ perf record -q --no-bpf-event -e cpu-clock -o - true >/dev/null 2>&1 && : >"$verdict"; }
+		{ perf record -q --no-bpf-event -e cpu-clock -g -o - true >/dev/null 2>&1 && : >"$verdict"; }
 }
 
 require_recording() {

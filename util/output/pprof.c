@@ -204,8 +204,8 @@ static void add_lines(struct pprof_job *job, const struct location *location,
 	struct dso_use *use = &job->dsos[location->dso];
 	const u32 inlined =
 		job->profile->options.stacks.inline_frames && chain.count ? chain.count - 1 : 0;
-	for (const struct source_frame *frame = chain.frames;
-	     inlined && frame != chain.frames + inlined; frame++)
+	for (const struct source_frame *frame = chain.frames; frame != chain.frames + inlined;
+	     frame++)
 		if (frame->function)
 			add_line(job, (struct function_names){ frame->function, NULL, frame->file },
 				 frame->line);

@@ -416,7 +416,7 @@ static void shed_small_files(struct binary *binary)
 {
 	if (binary->dso->kind != DSO_FILE || binary->symtab.symbols.count > SMALL_SYMTAB)
 		return;
-	symtab_copy_names(&binary->symtab);
+	symtab_compact(&binary->symtab);
 	vector_for_each(file, &files_of(binary)->owned)
 		elf_file_rest(*file);
 }

@@ -155,8 +155,15 @@ void symtab_index(struct symtab *symtab)
 /* Names may overlap in a file, so copies of long ones could take far more room than it does. */
 #define LONGEST_COPY (4 * KiB)
 
-void symtab_copy_names(struct symtab *symtab)
+void symtab_compact(struct symtab *symtab)
 {
+	symbol_vector roomy = symtab->symbols;
+
+	symtab->symbols = (symbol_vector){ 0 };
+	if (roomy.count)
+		memcpy(vector_extend(&symtab->symbols, roomy.count), roomy.items,
+		       roomy.count * sizeof(*roomy.items));
+	vector_deinit(&roomy);
 	vector_for_each(symbol, &symtab->symbols)
 		if (symbol->raw_name && strnlen(symbol->raw_name, LONGEST_COPY) < LONGEST_COPY)
 			symbol->raw_name = arena_string(&symtab->names, symbol->raw_name,

@@ -64,8 +64,8 @@ void symtab_sort(struct symtab *symtab);
 /* May be called again after more symbols were added. */
 void symtab_index(struct symtab *symtab);
 
-/* After this, using the table seldom touches a file. */
-void symtab_copy_names(struct symtab *symtab);
+/* Gives back spare room, and copies the names so that using the table seldom touches a file. */
+void symtab_compact(struct symtab *symtab);
 
 void symtab_deinit(struct symtab *symtab);
 
