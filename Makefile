@@ -27,7 +27,7 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iutil $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread $(WARNINGS) $(FLAGS_$(VARIANT)) $(CFLAGS)
 LDLIBS += -Wl,--as-needed -ltraceevent -ldw -lelf -lzstd -ldeflate -llzma -lz -liberty -ljson-c -lm
 
-LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c)) $(BUILD)/util/output/html_assets.o
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c util/*/*/*.c)) $(BUILD)/util/output/export/html_assets.o
 COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*.c))
 LIBRARY := $(BUILD)/libmaps.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
@@ -80,7 +80,7 @@ $(BUILD)/tool-objects/%.o: tests/tools/%.c | build/headers-found
 $(BUILD)/%.o: %.c | build/headers-found
 	$(compile)
 
-$(BUILD)/util/output/html_assets.o: util/output/html_assets.S $(wildcard util/output/html/*)
+$(BUILD)/util/output/export/html_assets.o: util/output/export/html_assets.S $(wildcard util/output/export/html/*)
 	$(compile)
 
 build/headers-found: .ci/packages.txt

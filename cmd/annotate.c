@@ -2,7 +2,7 @@
 #include "destination.h"
 #include "notes.h"
 #include "output/json_text.h"
-#include "profile/function_costs.h"
+#include "profile/annotate/function_costs.h"
 
 #define CANDIDATES_SHOWN 20
 

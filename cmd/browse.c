@@ -3,7 +3,7 @@
 #include "format.h"
 #include "inspect.h"
 #include "notes.h"
-#include "output/browser.h"
+#include "output/browser/browser.h"
 
 #define LARGE_INPUT (32 * MiB)
 

@@ -1,7 +1,7 @@
 #include "command.h"
 #include "format.h"
 #include "notes.h"
-#include "output/html.h"
+#include "output/export/html.h"
 #include "profile/event_facts.h"
 
 #define DEFAULT_KEYS "dso,symbol"

@@ -3,7 +3,7 @@
 #include "inspect.h"
 #include "notes.h"
 #include "option.h"
-#include "output/formats.h"
+#include "output/export/formats.h"
 
 #include <unistd.h>
 

@@ -2,11 +2,11 @@
 
 #include "destination.h"
 #include "notes.h"
-#include "output/dump.h"
-#include "output/header_text.h"
-#include "output/record_counts.h"
-#include "output/task_tree.h"
-#include "output/thread_counts.h"
+#include "output/inspect/dump.h"
+#include "output/inspect/header_text.h"
+#include "output/inspect/record_counts.h"
+#include "output/inspect/task_tree.h"
+#include "output/inspect/thread_counts.h"
 
 #include <stdalign.h>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "output/annotation_output.h"
-#include "output/page.h"
 #include "output/script.h"
-#include "profile/comparison.h"
+#include "output/table/page.h"
+#include "profile/diff/comparison.h"
 
 enum choice {
 	CHOICE_AUTO,

@@ -1,4 +1,4 @@
-#include "profile/estimate.h"
+#include "profile/diff/estimate.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 /* An annotated function as text or as JSON. */
 #pragma once
 
-#include "profile/annotation.h"
+#include "profile/annotate/annotation.h"
 
 enum cost_format {
 	COST_PERCENT,

@@ -1,6 +1,6 @@
 /* A comparison for programs: JSON and CSV, with the same members. */
 #include "output/diff_formats.h"
-#include "output/formats.h"
+#include "output/export/formats.h"
 #include "output/json_text.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "profile/comparison.h"
+#include "profile/diff/comparison.h"
 
 struct diff_style {
 	double percent_limit;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "profile/branch_kinds.h"
+#include "profile/calls/history_sums.h"
 #include "profile/facet.h"
-#include "profile/history_sums.h"
 #include "profile/sample_filter.h"
-#include "profile/traces.h"
+#include "profile/trace/traces.h"
 #include "session/sink.h"
 #include "stacks/stack_reader.h"
 

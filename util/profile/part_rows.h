@@ -1,7 +1,7 @@
 /* One worker's observations, filtered and gathered into rows. */
 #pragma once
 
-#include "profile/call_tree.h"
+#include "profile/calls/call_tree.h"
 #include "profile/name_tally.h"
 #include "profile/row_filter.h"
 

@@ -1,7 +1,7 @@
 #include "profile/row_filter.h"
 
 #include "base/file.h"
-#include "profile/stack_names.h"
+#include "profile/calls/stack_names.h"
 #include "symbols/demangle.h"
 
 #include <fcntl.h>

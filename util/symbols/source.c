@@ -5,8 +5,8 @@
 #include "symbols/source.h"
 
 #include "base/workers.h"
-#include "symbols/dwarf_cursor.h"
-#include "symbols/dwarf_units.h"
+#include "symbols/dwarf/cursor.h"
+#include "symbols/dwarf/units.h"
 #include "symbols/source_jit.h"
 #include "symbols/source_unit.h"
 

@@ -1,7 +1,7 @@
 #include "symbols/source_unit.h"
 
 #include "symbols/demangle.h"
-#include "symbols/dwarf_lines.h"
+#include "symbols/dwarf/lines.h"
 
 #include <string.h>
 

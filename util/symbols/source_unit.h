@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sort.h"
-#include "symbols/dwarf_split.h"
+#include "symbols/dwarf/split.h"
 #include "symbols/source.h"
 
 /* What one worker keeps. All zeros is the initial state. */

@@ -1,7 +1,7 @@
 #include "symbols/unnamed.h"
 
 #include "base/int_map.h"
-#include "symbols/dwarf_cursor.h"
+#include "symbols/dwarf/cursor.h"
 
 #include <dwarf.h>
 

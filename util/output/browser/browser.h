@@ -1,0 +1,28 @@
+/* The interactive browser. Documentation/browser.md describes what it shows. */
+#pragma once
+
+#include "output/annotation_output.h"
+#include "output/browser/terminal.h"
+#include "output/table/page.h"
+
+struct browser_options {
+	const struct profile *profile; /* others are built on the same scan */
+	struct column_request columns; /* what its columns were made from */
+	struct key_needs counted;      /* by that scan */
+	/* For keys that need more. Replaces those three, but keeps what they point to until the
+	 * next call. NULL if the recordings cannot be read again. */
+	struct error *(*read_again)(void *context, const char *sort, bool children);
+	void *context;
+
+	struct page_style table;
+	const struct annotation_options *annotation;
+	struct annotation_style annotation_style; /* but for its events */
+	const struct pool *damage, *notes;
+};
+
+/* What the scan must count, besides the needs of the first profile. */
+struct key_needs browser_needs(bool by_thread);
+
+/* Takes over the terminal, and gives it back when the user leaves. */
+MUST_CHECK struct error *browser_run(struct terminal *terminal,
+				     const struct browser_options *options);

@@ -1,0 +1,182 @@
+/* The stored form of a report. Documentation/json.md is its schema, and says what may change. */
+#include "output/export/formats.h"
+#include "output/export/row_values.h"
+#include "output/json_text.h"
+#include "profile/diff/summary.h"
+#include "profile/event_facts.h"
+
+struct json_job {
+	const struct profile *profile;
+	row_numbers numbers;
+	VECTOR(struct text) labels; /* what precedes each key's value, and then each number */
+	u32 event_index;
+};
+
+static void add_command_line(struct text *out, const struct header *header)
+{
+	struct cursor section = header_feature(header, FEATURE_CMDLINE);
+
+	json_add_key(out, "command_line");
+	text_add_char(out, '[');
+	for (u32 left = cursor_u32(&section); left; left--) {
+		const char *word = feature_string(&section);
+
+		if (section.failed)
+			break;
+		json_add_comma(out);
+		json_add_string(out, word);
+	}
+	text_add_char(out, ']');
+}
+
+static void add_known_number(struct text *out, const char *key, u64 value)
+{
+	if (value)
+		json_add_number_member(out, key, value);
+	else
+		json_add_string_member(out, key, NULL);
+}
+
+static void add_recording(struct text *out, const struct recording *recording)
+{
+	const struct header *header = &recording->input.header;
+
+	json_add_comma(out);
+	text_add(out, "\n{");
+	json_add_string_member(out, "path", recording->input.streams.items[0].name);
+	json_add_string_member(out, "hostname", header->hostname);
+	json_add_string_member(out, "os_release", header->release);
+	json_add_string_member(out, "arch", header->arch);
+	json_add_string_member(out, "cpu", header_string(header, FEATURE_CPUDESC));
+	add_known_number(out, "cpus_online", header->cpus_online);
+	json_add_string_member(out, "perf_version", header_string(header, FEATURE_VERSION));
+	add_command_line(out, header);
+	add_known_number(out, "first_sample_ns", header->first_sample_time);
+	add_known_number(out, "last_sample_ns", header->last_sample_time);
+	text_add_char(out, '}');
+}
+
+static void add_preamble(struct text *out, const struct profile *profile,
+			 const struct format_style *style)
+{
+	text_add_char(out, '{');
+	json_add_string_member(out, "format", REPORT_JSON_FORMAT);
+	json_add_number_member(out, "version", REPORT_JSON_VERSION);
+	text_add(out, ",\n\"recordings\":[");
+	vector_for_each(recording, &profile->maker.namer->scan->recordings)
+		add_recording(out, *recording);
+	text_add(out, "],\n\"keys\":[");
+	vector_for_each(column, &profile->options.columns->shown) {
+		if (!column->key)
+			continue;
+		json_add_comma(out);
+		json_add_string(out, column->key->name);
+	}
+	text_add_char(out, ']');
+	json_add_pool_member(out, "filters", style->filters);
+	json_add_key(out, "percent_limit");
+	text_printf(out, "%.15g", style->percent_limit);
+	json_add_bool_member(out, "children", profile->options.columns->children);
+	json_add_bool_member(out, "stable_names", style->stable_names);
+	json_add_bool_member(out, "damaged", style->damaged);
+	json_add_pool_member(out, "notes", style->notes);
+	text_add(out, ",\n\"events\":[");
+}
+
+static void add_event_head(struct text *out, const struct event_rows *rows)
+{
+	const struct profile *profile = rows->profile;
+	const u32 index = event_rows_event(rows);
+	const struct event *event = profile->maker.namer->scan->events.items[index];
+	const struct event_facts facts = event_facts_of(profile->maker.namer->scan, index);
+	const struct event_totals *totals = &profile->totals[index];
+
+	text_add(out, "\n{");
+	json_add_string_member(out, "name", event->name);
+	json_add_string_member(out, "group", rows->table->group_name);
+	json_add_string_member(out, "unit", facts.unit);
+	add_known_number(out, "frequency", event->attr.flags & ATTR_FREQ ? event->attr.period : 0);
+	json_add_number_member(out, "typical_period", facts.typical_period);
+	json_add_number_member(out, "samples", totals->all.samples);
+	json_add_number_member(out, "period", totals->all.period);
+	json_add_number_member(out, "selected_samples", totals->unfiltered.samples);
+	json_add_number_member(out, "selected_period", totals->unfiltered.period);
+	json_add_number_member(out, "lost_samples", facts.lost_samples);
+	text_add(out, ",\"rows\":[");
+}
+
+static void make_labels(struct json_job *job)
+{
+	vector_for_each(column, &job->profile->options.columns->shown) {
+		struct text label = { 0 };
+
+		if (!column->key)
+			continue;
+		text_repeat(&label, ',', job->labels.count > 0);
+		json_add_string(&label, column->key->name);
+		text_add(&label, ":\"");
+		vector_push(&job->labels, label);
+	}
+	vector_for_each(number, &job->numbers) {
+		struct text label = { 0 };
+
+		text_printf(&label, "%s,\"%s\":", number == job->numbers.items ? "}" : "",
+			    number->name);
+		vector_push(&job->labels, label);
+	}
+}
+
+static void add_row(const void *context, const struct row *row, struct text *out)
+{
+	const struct json_job *job = context;
+	const struct text *label = job->labels.items;
+
+	text_add(out, ",\n{\"key\":{");
+	vector_for_each(column, &job->profile->options.columns->shown) {
+		if (!column->key)
+			continue;
+		text_append(out, label->items, label->count);
+		label++;
+
+		const size_t start = out->count;
+		text_add_key_value(out, &job->profile->maker, column->key, &row->point,
+				   row->sums[SUM_SAMPLES]);
+		json_finish_string(out, start);
+	}
+	vector_for_each(number, &job->numbers) {
+		text_append(out, label->items, label->count);
+		label++;
+		if (!text_add_row_number(out, number, row, job->profile, job->event_index))
+			text_add(out, "null");
+	}
+	text_add_char(out, '}');
+}
+
+void write_json(struct writer *writer, const struct profile *profile,
+		const struct format_style *style)
+{
+	struct json_job job = { profile, .numbers = row_numbers_for(profile->options.columns) };
+	CLEANUP(text_deinit) struct text pending = { 0 };
+
+	make_labels(&job);
+	add_preamble(&pending, profile, style);
+	vector_for_each(table, &profile->tables) {
+		for (u32 member = 0; member < table->events.count; member++) {
+			const struct event_rows rows = { profile, table, member,
+							 style->percent_limit };
+
+			json_add_comma(&pending);
+			add_event_head(&pending, &rows);
+			writer_flush(writer, &pending);
+			job.event_index = event_rows_event(&rows);
+			write_event_rows(writer, &rows, ',', add_row, &job);
+			text_add(&pending, "]}");
+		}
+	}
+	text_add(&pending, "]}\n");
+	writer_flush(writer, &pending);
+	row_numbers_deinit(&job.numbers);
+	vector_for_each(label, &job.labels)
+		text_deinit(label);
+	vector_deinit(&job.labels);
+}

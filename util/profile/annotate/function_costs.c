@@ -1,0 +1,202 @@
+#include "profile/annotate/function_costs.h"
+
+#include "base/sort.h"
+#include "profile/part_rows.h"
+#include "symbols/demangle.h"
+
+#define ADDRESS_MARK "@0x"
+
+struct collector {
+	struct function_costs *costs;
+	const struct row_filter *filter;
+	struct filter_cache filter_cache;
+	struct int_map function_of_symbol;
+	struct code_cost *totals; /* by event of the scan */
+	VECTOR(struct code_hit) hits;
+	VECTOR(struct sort_item) order; /* the function of each hit */
+};
+
+static u64 function_at(struct collector *collector, const struct place *place)
+{
+	struct function_costs *costs = collector->costs;
+	const u64 index = *int_map_at(&collector->function_of_symbol, (uintptr_t)place->symbol,
+				      costs->functions.count);
+
+	if (index == costs->functions.count)
+		vector_push(&costs->functions,
+			    (struct function_cost){
+				    .sampled.dso = costs->namer->scan->dsos.all.items[place->dso],
+				    .sampled.symbol = place->symbol,
+			    });
+	return index;
+}
+
+static void collect(struct collector *collector, const struct observations *part, u32 id)
+{
+	const struct namer *namer = collector->costs->namer;
+	const struct point point =
+		observation_point(namer, &(struct key_needs){ .symbols = true }, part, id);
+	const struct cell cell = { .namer = namer, .point = &point };
+	const struct cost cost = observation_cost(&namer->scan->layout, point.observation);
+	const struct code_hit hit = {
+		.address = point.place.address,
+		.event = point_event(namer, &point),
+		.cost = { .samples = cost.samples, .period = cost.period },
+	};
+
+	code_cost_add(&collector->totals[hit.event], hit.cost);
+	if (!point.place.symbol ||
+	    row_filter_rejects(collector->filter, &cell, &collector->filter_cache))
+		return;
+	vector_push(&collector->order, (struct sort_item){ function_at(collector, &point.place),
+							   collector->hits.count });
+	vector_push(&collector->hits, hit);
+}
+
+/* Puts the hits of each function together, and numbers their events without the empty ones. */
+static void deal_out_hits(struct collector *collector)
+{
+	struct function_costs *costs = collector->costs;
+	const size_t event_count = costs->namer->scan->events.count;
+	CLEANUP(free_pointer) u32 *column = xcalloc(event_count, sizeof(*column));
+
+	for (u32 event = 0; event < event_count; event++) {
+		column[event] = costs->events.count;
+		if (collector->totals[event].samples)
+			vector_push(&costs->events, event);
+	}
+	radix_sort(collector->order.items, collector->order.count);
+	vector_reserve(&costs->hits, collector->hits.count);
+	vector_for_each(item, &collector->order) {
+		struct sampled_function *function = &costs->functions.items[item->key].sampled;
+		struct code_hit *hit = vector_extend(&costs->hits, 1);
+
+		*hit = collector->hits.items[item->id];
+		hit->event = column[hit->event];
+		function->hits = function->hits ?: hit;
+		function->hit_count++;
+		function->event_count = costs->events.count;
+	}
+}
+
+/* Adds up integers first, so that the result does not depend on the order of the hits. */
+static void weigh(const struct collector *collector, struct function_cost *function)
+{
+	const u32_vector *events = &collector->costs->events;
+	CLEANUP(free_pointer) u64 *periods = xcalloc(events->count, sizeof(*periods));
+
+	for (size_t i = 0; i < function->sampled.hit_count; i++) {
+		const struct code_hit *hit = &function->sampled.hits[i];
+
+		periods[hit->event] += hit->cost.period;
+		function->samples += hit->cost.samples;
+	}
+	for (size_t i = 0; i < events->count; i++)
+		if (periods[i])
+			function->percent += 100.0 * periods[i] / events->count /
+					     collector->totals[events->items[i]].period;
+}
+
+static int hotter_first(const void *left, const void *right)
+{
+	const struct function_cost *a = left, *b = right;
+
+	return COMPARE(b->percent, a->percent)
+		       ?: strcmp(a->sampled.dso->path, b->sampled.dso->path)
+				  ?: COMPARE(a->sampled.symbol->start, b->sampled.symbol->start)
+					     ?: COMPARE(a->sampled.dso->id, b->sampled.dso->id);
+}
+
+void function_costs_init(struct function_costs *costs, const struct namer *namer,
+			 const struct row_filter *filter)
+{
+	struct collector collector = {
+		.costs = costs,
+		.filter = filter,
+		.totals = xcalloc(namer->scan->events.count, sizeof(*collector.totals)),
+	};
+
+	*costs = (struct function_costs){ .namer = namer };
+	vector_for_each(part, &namer->scan->parts)
+		for (u32 id = 0; id < (*part)->tally.count; id++)
+			collect(&collector, *part, id);
+	deal_out_hits(&collector);
+	vector_for_each(function, &costs->functions)
+		weigh(&collector, function);
+	vector_sort(&costs->functions, hotter_first);
+
+	filter_cache_deinit(&collector.filter_cache);
+	int_map_deinit(&collector.function_of_symbol);
+	vector_deinit(&collector.hits);
+	vector_deinit(&collector.order);
+	free(collector.totals);
+}
+
+void function_costs_deinit(struct function_costs *costs)
+{
+	vector_deinit(&costs->events);
+	vector_deinit(&costs->functions);
+	vector_deinit(&costs->hits);
+}
+
+const char *function_cost_name(const struct function_costs *costs,
+			       const struct function_cost *function)
+{
+	return symtab_name(namer_symtab(costs->namer, function->sampled.dso->id),
+			   function->sampled.symbol);
+}
+
+u64 function_cost_address(const struct function_costs *costs, const struct function_cost *function)
+{
+	struct binary *binary = binaries_get(costs->namer->scan->binaries, function->sampled.dso);
+	const u64 start = function->sampled.symbol->start;
+	u64 address;
+
+	return binary_elf_address(binary, start, &address) ? address : start;
+}
+
+static enum name_fit fit_of(const char *shown, const char *raw, const char *wanted)
+{
+	CLEANUP(text_deinit) struct text bare = {};
+
+	if (string_equal(shown, wanted) || string_equal(raw, wanted))
+		return FIT_EXACT;
+	if (!strstr(shown, wanted))
+		return FIT_NONE;
+	if (!demangle(&bare, raw, DEMANGLE_BARE))
+		text_append(&bare, raw, strcspn(raw, ".@"));
+
+	const char *name = text_string(&bare);
+	const size_t length = strlen(wanted);
+
+	if (string_equal(name, wanted))
+		return FIT_BARE;
+	if (bare.count > length && name[bare.count - length - 1] == ':' &&
+	    string_ends_with(name, wanted))
+		return FIT_UNQUALIFIED;
+	return FIT_PART;
+}
+
+enum name_fit function_costs_find(const struct function_costs *costs, const char *wanted,
+				  u32_vector *found)
+{
+	const char *mark = strstr(wanted, ADDRESS_MARK);
+	CLEANUP(free_pointer)
+	char *name = xstrndup(wanted, mark ? (size_t)(mark - wanted) : strlen(wanted));
+	enum name_fit best = FIT_NONE;
+
+	vector_for_each(function, &costs->functions) {
+		const enum name_fit fit = fit_of(function_cost_name(costs, function),
+						 function->sampled.symbol->raw_name, name);
+
+		if (fit == FIT_NONE || fit < best ||
+		    (mark &&
+		     strtoull(mark + 1, NULL, 16) != function_cost_address(costs, function)))
+			continue;
+		if (fit > best)
+			found->count = 0;
+		best = fit;
+		vector_push(found, function - costs->functions.items);
+	}
+	return best;
+}

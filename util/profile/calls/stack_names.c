@@ -1,0 +1,273 @@
+#include "profile/calls/stack_names.h"
+
+struct naming_job {
+	struct stack_names *names;
+	pthread_mutex_t lock;
+	struct pool identities; /* of steps */
+};
+
+/*
+ * The kernel's chain does not mark where an interrupt came in. Such an address at the start of a
+ * function was moved back into the padding before it, which has a symbol but makes no calls.
+ */
+static const struct symbol *frame_symbol(const struct namer *namer, const struct stack_frame *frame)
+{
+	const struct symbol *symbol = namer_symbol(namer, frame->dso, frame->address);
+	const bool left_function = symbol && frame->moved_back && symbol->end == frame->address + 1;
+
+	if (left_function && (string_starts_with(symbol->raw_name, "__pfx_") ||
+			      string_starts_with(symbol->raw_name, "__cfi_")))
+		return namer_symbol(namer, frame->dso, symbol->end);
+	return symbol;
+}
+
+void name_frame(const struct namer *namer, const struct stack_naming *naming,
+		const struct stack_frame *frame, named_frame_vector *functions)
+{
+	const struct source_chain chain = namer_source(namer, frame->dso, frame->address);
+	const bool expands = naming->inline_frames && chain.count;
+	struct place place = {
+		.address = frame->address + frame->moved_back,
+		.symbol = frame_symbol(namer, frame),
+		.source = expands	? &chain.frames[chain.count - 1]
+			  : chain.count ? chain.frames
+					: NULL,
+		.dso = frame->dso,
+		.mode = frame->mode,
+		.is_caller = true,
+	};
+
+	if (!place.symbol && naming->hide_unresolved)
+		return;
+	vector_push(functions, (struct named_frame){ .place = place });
+
+	place.inlined = true;
+	for (u32 depth = expands && place.symbol ? chain.count - 1 : 0; depth--;) {
+		place.source = &chain.frames[depth];
+		if (place.source->function)
+			vector_push(functions, (struct named_frame){ .place = place });
+	}
+}
+
+static void add_label(struct text *text, const struct stack_names *names, const struct place *place)
+{
+	const char *function = place_function(names->namer, place);
+
+	if (!function) {
+		text_printf(text, "%#" PRIx64, place->address);
+		return;
+	}
+	text_add(text, function);
+	if (names->naming.step_key != STEP_FUNCTION) {
+		text_add_char(text, ' ');
+		if (place->source && place->source->file)
+			text_add_source_position(text, names->namer, place);
+		else if (names->naming.step_key == STEP_SRCLINE)
+			text_add(text, "??:0");
+		else
+			text_printf(text, "+%" PRIu64, place->address - place->symbol->start);
+	}
+	if (place->inlined)
+		text_add(text, " (inlined)");
+}
+
+static void add_step_identity(struct text *text, const struct stack_names *names,
+			      const struct place *place)
+{
+	/* An inlined function is the same step wherever it was inlined. */
+	const struct identity function =
+		place->inlined ? (struct identity){ 0 } : place_identity(names->namer, place);
+	const u64 words[] = { function.id, function.number,
+			      names->naming.step_key == STEP_ADDRESS ? place->address : 0 };
+
+	text_append(text, (const char *)words, sizeof(words));
+	if (place->inlined || names->naming.step_key == STEP_SRCLINE)
+		add_label(text, names, place);
+}
+
+static int compare_places(const struct namer *namer, const struct place *a, const struct place *b)
+{
+	const struct named_dso *dso_a = &namer->dsos[a->dso], *dso_b = &namer->dsos[b->dso];
+
+	return (dso_a->name_id == dso_b->name_id ? 0 : strcmp(dso_a->name, dso_b->name))
+		       ?: COMPARE(b->address, a->address) ?: COMPARE(a->inlined, b->inlined);
+}
+
+static void assign_step(struct naming_job *job, struct named_frame *frame, struct text *identity)
+{
+	struct stack_names *names = job->names;
+
+	identity->count = 0;
+	add_step_identity(identity, names, &frame->place);
+
+	LOCKED(&job->lock);
+	frame->step = pool_add(&job->identities, identity->items, identity->count);
+	if (frame->step == names->steps.count)
+		vector_push(&names->steps, frame->place);
+	/* Whichever thread comes first, the same place ends up standing for the step. */
+	if (compare_places(names->namer, &frame->place, &names->steps.items[frame->step]) < 0)
+		names->steps.items[frame->step] = frame->place;
+}
+
+/* By the table's frame id. */
+static bool *frames_matching(const struct stack_names *names, const struct named_stacks *named,
+			     size_t frame_count, const regex_t *pattern)
+{
+	bool *matches = xcalloc(frame_count, sizeof(bool));
+
+	for (size_t id = 0; id < frame_count; id++) {
+		if (named->first_frames[id] == named->first_frames[id + 1])
+			continue;
+
+		const struct place *place = &named->frames.items[named->first_frames[id]].place;
+		matches[id] = place->symbol && regexec(pattern, place_function(names->namer, place),
+						       0, NULL, 0) == 0;
+	}
+	return matches;
+}
+
+static void find_parents(const struct stack_names *names, const struct stack_table *table,
+			 struct named_stacks *named)
+{
+	CLEANUP(free_pointer)
+	bool *matches = frames_matching(names, named, table->frames.count, names->naming.parent);
+
+	named->parents = xcalloc(table->nodes.count, sizeof(u32));
+	named->parents[EMPTY_STACK] = NO_ID;
+	for (size_t id = 1; id < table->nodes.count; id++) {
+		const struct stack_node node = table->nodes.items[id];
+		const u32 outer = named->parents[node.parent];
+		const bool wins =
+			matches[node.frame] && (outer == NO_ID || !names->naming.callers_first);
+
+		named->parents[id] = wins ? named->first_frames[node.frame] : outer;
+	}
+}
+
+static void find_cuts(const struct stack_names *names, const struct stack_table *table,
+		      struct named_stacks *named)
+{
+	CLEANUP(free_pointer)
+	bool *matches =
+		frames_matching(names, named, table->frames.count, names->naming.ignore_callees);
+
+	named->cuts = xcalloc(table->nodes.count, sizeof(u32));
+	for (u32 id = 1; id < table->nodes.count; id++) {
+		const struct stack_node node = table->nodes.items[id];
+
+		named->cuts[id] = named->cuts[node.parent]
+					  ?: matches[node.frame] ? id
+								 : EMPTY_STACK;
+	}
+}
+
+static void name_part(void *context, size_t index, unsigned worker UNUSED)
+{
+	struct naming_job *job = context;
+	const struct stack_names *names = job->names;
+	const struct stack_table *table = &names->namer->scan->parts.items[index]->stacks;
+	struct named_stacks *named = &names->parts[index];
+	CLEANUP(text_deinit) struct text scratch = { 0 };
+
+	named->first_frames = xcalloc(table->frames.count + 1, sizeof(u32));
+	for (size_t id = 0; id < table->frames.count; id++) {
+		name_frame(names->namer, &names->naming, &table->frames.items[id], &named->frames);
+		named->first_frames[id + 1] = named->frames.count;
+	}
+	for (size_t i = 0; names->naming.steps && i < named->frames.count; i++)
+		assign_step(job, &named->frames.items[i], &scratch);
+	if (names->naming.parent)
+		find_parents(names, table, named);
+	if (names->naming.ignore_callees)
+		find_cuts(names, table, named);
+}
+
+void look_up_frames(struct namer *namer, const struct stack_naming *naming, unsigned workers)
+{
+	const bool lines = naming->lines || naming->step_key != STEP_FUNCTION;
+
+	namer_load_symbols(namer, workers);
+	if (!lines && !naming->inline_frames)
+		return;
+	vector_for_each(part, &namer->scan->parts)
+		vector_for_each(frame, &(*part)->stacks.frames)
+			namer_ask_source(namer, frame->dso, frame->address);
+	namer_answer_sources(
+		namer, (lines ? SOURCE_LINES : 0) | (naming->inline_frames ? SOURCE_INLINES : 0),
+		workers);
+}
+
+void stack_names_init(struct stack_names *names, struct namer *namer,
+		      const struct stack_naming *naming, unsigned workers)
+{
+	const struct scan *scan = namer->scan;
+	struct naming_job job = { .names = names, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP };
+
+	*names = (struct stack_names){
+		.namer = namer,
+		.naming = *naming,
+		.parts = xcalloc(scan->parts.count, sizeof(*names->parts)),
+	};
+	look_up_frames(namer, naming, workers);
+	parallel_for(workers, scan->parts.count, name_part, &job);
+	pool_deinit(&job.identities);
+}
+
+void stack_names_deinit(struct stack_names *names)
+{
+	for (size_t i = 0; names->parts && i < names->namer->scan->parts.count; i++) {
+		vector_deinit(&names->parts[i].frames);
+		free(names->parts[i].first_frames);
+		free(names->parts[i].parents);
+		free(names->parts[i].cuts);
+	}
+	free(names->parts);
+	vector_deinit(&names->steps);
+}
+
+u32 stack_names_apply(const struct stack_names *names, struct point *point)
+{
+	const struct named_stacks *named = &names->parts[point->part->index];
+	const u32 node = point_facet(names->namer, point, FACET_STACK);
+	const u32 cut = named->cuts ? named->cuts[node] : EMPTY_STACK;
+
+	if (!cut)
+		return node;
+	point->place =
+		named->frames.items[named->first_frames[point->part->stacks.nodes.items[cut].frame]]
+			.place;
+	return cut;
+}
+
+const struct place *stack_names_parent(const struct stack_names *names, const struct point *point)
+{
+	const struct named_stacks *named = &names->parts[point->part->index];
+	const u32 frame = named->parents[point_facet(names->namer, point, FACET_STACK)];
+
+	return frame == NO_ID ? NULL : &named->frames.items[frame].place;
+}
+
+void text_add_step(struct text *text, const struct stack_names *names, u32 step)
+{
+	const size_t start = text->count;
+
+	add_label(text, names, &names->steps.items[step]);
+	if (escaped_length(text_string(text) + start) == text->count - start)
+		return;
+
+	CLEANUP(free_pointer) char *label = xstrdup(text->items + start);
+	text->count = start;
+	text_add_escaped(text, label);
+}
+
+int compare_steps(const struct stack_names *names, u32 a, u32 b)
+{
+	const struct place *first = &names->steps.items[a], *second = &names->steps.items[b];
+	const char *first_name = place_function(names->namer, first) ?: "";
+	const char *second_name = place_function(names->namer, second) ?: "";
+
+	if (first->inlined || second->inlined)
+		return strcmp(second_name, first_name)
+			       ?: compare_places(names->namer, first, second);
+	return compare_places(names->namer, first, second) ?: strcmp(second_name, first_name);
+}

@@ -1,0 +1,74 @@
+/* What changed between two sets of runs, how surely, and whether that fails the gate. */
+#pragma once
+
+#include "profile/diff/pairing.h"
+
+struct comparison_options {
+	bool children;
+	bool gated;
+	double threshold;   /* the growth that fails the gate; all three are percentages */
+	double confidence;  /* that no judged row's true change is below its interval */
+	double least_share; /* smaller rows are not judged */
+};
+
+enum verdict {
+	VERDICT_UNCLEAR, /* within noise */
+	VERDICT_SHRANK,
+	VERDICT_GREW,
+	VERDICT_FAILED,
+};
+
+enum presence {
+	PRESENT_IN_BOTH,
+	PRESENT_IN_NEW,
+	PRESENT_IN_OLD,
+};
+
+struct change {
+	const char *values;	   /* of the keys, each ending in a NUL; NULL for a total */
+	const u64 *costs;	   /* by run */
+	double old_cost, new_cost; /* the means */
+	double least, most;	   /* the ratio of new to old; `most` may be infinite */
+	double share;		   /* percent of the total, on the side where that is greater */
+	enum verdict verdict;
+	enum presence presence;
+	bool judged;
+};
+
+struct event_comparison {
+	const char *name, *unit;
+	VECTOR(struct change)
+	changes; /* the total, and then the rows by the size of their change */
+};
+
+struct comparison {
+	struct comparison_options options;
+	const struct run_set *runs;
+	string_vector keys;
+	struct pairing pairing;
+	VECTOR(struct event_comparison) events;
+	size_t judged, failed; /* totals and rows */
+	struct pool notes;
+	struct arena arena;
+};
+
+/*
+ * `sort` is as for --sort. Refuses runs whose comparison would mislead. Borrows the runs. Call
+ * comparison_deinit() whatever the result.
+ */
+MUST_CHECK struct error *comparison_init(struct comparison *comparison, const struct run_set *runs,
+					 const char *sort,
+					 const struct comparison_options *options);
+void comparison_deinit(struct comparison *comparison);
+
+/* An event's name without the modifiers that only change how it is sampled. */
+void text_add_counted_name(struct text *out, const char *name);
+
+/* The run's event that counts the same as the one of this name, or NULL. */
+const struct summary_event *summary_event_like(const struct summary *run, const char *name);
+
+/* Settles `keys`, refuses what cannot be compared, and notes what is doubtful. */
+MUST_CHECK struct error *comparison_check_runs(struct comparison *comparison, const char *sort);
+
+/* NULL if there is none; else a run that lacks the event. */
+const struct summary *run_without_event(const struct run_set *runs, const char *name);

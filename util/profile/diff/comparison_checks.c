@@ -1,0 +1,198 @@
+/* Whether runs can be compared at all, and what the reader should know if they can. */
+#include "profile/diff/comparison.h"
+
+#define KEY_SEPARATORS ", {}"
+/* Modifiers that change how an event is sampled, and not what it counts. */
+#define IDLE_MODIFIERS "pPHSDWe"
+#define EVENT_MODIFIERS IDLE_MODIFIERS "ukhGIb"
+#define TOLERABLE_LOSS 5.0
+#define FEWEST_TELLING_RUNS 6
+
+void text_add_counted_name(struct text *out, const char *name)
+{
+	const char *cut = strrchr(name, '/') ?: strrchr(name, ':');
+	const bool has_modifiers = cut && !cut[1 + strspn(cut + 1, EVENT_MODIFIERS)];
+
+	text_append(out, name, has_modifiers ? (size_t)(cut - name) : strlen(name));
+	for (const char *letter = &EVENT_MODIFIERS[strlen(IDLE_MODIFIERS)]; *letter; letter++)
+		if (has_modifiers && strchr(cut, *letter))
+			text_printf(out, ":%c", *letter);
+}
+
+const struct summary_event *summary_event_like(const struct summary *run, const char *name)
+{
+	CLEANUP(text_deinit) struct text wanted = { 0 }, own = { 0 };
+
+	vector_for_each(event, &run->events)
+		if (string_equal(event->name, name))
+			return event;
+	text_add_counted_name(&wanted, name);
+	vector_for_each(event, &run->events) {
+		own.count = 0;
+		text_add_counted_name(&own, event->name);
+		if (string_equal(text_string(&own), text_string(&wanted)))
+			return event;
+	}
+	return NULL;
+}
+
+const struct summary *run_without_event(const struct run_set *runs, const char *name)
+{
+	vector_for_each(run, &runs->all)
+		if (!summary_event_like(run, name))
+			return run;
+	return NULL;
+}
+
+static const char *joined(struct text *out, const struct pool *strings)
+{
+	vector_for_each(string, &strings->entries)
+		text_printf(out, "%s%s", out->count ? " " : "", string->bytes);
+	return out->count ? text_string(out) : "none";
+}
+
+static struct error *find_keys(struct comparison *comparison, const char *sort)
+{
+	const struct run_set *runs = comparison->runs;
+	CLEANUP(free_pointer) char *copy = xstrdup(sort);
+	CLEANUP(pool_deinit) struct pool taken = { 0 };
+	char *rest;
+
+	for (const char *word = strtok_r(copy, KEY_SEPARATORS, &rest); word;
+	     word = strtok_r(NULL, KEY_SEPARATORS, &rest)) {
+		vector_for_each(run, &runs->all) {
+			const u32 place = summary_find_key(run, word);
+
+			if (place == NO_ID)
+				return error_new("%s has no key '%s' to compare by", run->path,
+						 word);
+			word = run->keys.items[place];
+		}
+		if (pool_add(&taken, word, strlen(word)) == comparison->keys.count)
+			vector_push(&comparison->keys, word);
+	}
+	return comparison->keys.count ? NULL : error_new("--sort names no key");
+}
+
+static bool same_strings(const struct pool *a, const struct pool *b)
+{
+	vector_for_each(string, &a->entries)
+		if (pool_find(b, string->bytes, string->length) == NO_ID)
+			return false;
+	return a->entries.count == b->entries.count;
+}
+
+static struct error *check_alike(struct comparison *comparison, const struct summary *run)
+{
+	const struct summary *first = comparison->runs->all.items;
+	CLEANUP(text_deinit) struct text own = { 0 }, other = { 0 };
+
+	if (!same_strings(&first->filters, &run->filters))
+		return error_new("the filters differ: %s has %s, and %s has %s", first->path,
+				 joined(&other, &first->filters), run->path,
+				 joined(&own, &run->filters));
+	vector_for_each(event, &run->events) {
+		const struct summary_event *twin = summary_event_like(first, event->name);
+
+		if (twin && !string_equal(twin->unit, event->unit))
+			return error_new(
+				"%s counts %s, but %s counts %s; give each the same -b, --no-branch-stack or --mem-mode",
+				first->path, twin->unit, run->path, event->unit);
+	}
+	if (comparison->options.children && !run->children)
+		return error_new(
+			"--children: %s has no costs of children; record with -g, and save without --no-children",
+			run->path);
+	if (run->percent_limit > 0 &&
+	    (!run->stable_names || run->keys.count != comparison->keys.count ||
+	     run->children < comparison->options.children))
+		return error_new(
+			"%s lacks the rows below its --percent-limit, which may be parts of those to compare; save it with --stable-names and the keys of the comparison",
+			run->path);
+	if (run->cpu && first->cpu && !string_equal(run->cpu, first->cpu))
+		pool_printf(
+			&comparison->notes,
+			"the runs are from different processors, '%s' and '%s', which may account for any change",
+			first->cpu, run->cpu);
+	return NULL;
+}
+
+/* What is missing from a run would pass for a saving. */
+static struct error *check_whole(struct comparison *comparison, const struct summary *run)
+{
+	if (run->damaged && comparison->options.gated)
+		return error_new("no verdict: part of the recording behind %s could not be read",
+				 run->path);
+	vector_for_each(event, &run->events) {
+		const double lost = (double)event->lost_samples;
+		const double share = lost > 0 ? 100 * lost / (lost + (double)event->samples) : 0;
+
+		if (share <= TOLERABLE_LOSS)
+			continue;
+		if (comparison->options.gated)
+			return error_new(
+				"no verdict: %s lost %.1f%% of its samples of '%s'; record it again with a larger buffer (-m) or a lower frequency (-F)",
+				run->path, share, event->name);
+		pool_printf(
+			&comparison->notes,
+			"the costs of '%s' in %s are about %.0f%% too low, and the intervals do not allow for it",
+			event->name, run->path, share);
+	}
+	return NULL;
+}
+
+static struct error *check_events(struct comparison *comparison)
+{
+	const struct summary *owner = NULL, *stranger = NULL;
+	const char *missing = NULL;
+	bool any_common = false;
+
+	vector_for_each(run, &comparison->runs->all) {
+		vector_for_each(event, &run->events) {
+			const struct summary *lacking =
+				run_without_event(comparison->runs, event->name);
+
+			any_common |= event->samples && !lacking;
+			if (!event->samples || !lacking)
+				continue;
+			pool_printf(&comparison->notes, "'%s' is not compared: %s does not have it",
+				    event->name, lacking->path);
+			if (!missing) {
+				missing = event->name;
+				owner = run;
+				stranger = lacking;
+			}
+		}
+	}
+	if (any_common)
+		return NULL;
+	if (!missing)
+		return error_new("no sample is left to compare");
+	return error_new("the runs have no event in common: %s has '%s', but %s has '%s'",
+			 owner->path, missing, stranger->path,
+			 stranger->events.count ? stranger->events.items[0].name : "");
+}
+
+struct error *comparison_check_runs(struct comparison *comparison, const char *sort)
+{
+	const size_t count = comparison->runs->all.count;
+
+	TRY(find_keys(comparison, sort));
+	TRY(check_events(comparison));
+	vector_for_each(run, &comparison->runs->all) {
+		TRY(check_alike(comparison, run));
+		TRY(check_whole(comparison, run));
+		vector_for_each(note, &run->notes.entries)
+			pool_printf(&comparison->notes, "%s: %s", run->path, note->bytes);
+	}
+	if (comparison->options.gated && count == 2)
+		pool_printf(
+			&comparison->notes,
+			"with one run a side the gate allows for sampling error only, and a busy machine can fail it; give four a side");
+	else if (comparison->options.gated && count < FEWEST_TELLING_RUNS)
+		pool_printf(
+			&comparison->notes,
+			"%zu runs say little about their spread, so only a large change can fail the gate; give four a side",
+			count);
+	return NULL;
+}

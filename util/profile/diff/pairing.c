@@ -1,0 +1,326 @@
+#include "profile/diff/pairing.h"
+
+#include "symbols/stable_name.h"
+
+#include <ctype.h>
+
+#define JIT_NAME "[JIT]"
+/* Only the dearest names that one side lacks are tried against each other. */
+#define CANDIDATE_LIMIT 64
+#define LEAST_OVERLAP 0.5
+
+enum side {
+	OLD,
+	NEW,
+	SIDES,
+};
+
+/* A value of one key. */
+struct candidate {
+	const char *name;
+	double share[SIDES];
+	double named_share;
+	struct int_map functions; /* from the hash of a name to a label that has it */
+	bool paired;
+};
+
+typedef VECTOR(struct candidate) candidate_vector;
+
+struct matcher {
+	struct pairing *pairing;
+	VECTOR(struct label_shares { double of[SIDES]; }) shares; /* by label */
+	u32 symbol_key;						  /* or NO_ID */
+};
+
+/* Whether the key is `base`, or one of its ends of a branch. */
+static bool is_kind(const char *key, const char *base)
+{
+	if (!string_starts_with(key, base))
+		return false;
+	key += strlen(base);
+	return !*key || string_equal(key, "_from") || string_equal(key, "_to");
+}
+
+static bool names_thread(const char *key)
+{
+	return string_equal(key, "pid") || string_equal(key, "tgid");
+}
+
+/* `function+offset`, of which the offset means nothing if there is no function. */
+static void add_stable_offset(struct text *out, const char *value, const char *plus)
+{
+	CLEANUP(free_pointer) char *function = xstrndup(value, plus - value);
+	const size_t start = out->count;
+
+	text_add_stable_name(out, function);
+	if (!string_equal(text_string(out) + start, STABLE_UNNAMED))
+		text_add(out, plus);
+}
+
+void text_add_stable_value(struct text *out, const char *key, const char *value)
+{
+	const bool is_line = is_kind(key, "srcline"), is_offset = string_equal(key, "symoff");
+	const char *plus = strrchr(value, '+');
+
+	if ((is_line || is_offset) && plus && isdigit((u8)plus[1]) && !strchr(plus, ':'))
+		add_stable_offset(out, value, plus);
+	else if (is_kind(key, "symbol") || is_offset ||
+		 (string_equal(key, "parent") && *value != '['))
+		text_add_stable_name(out, value);
+	else if (is_line && (string_ends_with(value, "]") || string_equal(value, "??:0")))
+		text_add(out, STABLE_UNNAMED);
+	else if (is_kind(key, "dso") && string_starts_with(value, JIT_NAME))
+		text_add(out, JIT_NAME);
+	else if (names_thread(key) && strchr(value, ':'))
+		text_add(out, strchr(value, ':') + 1);
+	else
+		text_add(out, value);
+}
+
+u64 row_sample_set(const struct summary *run, const struct summary_row *row)
+{
+	const char *value = row->values;
+	u64 hash = 0;
+
+	vector_for_each(name, &run->keys) {
+		const struct key *key = key_named(*name);
+
+		/* Generated code is that of one process. */
+		if (!key || !key->of_code || string_starts_with(value, JIT_NAME))
+			hash = hash_mix(hash, hash_bytes(value, strlen(value)));
+		value += strlen(value) + 1;
+	}
+	return hash;
+}
+
+static void label_run(struct matcher *matcher, const struct summary *run, const string_vector *keys,
+		      enum side side)
+{
+	struct pairing *pairing = matcher->pairing;
+	CLEANUP(free_pointer) u32 *places = xcalloc(keys->count, sizeof(u32));
+	CLEANUP(text_deinit) struct text label = { 0 };
+	u32_vector ids = { 0 };
+
+	for (size_t i = 0; i < keys->count; i++)
+		places[i] = summary_find_key(run, keys->items[i]);
+	vector_for_each(event, &run->events) {
+		vector_for_each(row, &event->rows) {
+			label.count = 0;
+			for (size_t i = 0; i < keys->count; i++) {
+				text_add_stable_value(&label, keys->items[i],
+						      nth_value(row->values, places[i]));
+				text_add_char(&label, '\0');
+			}
+
+			const u32 id = pool_add(&pairing->labels, text_string(&label), label.count);
+			if (id == matcher->shares.count)
+				vector_push(&matcher->shares, (struct label_shares){ 0 });
+			matcher->shares.items[id].of[side] +=
+				(double)MAX(row->period, row->children_period) /
+				(double)(event->period ?: 1);
+			vector_push(&ids, id);
+		}
+	}
+	vector_push(&pairing->row_labels, ids);
+}
+
+static double share_of_label(const struct matcher *matcher, u64 label)
+{
+	return matcher->shares.items[label].of[OLD] + matcher->shares.items[label].of[NEW];
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+	const struct candidate *a = left, *b = right;
+
+	return COMPARE(b->share[OLD] + b->share[NEW], a->share[OLD] + a->share[NEW])
+		       ?: strcmp(a->name, b->name);
+}
+
+/* Every value of the key, the dearest first. */
+static candidate_vector gather_candidates(const struct matcher *matcher, u32 key)
+{
+	const struct pool *labels = &matcher->pairing->labels;
+	CLEANUP(pool_deinit) struct pool names = { 0 };
+	candidate_vector all = { 0 };
+
+	for (u32 label = 0; label < labels->entries.count; label++) {
+		const char *name = nth_value(pool_string(labels, label), key);
+		const u32 id = pool_add(&names, name, strlen(name));
+
+		if (id == all.count)
+			vector_push(&all, (struct candidate){ .name = name });
+
+		struct candidate *candidate = &all.items[id];
+		for (enum side side = OLD; side < SIDES; side++)
+			candidate->share[side] += matcher->shares.items[label].of[side];
+		if (matcher->symbol_key == NO_ID)
+			continue;
+
+		const char *function = nth_value(pool_string(labels, label), matcher->symbol_key);
+		const u64 hash = hash_bytes(function, strlen(function));
+		if (!string_equal(function, STABLE_UNNAMED) &&
+		    *int_map_at(&candidate->functions, hash, label) == label)
+			candidate->named_share += share_of_label(matcher, label);
+	}
+	vector_sort(&all, compare_candidates);
+	return all;
+}
+
+/* The letters of a name, without those in a hexadecimal number. */
+static void add_stem(struct text *out, const char *name)
+{
+	while (*name) {
+		size_t length = 0, digits = 0, hex_digits = 0;
+
+		for (; isalnum((u8)name[length]); length++) {
+			digits += !!isdigit((u8)name[length]);
+			hex_digits += !!isxdigit((u8)name[length]);
+		}
+		for (size_t i = 0; i < length && !(digits && hex_digits == length); i++)
+			text_repeat(out, name[i], !isdigit((u8)name[i]));
+		text_repeat(out, *name, (u8)*name >= 0x80);
+		name += length ?: 1;
+	}
+}
+
+static bool differ_in_version(const struct matcher *matcher UNUSED, const struct candidate *old,
+			      const struct candidate *new)
+{
+	CLEANUP(text_deinit) struct text old_stem = { 0 }, new_stem = { 0 };
+
+	add_stem(&old_stem, old->name);
+	add_stem(&new_stem, new->name);
+	return old_stem.count && string_equal(text_string(&old_stem), text_string(&new_stem));
+}
+
+/* Whether most of the cost of one is in functions that the other has too. */
+static bool is_mostly_in(const struct matcher *matcher, const struct candidate *one,
+			 const struct candidate *other)
+{
+	double common = 0;
+
+	vector_for_each(function, &one->functions.pairs)
+		if (int_map_find(&other->functions, function->key))
+			common += share_of_label(matcher, function->value);
+	return common > LEAST_OVERLAP * one->named_share;
+}
+
+static bool share_functions(const struct matcher *matcher, const struct candidate *old,
+			    const struct candidate *new)
+{
+	return is_mostly_in(matcher, old, new) && is_mostly_in(matcher, new, old);
+}
+
+static bool may_be_program(const struct candidate *candidate)
+{
+	return !candidate->functions.pairs.count && *candidate->name != '[' &&
+	       !strstr(candidate->name, ".so");
+}
+
+static void pair_up(struct pairing *pairing, u32 key, struct candidate *old, struct candidate *new)
+{
+	old->paired = new->paired = true;
+	vector_push(&pairing->renamings,
+		    (struct renaming){ key, pool_intern(&pairing->names, old->name),
+				       pool_intern(&pairing->names, new->name) });
+}
+
+typedef VECTOR(struct candidate *) lone_candidates;
+
+static void pair_by(const struct matcher *matcher, u32 key, const lone_candidates lone[SIDES],
+		    typeof(share_functions) *alike)
+{
+	vector_for_each(old, &lone[OLD])
+		vector_for_each(new, &lone[NEW])
+			if (!(*old)->paired && !(*new)->paired && alike(matcher, *old, *new))
+				pair_up(matcher->pairing, key, *old, *new);
+}
+
+/* With no functions to go by, a program that went is the one that came, if each is alone. */
+static struct candidate *only_program(const lone_candidates *lone)
+{
+	struct candidate *only = NULL;
+
+	vector_for_each(candidate, lone) {
+		if ((*candidate)->paired || !may_be_program(*candidate))
+			continue;
+		if (only)
+			return NULL;
+		only = *candidate;
+	}
+	return only;
+}
+
+static void find_renamings(const struct matcher *matcher, u32 key)
+{
+	candidate_vector all = gather_candidates(matcher, key);
+	lone_candidates lone[SIDES] = { 0 };
+
+	vector_for_each(candidate, &all)
+		for (enum side side = OLD; side < SIDES; side++)
+			if (candidate->share[side] > 0 && candidate->share[!side] == 0 &&
+			    lone[side].count < CANDIDATE_LIMIT)
+				vector_push(&lone[side], candidate);
+	pair_by(matcher, key, lone, differ_in_version);
+	pair_by(matcher, key, lone, share_functions);
+
+	struct candidate *old = only_program(&lone[OLD]), *new = only_program(&lone[NEW]);
+	if (old && new)
+		pair_up(matcher->pairing, key, old, new);
+
+	vector_for_each(candidate, &all)
+		int_map_deinit(&candidate->functions);
+	vector_deinit(&all);
+	vector_deinit(&lone[OLD]);
+	vector_deinit(&lone[NEW]);
+}
+
+static u32 renamed_label(struct pairing *pairing, u32 id, size_t key_count, struct text *label)
+{
+	const char *value = pool_string(&pairing->labels, id);
+
+	label->count = 0;
+	for (u32 key = 0; key < key_count; key++, value += strlen(value) + 1) {
+		const char *name = value;
+
+		vector_for_each(renaming, &pairing->renamings)
+			if (renaming->key == key && string_equal(renaming->old_name, value))
+				name = renaming->new_name;
+		text_append(label, name, strlen(name) + 1);
+	}
+	return pool_add(&pairing->labels, label->items, label->count);
+}
+
+void pairing_init(struct pairing *pairing, const struct run_set *runs, const string_vector *keys)
+{
+	struct matcher matcher = { .pairing = pairing, .symbol_key = NO_ID };
+	CLEANUP(text_deinit) struct text scratch = { 0 };
+
+	*pairing = (struct pairing){ 0 };
+	for (size_t run = 0; run < runs->all.count; run++)
+		label_run(&matcher, &runs->all.items[run], keys, run < runs->old_count ? OLD : NEW);
+	for (u32 key = 0; key < keys->count; key++)
+		if (is_kind(keys->items[key], "symbol"))
+			matcher.symbol_key = key;
+	for (u32 key = 0; key < keys->count; key++) {
+		const char *name = keys->items[key];
+
+		if (is_kind(name, "dso") || string_starts_with(name, "comm") || names_thread(name))
+			find_renamings(&matcher, key);
+	}
+	for (size_t run = 0; pairing->renamings.count && run < runs->old_count; run++)
+		vector_for_each(id, &pairing->row_labels.items[run])
+			*id = renamed_label(pairing, *id, keys->count, &scratch);
+	vector_deinit(&matcher.shares);
+}
+
+void pairing_deinit(struct pairing *pairing)
+{
+	vector_for_each(ids, &pairing->row_labels)
+		vector_deinit(ids);
+	vector_deinit(&pairing->row_labels);
+	vector_deinit(&pairing->renamings);
+	pool_deinit(&pairing->labels);
+	pool_deinit(&pairing->names);
+}

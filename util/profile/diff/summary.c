@@ -1,0 +1,105 @@
+#include "profile/diff/summary.h"
+
+#include "profile/event_facts.h"
+
+#include <strings.h>
+
+const char *summary_copy_string(struct summary *summary, const char *string)
+{
+	return string ? arena_string(&summary->arena, string, strlen(string)) : NULL;
+}
+
+static struct summary_row summarize_row(struct summary *summary, const struct profile *profile,
+					const struct row *row, struct text *values)
+{
+	values->count = 0;
+	vector_for_each(column, &profile->options.columns->shown) {
+		if (!column->key)
+			continue;
+		text_add_key_value(values, &profile->maker, column->key, &row->point,
+				   row->sums[SUM_SAMPLES]);
+		text_add_char(values, '\0');
+	}
+	return (struct summary_row){
+		.values = arena_string(&summary->arena, text_string(values), values->count),
+		.samples = row->sums[SUM_SAMPLES],
+		.period = row->sums[SUM_PERIOD],
+		.children_period = summary->children ? row->sums[SUM_CHILDREN] : 0,
+	};
+}
+
+static void add_event(struct summary *summary, const struct profile *profile,
+		      const struct table *table, u32 member)
+{
+	const struct scan *scan = profile->namer->scan;
+	const u32 index = table->events.items[member];
+	const struct event_facts facts = event_facts_of(scan, index);
+	CLEANUP(text_deinit) struct text scratch = { 0 };
+	struct summary_event event = {
+		.name = summary_copy_string(summary, scan->events.items[index]->name),
+		.unit = facts.unit,
+		.typical_period = facts.typical_period,
+		.samples = profile->totals[index].all.samples,
+		.lost_samples = facts.lost_samples,
+		.period = profile->totals[index].all.period,
+		.selected_period = profile->totals[index].unfiltered.period,
+	};
+
+	for (size_t line = 0; line < table_lines(table); line++) {
+		const struct row *row = table_line(table, line)[member];
+
+		if (row)
+			vector_push(&event.rows, summarize_row(summary, profile, row, &scratch));
+	}
+	vector_push(&summary->events, event);
+}
+
+void summary_from_profile(struct summary *summary, const char *path, const struct profile *profile)
+{
+	const struct scan *scan = profile->namer->scan;
+	const struct header *header = &scan->recordings.items[0]->input.header;
+
+	*summary = (struct summary){
+		.path = path,
+		.children = profile->options.columns->children,
+		.stable_names = profile->namer->options.stable_names,
+		.damaged = scan_is_damaged(scan),
+	};
+	summary->cpu = summary_copy_string(summary, header_string(header, FEATURE_CPUDESC));
+	vector_for_each(column, &profile->options.columns->shown)
+		if (column->key)
+			vector_push(&summary->keys,
+				    summary_copy_string(summary, column->key->name));
+	vector_for_each(table, &profile->tables)
+		for (u32 member = 0; member < table->events.count; member++)
+			add_event(summary, profile, table, member);
+}
+
+void summary_deinit(struct summary *summary)
+{
+	vector_for_each(event, &summary->events)
+		vector_deinit(&event->rows);
+	vector_deinit(&summary->events);
+	vector_deinit(&summary->keys);
+	pool_deinit(&summary->filters);
+	pool_deinit(&summary->notes);
+	arena_deinit(&summary->arena);
+}
+
+static u32 place_of_key(const struct summary *summary, const char *name)
+{
+	for (u32 i = 0; i < summary->keys.count; i++)
+		if (string_equal(summary->keys.items[i], name))
+			return i;
+	return NO_ID;
+}
+
+u32 summary_find_key(const struct summary *summary, const char *word)
+{
+	const u32 exact = place_of_key(summary, word);
+
+	for (const struct key *const *key = all_keys; *key && exact == NO_ID; key++)
+		if (strncasecmp(word, (*key)->name, strlen(word)) == 0)
+			return place_of_key(summary, (*key)->name);
+	return exact;
+}

@@ -1,0 +1,89 @@
+/*
+ * What tracepoints carry, reduced to integers. A value stands for all samples of an event that
+ * agree in the bytes that the report's keys look at.
+ */
+#pragma once
+
+#include "base/arena.h"
+#include "profile/trace/trace_decoder.h"
+#include "session/sample.h"
+
+/* A field that has a column. */
+struct shown_field {
+	u32 field; /* NO_ID if the event has none in this column */
+	bool raw;  /* its own value, rather than its part of the event's text */
+};
+
+struct traced_event {
+	struct recording *recording;
+	const struct event *event;
+	const struct tracing_data *data;
+	const struct trace_format *format; /* NULL if it is not described, or no tracepoint */
+	bool swap;
+
+	bool fields_read;
+	trace_field_vector fields;
+	VECTOR(struct shown_field) columns;
+
+	bool text_is_key;
+	u8 unprinted; /* the leading bytes that the text does not depend on */
+};
+
+/* Those of one recording, by index. */
+struct traced_events {
+	const struct traced_event *items;
+	size_t count;
+	const struct traced_event *latecomer; /* stands for those that a pipe declares on the way */
+};
+
+static inline const struct traced_event *traced_event_of(const struct traced_events *events,
+							 const struct sample *sample)
+{
+	const u32 index = sample->event->index;
+
+	return index < events->count ? &events->items[index] : events->latecomer;
+}
+
+struct trace_value {
+	const struct traced_event *event;
+	const u8 *key;
+	const u8 *raw; /* of the first sample */
+	u64 rank;
+	u32 key_size;
+	u32 hash;
+	u16 raw_size;
+
+	/* After traces_describe(): */
+	u32 text_id;
+	const char *text;
+	const char **cells; /* by column */
+};
+
+/* All zeros is an empty set. */
+struct trace_values {
+	VECTOR(struct trace_value) all;
+	struct hash_index index;
+	struct arena bytes;
+	struct text scratch;
+	u32_vector merged_ids; /* of each, in the set that this one was merged into */
+};
+
+/* The id of the sample's value. */
+u32 trace_values_add(struct trace_values *values, const struct traced_event *event,
+		     const struct sample *sample);
+
+/* `sum` goes on pointing to the bytes of `part`, which keeps only those and its `merged_ids`. */
+void trace_values_merge(struct trace_values *sum, struct trace_values *part);
+
+void trace_values_deinit(struct trace_values *values);
+
+static inline struct cursor trace_value_raw(const struct trace_value *value)
+{
+	return cursor_over(value->raw, value->raw_size, value->event->swap);
+}
+
+/* The bytes of a field, as they are stored. Failed if the sample lacks them. */
+struct cursor trace_field_stored(const struct trace_field *field, struct cursor raw);
+
+/* The same, but for what follows the end of a string. */
+struct cursor trace_field_bytes(const struct trace_field *field, struct cursor raw);
