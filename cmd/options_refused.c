@@ -1,6 +1,5 @@
 #include "option.h"
 
-#define NOT_BUILT "this version does not have it"
 #define IN_PROCESS "lines and stacks are always worked out in process, with libdw"
 
 const struct option_spec refused_options[] = {

@@ -107,11 +107,11 @@ write_real_map() {
 	assert_unnamed "after it ended"
 }
 
-@test "a JIT map here is not that of another host's process" {
+@test "a JIT map that was copied here with another host's recording is read" {
 	write_real_map
-	sample_process elsewhere
-	assert_unnamed "another host"
-	assert_names generated --symfs /
+	touch -d '1 minute' "$MAP"
+	sample_process elsewhere exit
+	assert_names generated
 }
 
 @test "the JIT map of a live container is read in its own /tmp, under its inner pid" {

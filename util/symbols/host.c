@@ -113,7 +113,7 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 	const double start = host->booted + uptime * (1 - most_drift) - most_offset;
 	const struct timespec *finished = &jit->origin->finished;
 
-	if (!jit->process_start || !host_made(host, jit->origin))
+	if (!jit->process_start)
 		return 0;
 	return start < (finished->tv_sec ? seconds_of(finished) : host->now) ? start : 0;
 }
@@ -121,6 +121,9 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
 				  const struct timespec *modified)
 {
+	/* It was copied here, so its time says nothing; its randomised addresses vouch for it. */
+	if (!host_made(host, jit->origin))
+		return GAP_NONE;
 	if (seconds_of(modified) < earliest_start(host, jit) ||
 	    (jit->process_ended && changed_since(modified, &jit->origin->finished)))
 		return GAP_STALE_JIT_MAP;

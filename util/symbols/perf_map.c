@@ -55,7 +55,7 @@ static char *path_in_container(s32 pid)
 	return NULL;
 }
 
-/* Only a pid ties a map to a process, and pids are used again, here and on every other host. */
+/* Only a pid ties a map to a process, and pids are used again. */
 static enum name_gap read_checked(const struct host *host, const struct dso *dso, const char *path,
 				  struct text *contents)
 {
@@ -64,8 +64,6 @@ static enum name_gap read_checked(const struct host *host, const struct dso *dso
 
 	if (fd < 0)
 		return GAP_NO_JIT_MAP;
-	if (dso->origin->hostname && !host_made(host, dso->origin))
-		return GAP_OTHER_HOST;
 	return host_check_jit_list(host, dso, &status.st_mtim)
 		       ?: read_rest(fd, contents) ? GAP_NONE
 						  : GAP_UNREADABLE;
