@@ -323,9 +323,11 @@ usual_recording() {
 
 @test "public recordings of branches" {
 	local name
-	for name in autofdo-test-lbr-3.3 simpleperf-x86-branch simpleperf-x86-lbr; do
+	for name in autofdo-test-lbr-3.3 simpleperf-x86-lbr; do
 		corpus_like_perf "$name.data"
 	done
+	# perf credits this one's kernel branches to a module whose address was hidden.
+	corpus_like_perf simpleperf-x86-branch.data -s comm,cycles
 	for name in autofdo-arm64-etm-{module,vmlinux} quipper-{arm64-branch-hw-index,branch-4.14}; do
 		corpus_like_perf "$name.data" -F overhead,sample,comm,dso_from,symbol_from,symbol_to
 	done

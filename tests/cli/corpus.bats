@@ -18,11 +18,11 @@ tabulated() {
 }
 
 # hiperf's file names its event, but in a section that perf does not reach.
-# One of simpleperf's has all modules at address 0, and perf credits the last with a kernel sample.
+# Two of simpleperf's have all modules at address 0, and perf credits the last with a kernel sample.
 expected_rows() {
 	awk -F '\t' -v OFS='\t' -v name="$1" '
 		$1 == "hiperf-arm64-dwarf.data" { $3 = "hw-cpu-cycles" }
-		$1 == "simpleperf-x86-branch.data" && $5 == "[pata_acpi]" { $5 = "[kernel.kallsyms]" }
+		$1 ~ /^simpleperf-x86-/ && $5 == "[pata_acpi]" { $5 = "[kernel.kallsyms]" }
 		$1 == name { print $3, $4, $5, $6, $7 }
 	' "$CORPUS/expected.tsv" | sort
 }

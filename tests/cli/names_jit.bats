@@ -174,6 +174,7 @@ write_dump() {
 @test "without -k mono a jitdump that a later run has overwritten is not believed" {
 	write_dump
 	sample_jit "" <<-END
+		header hostname=$(uname -n)
 		mmap2 start=0x90000 name=$PWD/jit-$PID.dump
 		sample ip=0x10800
 		exit
