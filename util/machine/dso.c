@@ -35,7 +35,7 @@ static bool describes(const struct dso *wanted, const struct dso *dso)
 	       strcmp(wanted->path, dso->path) == 0;
 }
 
-struct dso *dso_table_add(struct dso_table *table, const struct dso *wanted)
+static struct dso *find_or_add(struct dso_table *table, const struct dso *wanted)
 {
 	u64 hash = hash_bytes(wanted->path, strlen(wanted->path));
 
@@ -58,4 +58,12 @@ struct dso *dso_table_add(struct dso_table *table, const struct dso *wanted)
 	hash_index_add(&table->index, hash, dso->id);
 	vector_push(&table->all, dso);
 	return dso;
+}
+
+struct dso *dso_table_add(struct dso_table *table, const struct dso *wanted)
+{
+	/* A file's mappings come one after the other. */
+	if (!table->latest || !describes(wanted, table->latest))
+		table->latest = find_or_add(table, wanted);
+	return table->latest;
 }

@@ -64,6 +64,7 @@ struct dso {
 struct dso_table {
 	VECTOR(struct dso *) all; /* by id */
 	struct hash_index index;
+	struct dso *latest; /* that was asked for */
 	struct pool names;
 	struct arena arena;
 };

@@ -108,28 +108,34 @@ static size_t overlay(struct pieces upper, struct pieces lower, struct piece *ou
 	return out - first;
 }
 
-/* Lays `count` layers, newest first, on one another by halves, into `result`. */
-static void merge(const struct pieces *layers, size_t count, piece_vector *result)
+/* Lays `count` layers, newest first, on one another in pairs, into `result`. Uses `layers` up. */
+static void merge(struct pieces *layers, size_t count, piece_vector *result)
 {
-	piece_vector buffers[2] = { { 0 }, { 0 } };
-	struct pieces halves[2];
+	piece_vector spare = { 0 };
+	size_t total = 0;
 
-	for (size_t half = 0; half < 2; half++) {
-		const struct pieces *first = layers + half * (count / 2);
-		const size_t members = half ? count - count / 2 : count / 2;
+	for (size_t i = 0; i < count; i++)
+		total += layers[i].count;
+	/* Each piece can split one that lies below it in two. */
+	vector_reserve(result, 2 * total + 1);
+	vector_reserve(&spare, 2 * total + 1);
+	do {
+		const piece_vector previous = *result;
 
-		if (members > 1)
-			merge(first, members, &buffers[half]);
-		halves[half] = members > 1
-				       ? (struct pieces){ buffers[half].items, buffers[half].count }
-				       : *first;
-	}
+		*result = spare;
+		spare = previous;
+		result->count = 0;
+		for (size_t i = 0; i < count; i += 2) {
+			const struct pieces lower =
+				i + 1 < count ? layers[i + 1] : (struct pieces){ 0 };
+			struct piece *out = result->items + result->count;
 
-	/* Each upper piece can split one lower piece in two. */
-	vector_reserve(result, 2 * halves[0].count + halves[1].count + 1);
-	result->count = overlay(halves[0], halves[1], result->items);
-	vector_deinit(&buffers[0]);
-	vector_deinit(&buffers[1]);
+			layers[i / 2] = (struct pieces){ out, overlay(layers[i], lower, out) };
+			result->count += layers[i / 2].count;
+		}
+		count = howmany(count, 2);
+	} while (count > 1);
+	vector_deinit(&spare);
 }
 
 const struct maps *maps_add(struct arena *arena, const struct maps *maps,
