@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+/* A tally that gets this far seldom stops soon, so its index skips a few sizes. */
+#define LARGE ((size_t)16000)
 #define STAGE_LAG 48
 
 void tally_init(struct tally *tally, struct tally_shape shape)
@@ -109,7 +111,7 @@ void tally_add(struct tally *tally, const u64 *entries, size_t count, u32 *ids)
 
 	if (!count)
 		return;
-	hash_index_reserve(&tally->index, tally->count + count);
+	hash_index_reserve(&tally->index, MAX(tally->count + count, tally->count > LARGE ? 15 * LARGE : 0));
 	vector_reserve(&tally->words, count * tally_stride(tally->shape));
 	/* With a constant shape, the compiler unrolls the loops over words. */
 	if (memcmp(&tally->shape, &usual, sizeof(usual)) == 0)

@@ -56,7 +56,9 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 				rows_prefetch(rows[i + 2 * ROW_PREFETCH_DISTANCE],
 					      rows[i + ROW_PREFETCH_DISTANCE]);
 
-			const struct cell cell = cell_of(grid, key, rows[i]);
+			struct cell cell = cell_of(grid, key, rows[i]);
+			cell.widest = width;
+
 			const u32 wanted = key->measure(&cell);
 
 			width = MAX(width, wanted);

@@ -53,7 +53,7 @@ static u32 measure_dso(const struct cell *cell)
 	const struct place *place = place_of(cell);
 	const size_t width = escaped_length(dso_of(cell)->name);
 
-	if (width >= ADDRESS_DIGITS || cell->style.tight || place->symbol ||
+	if (MAX(width, cell->widest) >= ADDRESS_DIGITS || cell->style.tight || place->symbol ||
 	    namer_symbol(cell->namer, place->dso, place->address))
 		return width;
 	return ADDRESS_DIGITS;
