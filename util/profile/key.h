@@ -40,7 +40,7 @@ struct cell {
 	struct cell_style style;
 	u64 samples; /* of the row, when it is formatted or measured */
 	u32 width;   /* of the column; 0 to cut and pad nothing */
-	u32 widest; /* for measure(): the room that the column is known to need */
+	u32 widest;  /* for measure(): the room that the column is known to need */
 };
 
 struct key {

@@ -12,25 +12,35 @@ struct gatherer {
 	struct call_leaf leaves[TALLY_BATCH];
 };
 
-struct point observation_point(const struct namer *namer, const struct key_needs *needs,
-			       const struct observations *part, u32 observation)
+/* In place, since copying a structure that was just written field by field stalls. */
+static ALWAYS_INLINE void write_point(struct point *point, const struct namer *namer,
+				      const struct key_needs *needs,
+				      const struct observations *part, u32 observation)
 {
 	const u64 present = namer->scan->layout.present;
-	struct point point = { .part = part,
-			       .observation = tally_entry(&part->tally, observation) };
-	struct place *place = &point.place;
+	struct place *place = &point->place;
 
-	place->mode = kind_mode(point_facet(namer, &point, FACET_KIND));
+	*point = (struct point){ .part = part,
+				 .observation = tally_entry(&part->tally, observation) };
+	place->mode = kind_mode(point_facet(namer, point, FACET_KIND));
 	if (present & BIT(FACET_DSO))
-		place->dso = point_facet(namer, &point, FACET_DSO);
+		place->dso = point_facet(namer, point, FACET_DSO);
 	if (present & BIT(FACET_ADDRESS))
-		place->address = point_facet(namer, &point, FACET_ADDRESS);
+		place->address = point_facet(namer, point, FACET_ADDRESS);
 	if (namer->scan->layout.unit == UNIT_BRANCH)
 		place->mode = mode_of_dso(namer, place->dso, place->mode);
 	if (needs->symbols)
 		place->symbol = namer_symbol(namer, place->dso, place->address);
 	if (needs->lines)
 		place->source = place_source(namer, place);
+}
+
+struct point observation_point(const struct namer *namer, const struct key_needs *needs,
+			       const struct observations *part, u32 observation)
+{
+	struct point point;
+
+	write_point(&point, namer, needs, part, observation);
 	return point;
 }
 
@@ -119,9 +129,11 @@ static void gather_batch(struct gatherer *gatherer, const struct observations *p
 	const u32 count = MIN(part->tally.count - first, TALLY_BATCH);
 	struct point points[TALLY_BATCH];
 
-	for (u32 i = 0; i < count; i++)
-		points[i] = observation_point(gatherer->maker->namer, &gatherer->options->needs,
-					      part, first + i);
+	for (u32 i = 0; i < count; i++) {
+		write_point(&points[i], gatherer->maker->namer, &gatherer->options->needs, part,
+			    first + i);
+		__builtin_prefetch(points[i].place.symbol);
+	}
 	for (u32 i = 0; i < count; i++)
 		gather(gatherer, &points[i], first + i);
 	flush(gatherer);

@@ -111,7 +111,8 @@ void tally_add(struct tally *tally, const u64 *entries, size_t count, u32 *ids)
 
 	if (!count)
 		return;
-	hash_index_reserve(&tally->index, MAX(tally->count + count, tally->count > LARGE ? 15 * LARGE : 0));
+	hash_index_reserve(&tally->index,
+			   MAX(tally->count + count, tally->count > LARGE ? 15 * LARGE : 0));
 	vector_reserve(&tally->words, count * tally_stride(tally->shape));
 	/* With a constant shape, the compiler unrolls the loops over words. */
 	if (memcmp(&tally->shape, &usual, sizeof(usual)) == 0)

@@ -22,13 +22,13 @@ static bool elides(const struct profile_options *options)
 	return false;
 }
 
-static struct cell cell_of(const struct grid *grid, const struct key *key, const struct row *row)
+/* In place, since copying a structure that was just written field by field stalls. */
+static ALWAYS_INLINE void cell_init(struct cell *cell, const struct grid *grid,
+				    const struct key *key, const struct row *row)
 {
-	struct cell cell = row_cell(&grid->profile->maker, key, &row->point);
-
-	cell.style = grid->style.cells;
-	cell.samples = row->sums[SUM_SAMPLES];
-	return cell;
+	*cell = row_cell(&grid->profile->maker, key, &row->point);
+	cell->style = grid->style.cells;
+	cell->samples = row->sums[SUM_SAMPLES];
 }
 
 struct measuring {
@@ -56,7 +56,8 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 				rows_prefetch(rows[i + 2 * ROW_PREFETCH_DISTANCE],
 					      rows[i + ROW_PREFETCH_DISTANCE]);
 
-			struct cell cell = cell_of(grid, key, rows[i]);
+			struct cell cell;
+			cell_init(&cell, grid, key, rows[i]);
 			cell.widest = width;
 
 			const u32 wanted = key->measure(&cell);
@@ -249,9 +250,10 @@ static size_t add_field(struct text *out, const struct grid *grid, const struct 
 static size_t add_key(struct text *out, const struct grid *grid, const struct grid_column *column,
 		      const struct row *row)
 {
-	struct cell cell = cell_of(grid, column->column->key, row);
 	const size_t start = out->count;
+	struct cell cell;
 
+	cell_init(&cell, grid, column->column->key, row);
 	cell.width = column->width;
 	cell.key->format(&cell, out);
 	for (size_t i = start; grid->style.separator && i < out->count; i++)
