@@ -22,11 +22,8 @@ static bool elides(const struct profile_options *options)
 	return false;
 }
 
-/* In place, since copying a structure that was just written field by field stalls. */
-static ALWAYS_INLINE void cell_init(struct cell *cell, const struct grid *grid,
-				    const struct key *key, const struct row *row)
+static void complete_cell(struct cell *cell, const struct grid *grid, const struct row *row)
 {
-	*cell = row_cell(&grid->profile->maker, key, &row->point);
 	cell->style = grid->style.cells;
 	cell->samples = row->sums[SUM_SAMPLES];
 }
@@ -56,8 +53,8 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 				rows_prefetch(rows[i + 2 * ROW_PREFETCH_DISTANCE],
 					      rows[i + ROW_PREFETCH_DISTANCE]);
 
-			struct cell cell;
-			cell_init(&cell, grid, key, rows[i]);
+			struct cell cell = row_cell(&grid->profile->maker, key, &rows[i]->point);
+			complete_cell(&cell, grid, rows[i]);
 			cell.widest = width;
 
 			const u32 wanted = key->measure(&cell);
@@ -251,9 +248,9 @@ static size_t add_key(struct text *out, const struct grid *grid, const struct gr
 		      const struct row *row)
 {
 	const size_t start = out->count;
-	struct cell cell;
+	struct cell cell = row_cell(&grid->profile->maker, column->column->key, &row->point);
 
-	cell_init(&cell, grid, column->column->key, row);
+	complete_cell(&cell, grid, row);
 	cell.width = column->width;
 	cell.key->format(&cell, out);
 	for (size_t i = start; grid->style.separator && i < out->count; i++)
