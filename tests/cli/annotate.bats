@@ -5,17 +5,6 @@ load helpers
 load names
 load inlined
 
-# In churn(): one sample of period 6 in scramble(), two of period 1 in mix(). In main(): one of 2.
-sample_churn() {
-	HOT=$(address_at churn hot)
-	WARM=$(address_at churn 'calls scramble')
-	sample_program <<-END
-		sample ip=@$(file_offsets program "$HOT") period=6
-		sample ip=@$(file_offsets program "$WARM") times=2
-		sample ip=@$(offset_of program main) period=2
-	END
-}
-
 # `ADDRESS COST...` for each instruction in the text on stdin.
 costs() {
 	sed -nE 's/^ +([0-9][0-9. ]*) :\s+([0-9a-f]+): .*/0x\2 \1/p' | tr -s ' '

@@ -152,17 +152,6 @@ record_stacks() {
 	END
 }
 
-sample_churn() {
-	build_inlined gcc
-	HOT=$(address_at churn hot)
-	WARM=$(address_at churn 'calls scramble')
-	sample_program <<-END
-		sample ip=@$(file_offsets program "$HOT") period=6
-		sample ip=@$(file_offsets program "$WARM") times=2
-		sample ip=@$(offset_of program main) period=2
-	END
-}
-
 @test "without a usable terminal it says so" {
 	flat_script | mkrecording
 	report_exits 2 --tui
@@ -446,6 +435,7 @@ has_colour() {
 }
 
 @test "an annotation opens at the hottest instruction, and its toggles work" {
+	build_inlined gcc
 	sample_churn
 	local start
 	start=$(addresses_in churn | head -1)
@@ -472,6 +462,7 @@ has_colour() {
 }
 
 @test "Enter follows calls, jumps and returns, and jumps are drawn" {
+	build_inlined gcc
 	sample_churn
 	HEIGHT=50 browse
 	press Down a s

@@ -35,3 +35,14 @@ sample_program() {
 		$(sed 's/@/0x400000+/g')
 	END
 }
+
+# In churn(): one sample of period 6 in scramble(), two of period 1 in mix(). In main(): one of 2.
+sample_churn() {
+	HOT=$(address_at churn hot)
+	WARM=$(address_at churn 'calls scramble')
+	sample_program <<-END
+		sample ip=@$(file_offsets program "$HOT") period=6
+		sample ip=@$(file_offsets program "$WARM") times=2
+		sample ip=@$(offset_of program main) period=2
+	END
+}
