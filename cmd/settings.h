@@ -1,8 +1,8 @@
 /* Everything that the user can set. Options fill it in; each stage gets the part that it needs. */
 #pragma once
 
-#include "output/annotation_output.h"
-#include "output/script.h"
+#include "output/annotate/annotation_output.h"
+#include "output/script/script.h"
 #include "output/table/page.h"
 #include "profile/diff/comparison.h"
 

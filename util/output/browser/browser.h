@@ -1,7 +1,7 @@
 /* The interactive browser. Documentation/browser.md describes what it shows. */
 #pragma once
 
-#include "output/annotation_output.h"
+#include "output/annotate/annotation_output.h"
 #include "output/browser/terminal.h"
 #include "output/table/page.h"
 

@@ -1,7 +1,7 @@
 /* Places in the code as `script` prints them. `fields` is a set of enum script_field. */
 #pragma once
 
-#include "output/script_fields.h"
+#include "output/script/script_fields.h"
 #include "profile/calls/stack_names.h"
 
 #define SCRIPT_NUMBER_WIDTH 16

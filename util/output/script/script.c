@@ -1,6 +1,6 @@
-#include "output/script.h"
+#include "output/script/script.h"
 
-#include "output/script_code.h"
+#include "output/script/script_code.h"
 #include "profile/branch_kinds.h"
 
 #include <linux/perf_event.h>

@@ -1,7 +1,7 @@
 /* Samples one by one, as `perf script` lays them out. */
 #pragma once
 
-#include "output/script_fields.h"
+#include "output/script/script_fields.h"
 #include "output/writer.h"
 #include "profile/replay.h"
 

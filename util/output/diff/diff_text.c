@@ -1,5 +1,5 @@
 /* A comparison for people: in a terminal, and as Markdown for a pull request. */
-#include "output/diff_formats.h"
+#include "output/diff/diff_formats.h"
 #include "profile/event_facts.h"
 
 #include <math.h>

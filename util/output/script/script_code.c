@@ -1,4 +1,4 @@
-#include "output/script_code.h"
+#include "output/script/script_code.h"
 
 void text_add_script_address(struct text *out, u64 address)
 {

@@ -1,4 +1,4 @@
-#include "output/annotation_output.h"
+#include "output/annotate/annotation_output.h"
 #include "output/json_text.h"
 
 #include <errno.h>

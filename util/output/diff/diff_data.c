@@ -1,5 +1,5 @@
 /* A comparison for programs: JSON and CSV, with the same members. */
-#include "output/diff_formats.h"
+#include "output/diff/diff_formats.h"
 #include "output/export/formats.h"
 #include "output/json_text.h"
 
