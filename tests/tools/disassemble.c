@@ -4,7 +4,7 @@
  * Prints a line for each instruction: its address, its text and its target, separated by tabs.
  */
 #include "base/file.h"
-#include "symbols/disassembly.h"
+#include "symbols/code/disassembly.h"
 
 #include <elf.h>
 #include <err.h>

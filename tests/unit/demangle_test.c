@@ -1,4 +1,4 @@
-#include "symbols/demangle.h"
+#include "symbols/names/demangle.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

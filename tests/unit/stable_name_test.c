@@ -1,4 +1,4 @@
-#include "symbols/stable_name.h"
+#include "symbols/names/stable_name.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

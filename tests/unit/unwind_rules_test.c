@@ -1,5 +1,5 @@
 /* The rules that the unwinder keeps say what libdw says, at every address of the C library. */
-#include "stacks/unwind_tables.h"
+#include "stacks/unwind/unwind_tables.h"
 
 #include "base/memory.h"
 

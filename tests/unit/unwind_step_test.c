@@ -1,8 +1,8 @@
 /* DWARF expressions, and single steps of unwinding on stacks made by hand. */
-#include "stacks/unwind_step.h"
+#include "stacks/unwind/unwind_step.h"
 
 #include "base/hash.h"
-#include "stacks/cfi.h"
+#include "stacks/unwind/cfi.h"
 
 #include <dwarf.h>
 

@@ -1,7 +1,7 @@
 /* Instructions per cycle: the cycles of a function's blocks, set against their instructions. */
 #include "profile/blocks.h"
-#include "symbols/function_code.h"
-#include "symbols/x86_length.h"
+#include "symbols/code/function_code.h"
+#include "symbols/code/x86_length.h"
 
 #define AARCH64_INSTRUCTION_SIZE 4
 

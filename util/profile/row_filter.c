@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "profile/calls/stack_names.h"
-#include "symbols/demangle.h"
+#include "symbols/names/demangle.h"
 
 #include <fcntl.h>
 

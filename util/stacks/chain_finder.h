@@ -4,7 +4,7 @@
 #include "stacks/chain.h"
 #include "stacks/lbr.h"
 #include "stacks/stack_reader.h"
-#include "stacks/unwinder.h"
+#include "stacks/unwind/unwinder.h"
 
 struct chain_finder {
 	struct stack_options options;

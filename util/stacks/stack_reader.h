@@ -4,7 +4,7 @@
 #include "machine/locator.h"
 #include "stacks/history.h"
 #include "stacks/stack_table.h"
-#include "stacks/unwind_tables.h"
+#include "stacks/unwind/unwind_tables.h"
 
 struct stack_options {
 	u32 max_depth; /* the frames nearest the leaf are kept */

@@ -2,8 +2,8 @@
  * perf's choice among the symbols at one address. Where only their names can decide, which means
  * demangling them, the choice is put off until a report shows that symbol.
  */
-#include "symbols/demangle.h"
-#include "symbols/elf_symbols.h"
+#include "symbols/elf/elf_symbols.h"
+#include "symbols/names/demangle.h"
 
 static const char *shown_name(const struct symtab *symtab, const char *name, struct text *buffer)
 {

@@ -1,12 +1,12 @@
 #include "base/file.h"
 #include "base/workers.h"
-#include "symbols/elf_symbols.h"
-#include "symbols/gopclntab.h"
-#include "symbols/inflate.h"
-#include "symbols/jitdump.h"
-#include "symbols/kallsyms.h"
+#include "symbols/elf/elf_symbols.h"
+#include "symbols/elf/gopclntab.h"
+#include "symbols/elf/inflate.h"
+#include "symbols/jit/jitdump.h"
+#include "symbols/jit/perf_map.h"
+#include "symbols/kernel/kallsyms.h"
 #include "symbols/once.h"
-#include "symbols/perf_map.h"
 #include "symbols/unnamed.h"
 
 #include <errno.h>

@@ -6,9 +6,9 @@
 
 #include "base/workers.h"
 #include "symbols/dwarf/cursor.h"
+#include "symbols/dwarf/source_unit.h"
 #include "symbols/dwarf/units.h"
-#include "symbols/source_jit.h"
-#include "symbols/source_unit.h"
+#include "symbols/jit/source_jit.h"
 
 /* The queries from `first` on, in a module's `asked`, that fall into one unit. */
 struct unit_task {

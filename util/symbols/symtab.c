@@ -1,6 +1,6 @@
 #include "base/sort.h"
-#include "symbols/demangle.h"
-#include "symbols/stable_name.h"
+#include "symbols/names/demangle.h"
+#include "symbols/names/stable_name.h"
 #include "symbols/symtab_builder.h"
 
 struct sort_item *symbols_order(const symbol_vector *symbols)

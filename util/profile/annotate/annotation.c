@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "profile/annotate/annotation_lines.h"
-#include "symbols/function_code.h"
+#include "symbols/code/function_code.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/annotate/source_files.h"
-#include "symbols/disassembly.h"
+#include "symbols/code/disassembly.h"
 #include "symbols/source.h"
 #include "symbols/symtab.h"
 

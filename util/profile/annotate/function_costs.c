@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "profile/part_rows.h"
-#include "symbols/demangle.h"
+#include "symbols/names/demangle.h"
 
 #define ADDRESS_MARK "@0x"
 

@@ -1,6 +1,6 @@
 #include "profile/diff/pairing.h"
 
-#include "symbols/stable_name.h"
+#include "symbols/names/stable_name.h"
 
 #include <ctype.h>
 

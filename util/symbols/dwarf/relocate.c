@@ -2,7 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/text.h"
-#include "symbols/relocations.h"
+#include "symbols/elf/relocations.h"
 
 #define SECTION_SPACING BIT(40)
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "symbols/dwarf/inlines.h"
-#include "symbols/elf_file.h"
+#include "symbols/elf/elf_file.h"
 
 #include <pthread.h>
 

@@ -1,0 +1,237 @@
+#include "stacks/unwind/unwind_tables.h"
+
+#include "base/int_map.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/workers.h"
+#include "stacks/unwind/cfi.h"
+
+#include <gelf.h>
+
+struct unwind_table {
+	struct binary *binary;
+	const struct architecture *architecture;
+	const struct elf_image *code; /* NULL: there are no rules */
+
+	pthread_mutex_t lock; /* of the rest: even a lookup writes to libdw's handles */
+	Elf *elf;
+	Dwarf_CFI *eh_frame;
+	bool sought_debug_frame;
+	Elf *debug_elf;
+	Dwarf *dwarf;
+	struct int_map rules; /* by address */
+	struct arena arena;
+};
+
+struct unwind_tables {
+	struct binaries *binaries;
+	pthread_mutex_t lock;
+	VECTOR(struct unwind_table *) by_dso;
+};
+
+struct unwind_tables *unwind_tables_create(struct binaries *binaries)
+{
+	struct unwind_tables *tables = xcalloc(1, sizeof(*tables));
+
+	tables->binaries = binaries;
+	pthread_mutex_init(&tables->lock, NULL);
+	return tables;
+}
+
+struct binaries *unwind_tables_binaries(const struct unwind_tables *tables)
+{
+	return tables->binaries;
+}
+
+static void table_destroy(struct unwind_table *table)
+{
+	if (!table)
+		return;
+	dwarf_end(table->dwarf);
+	elf_end(table->debug_elf);
+	dwarf_cfi_end(table->eh_frame);
+	elf_end(table->elf);
+	int_map_deinit(&table->rules);
+	arena_deinit(&table->arena);
+	pthread_mutex_destroy(&table->lock);
+	free(table);
+}
+
+void unwind_tables_destroy(struct unwind_tables *tables)
+{
+	if (!tables)
+		return;
+	vector_for_each(table, &tables->by_dso)
+		table_destroy(*table);
+	vector_deinit(&tables->by_dso);
+	pthread_mutex_destroy(&tables->lock);
+	free(tables);
+}
+
+static struct unwind_table *table_create(struct binaries *binaries, const struct dso *dso)
+{
+	struct unwind_table *table = xcalloc(1, sizeof(*table));
+
+	pthread_mutex_init(&table->lock, NULL);
+	if (dso->kind == DSO_FILE || dso->kind == DSO_VDSO)
+		table->architecture = architecture_of(dso->origin->elf_machine);
+	if (table->architecture) {
+		table->binary = binaries_get(binaries, dso);
+		table->code = binary_code(table->binary);
+	}
+	return table;
+}
+
+struct unwind_table *unwind_tables_get(struct unwind_tables *tables, const struct dso *dso)
+{
+	LOCKED(&tables->lock);
+
+	while (tables->by_dso.count <= dso->id)
+		vector_push(&tables->by_dso, NULL);
+	if (!tables->by_dso.items[dso->id])
+		tables->by_dso.items[dso->id] = table_create(tables->binaries, dso);
+	return tables->by_dso.items[dso->id];
+}
+
+/* Steps to the next section that has contents, and returns its name; NULL after the last. */
+static const char *next_section(Elf *elf, Elf_Scn **section, GElf_Shdr *header)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	while ((*section = elf_nextscn(elf, *section)))
+		if (gelf_getshdr(*section, header) && header->sh_type != SHT_NOBITS)
+			return elf_strptr(elf, names, header->sh_name) ?: "";
+	return NULL;
+}
+
+static bool has_debug_frame(Elf *elf)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	for (const char *name; (name = next_section(elf, &section, &header));)
+		if (string_equal(name, ".debug_frame") || string_equal(name, ".zdebug_frame"))
+			return true;
+	return false;
+}
+
+static bool in_plt(Elf *elf, u64 offset)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	for (const char *name; (name = next_section(elf, &section, &header));)
+		if (offset - header.sh_offset < header.sh_size)
+			return string_starts_with(name, ".plt") || string_equal(name, ".iplt");
+	return false;
+}
+
+/* libdw inflates every debug section when it opens a file, so it gets only one that will help. */
+static void open_debug_frame(struct unwind_table *table, const struct elf_image *image)
+{
+	Elf *elf = image ? elf_image_open(image) : NULL;
+
+	if (elf && has_debug_frame(elf)) {
+		table->debug_elf = elf;
+		table->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	} else {
+		elf_end(elf);
+	}
+}
+
+static Dwarf_CFI *debug_frame(struct unwind_table *table)
+{
+	if (!table->sought_debug_frame) {
+		table->sought_debug_frame = true;
+		open_debug_frame(table, table->code);
+		if (!table->debug_elf)
+			open_debug_frame(table, binary_debug(table->binary));
+	}
+	return table->dwarf ? dwarf_getcfi(table->dwarf) : NULL;
+}
+
+static struct code code_at(const struct unwind_table *table, u64 address)
+{
+	return (struct code){ table->code->bytes, table->code->size, address };
+}
+
+static bool is_signal_return(const struct unwind_table *table, u64 address)
+{
+	return code_has(code_at(table, address), 0, table->architecture->signal_return,
+			table->architecture->signal_return_size);
+}
+
+enum return_site unwind_table_return_site(const struct unwind_table *table, u64 address)
+{
+	if (!table->code)
+		return AFTER_CALL;
+	if (is_signal_return(table, address))
+		return SIGNAL_RETURN;
+	return table->architecture->follows_call(code_at(table, address)) ? AFTER_CALL
+									  : AFTER_NO_CALL;
+}
+
+/* From the byte before it, where a return address is looked up, to the end of its system call. */
+static bool in_signal_return(const struct unwind_table *table, u64 address)
+{
+	for (int back = -1; back <= table->architecture->signal_return_size; back++)
+		if (is_signal_return(table, address - back))
+			return true;
+	return false;
+}
+
+static bool enters_resolver(const struct unwind_table *table, u64 address)
+{
+	const struct architecture *architecture = table->architecture;
+
+	return architecture->enters_resolver &&
+	       architecture->enters_resolver(code_at(table, address));
+}
+
+static const struct unwind_rule *debug_frame_rule(struct unwind_table *table, u64 elf_address)
+{
+	static const struct unwind_rule no_caller = { .outermost = true };
+
+	/* Go's .debug_frame ignores a switch of stacks, and leads to what an earlier call left. */
+	if (binary_ends_stack(table->binary, elf_address))
+		return &no_caller;
+	return cfi_rule(debug_frame(table), elf_address, table->architecture, &table->arena);
+}
+
+static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 address)
+{
+	const struct architecture *architecture = table->architecture;
+	u64 elf_address;
+
+	if (!table->elf && (table->elf = elf_image_open(table->code)))
+		table->eh_frame = dwarf_getcfi_elf(table->elf);
+	if (!table->elf || !binary_elf_address(table->binary, address, &elf_address))
+		return NULL;
+
+	const struct unwind_rule *rule =
+		cfi_rule(table->eh_frame, elf_address, architecture, &table->arena);
+
+	/* Tables for this code are often missing, and on AArch64 skip the interrupted function. */
+	if ((!rule || rule->signal_frame) && in_signal_return(table, address))
+		return signal_return_rule(architecture, &table->arena);
+	if (rule ? enters_resolver(table, address) : in_plt(table->elf, address))
+		return plt_rule(code_at(table, address), architecture, &table->arena);
+	return rule ?: debug_frame_rule(table, elf_address);
+}
+
+const struct unwind_rule *unwind_table_rule(struct unwind_table *table, u64 address)
+{
+	const u64 undecoded = UINT64_MAX;
+
+	if (!table->code)
+		return NULL;
+
+	LOCKED(&table->lock);
+	u64 *rule = int_map_at(&table->rules, address, undecoded);
+
+	if (*rule == undecoded)
+		*rule = (uintptr_t)decode_rule(table, address);
+	return (const struct unwind_rule *)(uintptr_t)*rule;
+}

@@ -1,0 +1,234 @@
+#include "stacks/unwind/unwinder.h"
+
+#include "base/memory.h"
+#include "stacks/unwind/unwind_step.h"
+
+#include <sys/mman.h>
+
+#define RULE_CACHE_BITS 13
+
+/* More than the largest copy has room for. Only rules that read no memory could get this far. */
+#define FRAME_LIMIT (RECORD_SIZE_LIMIT / sizeof(u64))
+
+struct cached_rule {
+	u64 address;
+	const struct dso *dso;
+	const struct unwind_rule *rule;
+};
+
+struct unwinder {
+	struct unwind_tables *tables;
+	struct locator *locator;
+	VECTOR(struct unwind_table *) by_dso;
+	u64_vector addresses;
+	struct cached_rule rules[BIT(RULE_CACHE_BITS)];
+};
+
+struct unwinder *unwinder_create(struct unwind_tables *tables, struct locator *locator)
+{
+	struct unwinder *unwinder = xcalloc(1, sizeof(*unwinder));
+
+	unwinder->tables = tables;
+	unwinder->locator = locator;
+	return unwinder;
+}
+
+void unwinder_destroy(struct unwinder *unwinder)
+{
+	vector_deinit(&unwinder->by_dso);
+	vector_deinit(&unwinder->addresses);
+	free(unwinder);
+}
+
+static struct unwind_table *table_of(struct unwinder *unwinder, const struct dso *dso)
+{
+	while (unwinder->by_dso.count <= dso->id)
+		vector_push(&unwinder->by_dso, NULL);
+	if (!unwinder->by_dso.items[dso->id])
+		unwinder->by_dso.items[dso->id] = unwind_tables_get(unwinder->tables, dso);
+	return unwinder->by_dso.items[dso->id];
+}
+
+enum return_site unwinder_return_site(struct unwinder *unwinder, const struct mapping *mapping,
+				      u64 address)
+{
+	return unwind_table_return_site(table_of(unwinder, mapping->dso), address + mapping->bias);
+}
+
+static const struct unwind_rule *rule_at(struct unwinder *unwinder, const struct mapping *mapping,
+					 u64 pc)
+{
+	const struct dso *dso = mapping->dso;
+	const u64 address = pc + mapping->bias;
+	struct cached_rule *cached =
+		&unwinder->rules[hash_mix(dso->id, address) % ARRAY_SIZE(unwinder->rules)];
+
+	if (unlikely(cached->address != address || cached->dso != dso))
+		*cached = (struct cached_rule){
+			address,
+			dso,
+			unwind_table_rule(table_of(unwinder, dso), address),
+		};
+	return cached->rule;
+}
+
+static const struct mapping *code_mapping(struct unwinder *unwinder, const struct maps *maps,
+					  u64 address)
+{
+	const struct mapping *mapping = locator_mapping(unwinder->locator, maps, address);
+
+	return mapping && mapping->protection & PROT_EXEC ? mapping : NULL;
+}
+
+/* A signature fills the bits above the address space, whose size a recording does not give. */
+static u64 strip_signature(struct unwinder *unwinder, const struct maps *maps, u64 address)
+{
+	static const u8 address_bits[] = { 52, 48, 47, 42, 39 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(address_bits); i++) {
+		const u64 stripped = address & (BIT(address_bits[i]) - 1);
+
+		if (code_mapping(unwinder, maps, stripped))
+			return stripped;
+	}
+	return address;
+}
+
+static enum unwind_end end_of_failed_step(const struct unwind_state *state,
+					  const struct unwind_rule *rule)
+{
+	const unsigned fp = state->architecture->fp;
+
+	if (state->stack.overrun)
+		return UNWIND_CUT;
+	if (rule)
+		return UNWIND_BROKEN;
+	/* Start-up code clears the frame pointer to mark the outermost frame. */
+	return register_known(&state->registers, fp) && !state->registers.values[fp]
+		       ? UNWIND_COMPLETE
+		       : UNWIND_NO_RULE;
+}
+
+/* makecontext() and its like start a stack with the address of a function that made no call. */
+static bool was_planted(struct unwinder *unwinder, const struct mapping *mapping, u64 pc)
+{
+	return mapping && unwinder_return_site(unwinder, mapping, pc) == AFTER_NO_CALL &&
+	       rule_at(unwinder, mapping, pc);
+}
+
+/* Go plants the address of `runtime.goexit`, which is known to be outermost. */
+static bool is_plausible_return(struct unwinder *unwinder, const struct mapping *mapping, u64 pc)
+{
+	if (unwinder_return_site(unwinder, mapping, pc) != AFTER_NO_CALL)
+		return true;
+
+	const struct unwind_rule *rule = rule_at(unwinder, mapping, pc - 1);
+	return rule && rule->outermost;
+}
+
+static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *state,
+			    const struct maps *maps, size_t max_depth)
+{
+	const struct architecture *architecture = state->architecture;
+	u64 address = state->registers.values[architecture->pc];
+	const struct mapping *mapping = locator_mapping(unwinder->locator, maps, address);
+
+	for (;;) {
+		const struct unwind_rule *rule =
+			mapping ? rule_at(unwinder, mapping, address) : NULL;
+
+		if (!rule && !state->interrupted && was_planted(unwinder, mapping, address + 1)) {
+			vector_push(&unwinder->addresses, address + 1);
+			return UNWIND_COMPLETE;
+		}
+		/* A handler returns to the start of the signal frame's code, which made no call. */
+		if (rule && rule->signal_frame && !state->interrupted)
+			address++;
+		vector_push(&unwinder->addresses, address);
+		if (unwinder->addresses.count >= max_depth || (rule && rule->outermost))
+			return UNWIND_COMPLETE;
+		if (!(rule ? step_by_rule(state, rule) : step_by_frame_pointer(state)))
+			return end_of_failed_step(state, rule);
+
+		u64 pc = state->registers.values[architecture->pc];
+		if (!pc)
+			return UNWIND_COMPLETE;
+		if (architecture->signs_return_addresses)
+			pc = strip_signature(unwinder, maps, pc);
+
+		address = pc - !state->interrupted;
+		if (!mapping || address < mapping->start || address >= mapping->end)
+			mapping = code_mapping(unwinder, maps, address);
+		if (!mapping)
+			return rule ? UNWIND_BROKEN : UNWIND_NO_RULE;
+		if (!rule && !is_plausible_return(unwinder, mapping, pc))
+			return UNWIND_NO_RULE;
+	}
+}
+
+static void load_registers(struct unwind_state *state, const struct registers *sampled)
+{
+	const unaligned_u64 *value = sampled->values;
+	u64 by_perf_number[64];
+
+	for (u64 mask = sampled->mask; mask; mask &= mask - 1)
+		by_perf_number[__builtin_ctzll(mask)] = *value++;
+	for (unsigned number = 0; number < state->architecture->register_count; number++) {
+		const unsigned index = state->architecture->sampled_as[number];
+
+		if (sampled->mask & BIT(index))
+			register_set(&state->registers, number, by_perf_number[index]);
+	}
+}
+
+struct unwound unwinder_unwind(struct unwinder *unwinder, const struct architecture *architecture,
+			       const struct maps *maps, const struct sample_details *details,
+			       u32 max_depth)
+{
+	struct unwind_state state = { .architecture = architecture, .interrupted = true };
+
+	load_registers(&state, &details->user_registers);
+	if (!register_known(&state.registers, architecture->pc) ||
+	    !register_known(&state.registers, architecture->sp))
+		return (struct unwound){ .end = UNWIND_BROKEN };
+
+	state.floor = state.registers.values[architecture->sp];
+	state.stack = (struct stack_copy){
+		.bytes = details->user_stack.at,
+		.start = state.floor,
+		.size = cursor_left(&details->user_stack),
+		.swap = details->user_stack.swap,
+	};
+	unwinder->addresses.count = 0;
+
+	enum unwind_end end = walk(unwinder, &state, maps, MIN(max_depth, FRAME_LIMIT));
+
+	/* The kernel stopped copying at a page that was not there: more room would not help. */
+	if (end == UNWIND_CUT && state.stack.size < details->user_stack_capacity)
+		end = UNWIND_BROKEN;
+	return (struct unwound){ { unwinder->addresses.items, unwinder->addresses.count }, end };
+}
+
+static bool restores(const struct unwind_rule *rule, unsigned number)
+{
+	for (unsigned i = 0; i < rule->saved_count; i++)
+		if (rule->saved[i].number == number)
+			return true;
+	for (unsigned i = 0; i < rule->computed_count; i++)
+		if (rule->computed[i].number == number)
+			return true;
+	return false;
+}
+
+u64 unwinder_leaf_return(struct unwinder *unwinder, const struct architecture *architecture,
+			 const struct maps *maps, u64 pc, const struct registers *sampled)
+{
+	const struct mapping *mapping = locator_mapping(unwinder->locator, maps, pc);
+	const struct unwind_rule *rule = mapping ? rule_at(unwinder, mapping, pc) : NULL;
+	u64 address;
+
+	if (!rule || rule->outermost || restores(rule, rule->return_register) ||
+	    !registers_get(sampled, architecture->sampled_as[rule->return_register], &address))
+		return 0;
+	return strip_signature(unwinder, maps, address);
+}

@@ -1,0 +1,153 @@
+#include "symbols/elf/gopclntab.h"
+
+#include "base/cursor.h"
+#include "base/sort.h"
+
+/* Each is named after the release that brought it. */
+#define MAGIC_GO_1_2 0xfffffffb
+#define MAGIC_GO_1_16 0xfffffffa
+#define MAGIC_GO_1_18 0xfffffff0
+#define MAGIC_GO_1_20 0xfffffff1
+
+#define FLAG_TOP_FRAME BIT(0)
+#define FLAG_WRITES_SP BIT(1)
+
+struct go_table {
+	struct cursor entries; /* pairs of an address and a record's offset, then the last end */
+	struct cursor records; /* each starts with the address again, then the name's offset */
+	struct cursor names;
+	u64 count;
+	u64 text; /* what the addresses are relative to */
+	u8 field_size;
+	u8 words_before_flags; /* in a record, after the name; 0 if it has no flags */
+};
+
+static u64 read_field(struct cursor *cursor, u8 size)
+{
+	return size == sizeof(u64) ? cursor_u64(cursor) : cursor_u32(cursor);
+}
+
+static struct cursor from_offset(struct cursor cursor, u64 offset)
+{
+	cursor_bytes(&cursor, offset);
+	return cursor;
+}
+
+/* Where the header leaves it to the loader, Go's code starts .text unless C was linked in. */
+static u64 text_start(const struct elf_file *file)
+{
+	const struct elf_section *text = elf_file_section(file, ".text");
+
+	return text && !elf_file_section(file, ".init") ? text->header.sh_addr : 0;
+}
+
+static bool read_header(struct go_table *table, const struct elf_file *file, struct cursor whole)
+{
+	enum {
+		FIELDS_BETWEEN_NAMES_AND_FUNCTIONS = 3
+	};
+	struct cursor header = whole;
+	const u32 magic = cursor_u32(&header);
+	const bool relative = magic == MAGIC_GO_1_18 || magic == MAGIC_GO_1_20;
+
+	if (!(relative || magic == MAGIC_GO_1_16 || magic == MAGIC_GO_1_2) || cursor_u16(&header))
+		return false;
+	cursor_u8(&header); /* the size of the shortest instruction */
+
+	const u8 word = cursor_u8(&header);
+	if (word != (file->header.e_ident[EI_CLASS] == ELFCLASS64 ? sizeof(u64) : sizeof(u32)))
+		return false;
+	*table = (struct go_table){ .records = whole, .names = whole };
+	table->field_size = relative ? sizeof(u32) : word;
+	table->words_before_flags = magic == MAGIC_GO_1_2 ? 0 : magic == MAGIC_GO_1_20 ? 8 : 7;
+	table->count = read_field(&header, word);
+	table->entries = header;
+	if (magic != MAGIC_GO_1_2) {
+		read_field(&header, word); /* the number of source files */
+		if (relative && !(table->text = read_field(&header, word) ?: text_start(file)))
+			return false;
+		table->names = from_offset(whole, read_field(&header, word));
+		cursor_array(&header, FIELDS_BETWEEN_NAMES_AND_FUNCTIONS, word);
+		table->entries = table->records = from_offset(whole, read_field(&header, word));
+	}
+	return !header.failed && table->count &&
+	       table->count < cursor_left(&table->entries) / 2 / table->field_size;
+}
+
+static u8 read_flags(const struct go_table *table, struct cursor record)
+{
+	cursor_array(&record, table->words_before_flags, sizeof(u32));
+	cursor_u8(&record); /* which of the runtime's special functions it is */
+	return table->words_before_flags ? cursor_u8(&record) : 0;
+}
+
+/* Adds all functions or none: each record has to repeat its address. */
+static bool read_functions(struct go_table *table, go_functions *functions)
+{
+	u64 entry = read_field(&table->entries, table->field_size);
+
+	for (u64 i = 0; i < table->count; i++) {
+		struct cursor record =
+			from_offset(table->records, read_field(&table->entries, table->field_size));
+		const u64 next = read_field(&table->entries, table->field_size);
+		const bool agrees = read_field(&record, table->field_size) == entry;
+		struct cursor name = from_offset(table->names, cursor_u32(&record));
+		const struct go_function function = {
+			.address = table->text + entry,
+			.size = next - entry,
+			.name = cursor_string(&name),
+			.ends_stack = read_flags(table, record) & (FLAG_TOP_FRAME | FLAG_WRITES_SP),
+		};
+
+		if (!agrees || record.failed || name.failed || next < entry) {
+			functions->count = 0;
+			return false;
+		}
+		if (function.size)
+			vector_push(functions, function);
+		entry = next;
+	}
+	return true;
+}
+
+go_functions go_functions_of(const struct elf_file *code)
+{
+	go_functions functions = { 0 };
+	const struct elf_section *section =
+		elf_file_section(code, ".gopclntab")
+			?: elf_file_section(code, ".data.rel.ro.gopclntab");
+
+	/* A linker other than Go's merges it into the data of a position-independent program. */
+	if (!section && elf_file_section(code, ".note.go.buildid"))
+		section = elf_file_section(code, ".data.rel.ro");
+	if (!section)
+		return functions;
+
+	struct cursor rest =
+		cursor_over(section->bytes, section->header.sh_size, elf_file_is_swapped(code));
+	for (struct go_table table; cursor_left(&rest); cursor_u32(&rest)) {
+		if (read_header(&table, code, rest) && read_functions(&table, &functions))
+			break;
+	}
+	return functions;
+}
+
+const struct go_function *go_function_at(const go_functions *functions, u64 address)
+{
+	const struct go_function *all = functions->items;
+	const size_t after = partition_point(functions->count, i, all[i].address <= address);
+
+	return after && address - all[after - 1].address < all[after - 1].size ? &all[after - 1]
+									       : NULL;
+}
+
+void symtab_add_go(struct symtab *symtab, const go_functions *functions,
+		   const struct layout *layout)
+{
+	vector_for_each(function, functions) {
+		u64 start;
+
+		if (layout_from_elf(layout, 0, function->address, &start))
+			symtab_add(symtab, start, start + function->size, function->name, STT_FUNC);
+	}
+}

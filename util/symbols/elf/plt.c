@@ -1,0 +1,227 @@
+/* Names for the stubs through which a binary calls into libraries, such as `memcpy@plt`. */
+#include "base/cursor.h"
+#include "base/int_map.h"
+#include "base/sort.h"
+#include "symbols/elf/elf_symbols.h"
+
+struct plt {
+	struct symtab *symtab;
+	size_t settled; /* how many of its symbols were there before, sorted */
+	const struct elf_file *file;
+	const struct layout *layout;
+};
+
+struct relocations {
+	Elf_Data *data;
+	size_t count;
+	struct elf_table symbols;
+};
+
+static struct relocations relocations_in(const struct elf_file *file, const char *name)
+{
+	const struct elf_section *section = elf_file_section(file, name);
+	const struct elf_section *all = file->sections.items;
+	Elf_Data *data = section ? elf_getdata(elf_getscn(file->elf, section - all), NULL) : NULL;
+
+	if (!data || (data->d_type != ELF_T_RELA && data->d_type != ELF_T_REL) ||
+	    section->header.sh_link >= file->sections.count)
+		return (struct relocations){ 0 };
+	return (struct relocations){
+		.data = data,
+		.count = data->d_size / gelf_fsize(file->elf, data->d_type, 1, EV_CURRENT),
+		.symbols = elf_table_of(file, &all[section->header.sh_link]),
+	};
+}
+
+static GElf_Rela relocation_at(const struct relocations *relocations, size_t index)
+{
+	GElf_Rela with_addend;
+	GElf_Rel plain = { 0 };
+
+	if (gelf_getrela(relocations->data, (int)index, &with_addend))
+		return with_addend;
+	gelf_getrel(relocations->data, (int)index, &plain);
+	return (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
+}
+
+/* The function that a relocation refers to, or "". One without a symbol points at an ifunc. */
+static const char *target_of(const struct plt *plt, const struct relocations *relocations,
+			     const GElf_Rela *relocation)
+{
+	const struct symbol *symbols = plt->symtab->symbols.items;
+	GElf_Sym entry;
+	u64 start;
+
+	if (GELF_R_SYM(relocation->r_info))
+		return elf_table_get(&relocations->symbols, GELF_R_SYM(relocation->r_info), &entry);
+	if (!relocation->r_addend || !layout_from_elf(plt->layout, 0, relocation->r_addend, &start))
+		return "";
+
+	const size_t at = partition_point(plt->settled, i, symbols[i].start < start);
+	return at < plt->settled && symbols[at].start == start
+		       ? symtab_raw_name(plt->symtab, &symbols[at])
+		       : "";
+}
+
+static void add_entry(const struct plt *plt, u64 offset, u64 size, const char *target)
+{
+	CLEANUP(text_deinit) struct text name = { 0 };
+
+	if (*target)
+		text_add(&name, target);
+	else
+		text_printf(&name, "offset_%#" PRIx64, offset);
+	text_add(&name, "@plt");
+	symtab_add(plt->symtab, offset, offset + size,
+		   arena_string(&plt->symtab->names, name.items, name.count), STT_FUNC);
+}
+
+static u64 x86_entry_size(const struct elf_section *section)
+{
+	const u64 size = section->header.sh_entsize;
+
+	return size == 8 || size == 16 ? size : section->header.sh_addralign == 8 ? 8 : 16;
+}
+
+static bool skip_opcode(struct cursor *code, const char *opcode)
+{
+	const size_t length = strlen(opcode);
+
+	return cursor_left(code) >= length && !memcmp(code->at, opcode, length) &&
+	       cursor_bytes(code, length);
+}
+
+/* The address of the GOT slot that an x86-64 stub jumps through, or 0. */
+static u64 slot_of_stub(const struct elf_section *section, u64 offset, u64 size)
+{
+	struct cursor code = cursor_over(section->bytes + offset, size, BYTE_ORDER == BIG_ENDIAN);
+
+	skip_opcode(&code, "\xf3\x0f\x1e\xfa"); /* endbr64 */
+	if (skip_opcode(&code, "\x41\xbb"))	/* mov $index, %r11d */
+		cursor_u32(&code);
+	skip_opcode(&code, "\xf2");	     /* bnd */
+	if (!skip_opcode(&code, "\xff\x25")) /* jmp *displacement(%rip) */
+		return 0;
+
+	const s32 displacement = (s32)cursor_u32(&code);
+	return section->header.sh_addr + (code.at - section->bytes) + displacement;
+}
+
+struct stub {
+	u64 offset, size;
+	const char *target;
+};
+
+struct stubs {
+	VECTOR(struct stub) all;
+	struct int_map by_slot;
+	size_t named;
+};
+
+static void find_stubs(struct stubs *stubs, const struct elf_section *section)
+{
+	const u64 size = section ? x86_entry_size(section) : 0;
+
+	for (u64 offset = 0; section && offset + size <= section->header.sh_size; offset += size) {
+		const u64 slot = slot_of_stub(section, offset, size);
+
+		if (!slot)
+			continue;
+		int_map_at(&stubs->by_slot, slot, stubs->all.count);
+		vector_push(&stubs->all,
+			    (struct stub){ section->header.sh_offset + offset, size, NULL });
+	}
+}
+
+static void name_stubs(const struct plt *plt, struct stubs *stubs, const char *section)
+{
+	const struct relocations relocations = relocations_in(plt->file, section);
+
+	/* Backwards, since the many relative relocations come first. */
+	for (size_t i = relocations.count; i-- && stubs->named < stubs->all.count;) {
+		const GElf_Rela relocation = relocation_at(&relocations, i);
+		const u64 *index = int_map_find(&stubs->by_slot, relocation.r_offset);
+
+		if (index && !stubs->all.items[*index].target) {
+			stubs->all.items[*index].target = target_of(plt, &relocations, &relocation);
+			stubs->named++;
+		}
+	}
+}
+
+/* Linkers lay the stubs out in many ways, but the slot that each jumps through tells its name. */
+static void add_x86_64_entries(const struct plt *plt)
+{
+	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
+	struct stubs stubs = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
+		find_stubs(&stubs, elf_file_section(plt->file, sections[i]));
+	name_stubs(plt, &stubs, ".rela.plt");
+	name_stubs(plt, &stubs, ".rela.dyn");
+	vector_for_each(stub, &stubs.all)
+		add_entry(plt, stub->offset, stub->size, stub->target ?: "");
+	vector_deinit(&stubs.all);
+	int_map_deinit(&stubs.by_slot);
+}
+
+struct plt_shape {
+	u64 header, entry;
+};
+
+static struct plt_shape shape_of(u16 machine, const struct elf_section *section)
+{
+	switch (machine) {
+	case EM_386:
+		return (struct plt_shape){ x86_entry_size(section), x86_entry_size(section) };
+	case EM_ARM:
+		return (struct plt_shape){ 20, 12 };
+	case EM_AARCH64:
+	case EM_LOONGARCH:
+	case EM_RISCV:
+		return (struct plt_shape){ 32, 16 };
+	case EM_SPARC:
+		return (struct plt_shape){ 48, 12 };
+	case EM_SPARCV9:
+		return (struct plt_shape){ 128, 32 };
+	default:
+		return (struct plt_shape){ section->header.sh_entsize, section->header.sh_entsize };
+	}
+}
+
+/* Elsewhere the stubs are in the order of their slots. */
+static void add_entries_in_order(const struct plt *plt, const struct elf_section *section)
+{
+	const struct plt_shape shape = shape_of(plt->file->header.e_machine, section);
+	const struct relocations relocations = relocations_in(
+		plt->file, elf_file_section(plt->file, ".rela.plt") ? ".rela.plt" : ".rel.plt");
+	const u64 size = section->header.sh_size;
+	CLEANUP(free_pointer) struct sort_item *order = xcalloc(relocations.count, sizeof(*order));
+
+	for (size_t i = 0; i < relocations.count; i++)
+		order[i] = (struct sort_item){ relocation_at(&relocations, i).r_offset, i };
+	radix_sort(order, relocations.count);
+
+	u64 offset = relocations.count * shape.entry == size ? 0 : shape.header;
+	for (size_t i = 0; i < relocations.count && offset < size && shape.entry; i++) {
+		const GElf_Rela relocation = relocation_at(&relocations, order[i].id);
+
+		add_entry(plt, section->header.sh_offset + offset, shape.entry,
+			  target_of(plt, &relocations, &relocation));
+		offset += shape.entry;
+	}
+}
+
+void symtab_add_plt(struct symtab *symtab, const struct elf_file *code, const struct layout *layout)
+{
+	const struct plt plt = { symtab, symtab->symbols.count, code, layout };
+	const struct elf_section *section = elf_file_section(code, ".plt");
+
+	if (section)
+		symtab_add(symtab, section->header.sh_offset,
+			   section->header.sh_offset + section->header.sh_size, ".plt", STT_FUNC);
+	if (code->header.e_machine == EM_X86_64)
+		add_x86_64_entries(&plt);
+	else if (section)
+		add_entries_in_order(&plt, elf_file_section(code, ".plt.sec") ?: section);
+}

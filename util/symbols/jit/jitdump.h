@@ -1,0 +1,55 @@
+/*
+ * The jit-PID.dump in which a runtime logs each piece of code that it generates, with the time.
+ * Addresses within the DSO are offsets of the code in the dump, which tell apart the functions that
+ * had one address in turn. Constant once opened.
+ */
+#pragma once
+
+#include "base/sort.h"
+#include "symbols/search/search.h"
+
+/* A function as it was put at an address: generated there, or moved there. */
+struct jit_load {
+	u64 address;
+	u64 time;
+	u64 offset; /* of its code in the dump */
+	u32 size;
+	const char *name; /* a copy, since reading it in place would bring in the pages around it */
+	u64 lines;	  /* the offset of its line table, which comes earlier; 0 if it has none */
+};
+
+/* All zeros is an empty dump. */
+struct jitdump {
+	const u8 *bytes;
+	size_t size;
+	struct timespec modified;
+	u16 elf_machine;
+	bool swap;
+	bool is_from_v8;
+	bool counts_cycles; /* rather than nanoseconds */
+	struct arena names;
+	VECTOR(struct jit_load) loads;	/* by time */
+	VECTOR(struct sort_item) pages; /* each page with each load that touches it, in order */
+};
+
+/* While samples come through a pipe, the runtime may not have written its records yet. */
+bool jitdump_may_be_growing(const struct dso *dso);
+
+/* Returns GAP_NONE, or why it stays empty. */
+enum name_gap jitdump_init(struct jitdump *dump, const struct search_context *context,
+			   const struct dso *dso);
+void jitdump_deinit(struct jitdump *dump);
+
+/* What was at an address from `since` to `until`, both included. */
+struct jit_answer {
+	const struct jit_load *load; /* NULL: nothing */
+	u64 since, until;
+};
+
+struct jit_answer jitdump_find(const struct jitdump *dump, u64 address, u64 time);
+
+/* Adds the functions by their offsets in the dump, or by the addresses at which they ran. */
+void symtab_add_jitdump(struct symtab *symtab, const struct jitdump *dump, bool by_offset);
+
+/* The dump of a DSO_JITDUMP; NULL if it has to be read without regard to time. */
+const struct jitdump *binary_timed_jitdump(struct binary *binary);

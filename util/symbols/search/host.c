@@ -1,0 +1,131 @@
+#include "symbols/search/host.h"
+
+#include "base/file.h"
+
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/sysmacros.h>
+
+static double seconds_of(const struct timespec *time)
+{
+	return (double)time->tv_sec + (double)time->tv_nsec / 1e9;
+}
+
+static double read_clock(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return seconds_of(&time);
+}
+
+void host_init(struct host *host)
+{
+	struct stat status;
+	CLEANUP(close_descriptor) const int fd = open_regular("/sys/kernel/notes", &status);
+	u8 notes[4 * KiB];
+	const ssize_t size = fd < 0 ? 0 : read_fully(fd, notes, sizeof(notes));
+	size_t length = 0;
+	const u8 *id = notes_find_build_id(notes, MAX(size, 0), false, &length);
+
+	*host = (struct host){ .kernel_id = build_id_cut(id, length) };
+	uname(&host->names);
+	host->now = read_clock(CLOCK_REALTIME);
+	host->booted = host->now - read_clock(CLOCK_BOOTTIME);
+}
+
+bool host_made(const struct host *host, const struct origin *origin)
+{
+	return origin->hostname && string_equal(origin->hostname, host->names.nodename);
+}
+
+bool host_runs_kernel_of(const struct host *host, const struct origin *origin)
+{
+	const struct dso *kernel = origin->kernel;
+	const struct build_id *recorded = kernel ? kernel->build_id : NULL;
+
+	if (recorded)
+		return build_id_matches(recorded, &host->kernel_id);
+	return origin->release && string_equal(origin->release, host->names.release);
+}
+
+struct elf_file *host_vdso(void)
+{
+	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+	/* The section headers end the file. */
+	const size_t size =
+		header ? header->e_shoff + (size_t)header->e_shnum * header->e_shentsize : 0;
+	byte_vector bytes = { 0 };
+
+	if (!size)
+		return NULL;
+	memcpy(vector_extend(&bytes, size), header, size);
+	return elf_file_adopt(&bytes, "[vdso]");
+}
+
+static bool is_on_recorded_device(const struct dso *dso, const struct elf_file *file)
+{
+	return makedev(dso->identity.major, dso->identity.minor) == file->status.st_dev;
+}
+
+/* Overlay and btrfs mounts show stat() another device, and may use the inode's high bits. */
+bool has_recorded_inode(const struct dso *dso, const struct elf_file *file)
+{
+	const struct file_identity *recorded = &dso->identity;
+
+	if (!recorded->inode || (u32)recorded->inode != (u32)file->status.st_ino)
+		return false;
+	return !recorded->generation || !file->generation || !is_on_recorded_device(dso, file) ||
+	       (u32)recorded->generation == file->generation;
+}
+
+static bool changed_since(const struct timespec *modified, const struct timespec *time)
+{
+	return time->tv_sec && (COMPARE(modified->tv_sec, time->tv_sec)
+					?: COMPARE(modified->tv_nsec, time->tv_nsec)) > 0;
+}
+
+enum name_gap host_check_file(const struct host *host, const struct dso *dso,
+			      const struct elf_file *file)
+{
+	const struct origin *origin = dso->origin;
+	const bool here = host_made(host, origin);
+	const bool other_release =
+		origin->release && !string_equal(origin->release, host->names.release);
+
+	if (!has_recorded_inode(dso, file)) {
+		if (origin->hostname && !here && (dso->identity.inode || other_release))
+			return GAP_OTHER_HOST;
+		if (dso->identity.inode && (here || is_on_recorded_device(dso, file)))
+			return GAP_REBUILT;
+	}
+	return changed_since(&file->status.st_mtim, &origin->finished) ? GAP_REBUILT : GAP_NONE;
+}
+
+/*
+ * Records count their time from the boot, by a clock that may drift from the time of day. Returns a
+ * time of day that is not after the process began, or 0 if the times cannot be of this boot.
+ */
+static double earliest_start(const struct host *host, const struct dso *jit)
+{
+	const double most_drift = 0.001, most_offset = 2;
+	const double uptime = (double)jit->process_start / 1e9;
+	const double start = host->booted + uptime * (1 - most_drift) - most_offset;
+	const struct timespec *finished = &jit->origin->finished;
+
+	if (!jit->process_start)
+		return 0;
+	return start < (finished->tv_sec ? seconds_of(finished) : host->now) ? start : 0;
+}
+
+enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
+				  const struct timespec *modified)
+{
+	/* It was copied here, so its time says nothing; its randomised addresses vouch for it. */
+	if (!host_made(host, jit->origin))
+		return GAP_NONE;
+	if (seconds_of(modified) < earliest_start(host, jit) ||
+	    (jit->process_ended && changed_since(modified, &jit->origin->finished)))
+		return GAP_STALE_JIT_MAP;
+	return GAP_NONE;
+}

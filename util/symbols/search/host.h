@@ -1,0 +1,37 @@
+/* The machine that makes the report, and whether it is the one that made a recording. */
+#pragma once
+
+#include "symbols/elf/elf_file.h"
+
+#include <sys/utsname.h>
+
+struct host {
+	struct utsname names;
+	struct build_id kernel_id; /* of length 0 if the kernel does not tell */
+	double now, booted;	   /* in seconds since 1970 */
+};
+
+void host_init(struct host *host);
+
+/* False also if the recording names no host. */
+bool host_made(const struct host *host, const struct origin *origin);
+
+/* By the kernel's build id, or by its release where no id was recorded. */
+bool host_runs_kernel_of(const struct host *host, const struct origin *origin);
+
+/* The vdso of this process, or NULL. */
+struct elf_file *host_vdso(void);
+
+/*
+ * For a DSO without a recorded build id: GAP_NONE if the file is the one that was mapped, as far as
+ * its inode and age can tell.
+ */
+enum name_gap host_check_file(const struct host *host, const struct dso *dso,
+			      const struct elf_file *file);
+
+/* GAP_NONE if a map or dump that was last written then may be that of the DSO_JIT's process. */
+enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
+				  const struct timespec *modified);
+
+/* Whether the file has the inode that was recorded. */
+bool has_recorded_inode(const struct dso *dso, const struct elf_file *file);
