@@ -1,7 +1,7 @@
 /* One worker's part of a scan: from batches of samples to a private tally of observations. */
 #pragma once
 
-#include "profile/branch_kinds.h"
+#include "profile/branches/branch_kinds.h"
 #include "profile/calls/history_sums.h"
 #include "profile/facet.h"
 #include "profile/sample_filter.h"

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "profile/blocks.h"
+#include "profile/branches/blocks.h"
 #include "profile/part_rows.h"
 
 enum grouping {

@@ -1,6 +1,6 @@
 /* The fields of a sample, in words. */
 #include "output/inspect/dump_text.h"
-#include "profile/branch_kinds.h"
+#include "profile/branches/branch_kinds.h"
 #include "profile/key.h"
 
 #include <elf.h>

@@ -1,7 +1,7 @@
 #include "output/script/script.h"
 
 #include "output/script/script_code.h"
-#include "profile/branch_kinds.h"
+#include "profile/branches/branch_kinds.h"
 
 #include <linux/perf_event.h>
 #include <stdalign.h>

@@ -1,6 +1,6 @@
 #include "profile/calls/history_sums.h"
 
-#include "profile/branch_kinds.h"
+#include "profile/branches/branch_kinds.h"
 
 void history_sums_add(struct history_sums *sums, u32 observation,
 		      const struct past_branch *branches, size_t count)

@@ -1,4 +1,4 @@
-#include "profile/branch_kinds.h"
+#include "profile/branches/branch_kinds.h"
 
 #include <elf.h>
 

@@ -1,5 +1,5 @@
 /* Instructions per cycle: the cycles of a function's blocks, set against their instructions. */
-#include "profile/blocks.h"
+#include "profile/branches/blocks.h"
 #include "symbols/code/function_code.h"
 #include "symbols/code/x86_length.h"
 

@@ -1,4 +1,4 @@
-#include "profile/blocks.h"
+#include "profile/branches/blocks.h"
 
 #include "profile/profile.h"
 
