@@ -28,7 +28,7 @@ ALL_CFLAGS = -std=gnu11 -pthread $(WARNINGS) $(FLAGS_$(VARIANT)) $(CFLAGS)
 LDLIBS += -Wl,--as-needed -ltraceevent -ldw -lelf -lzstd -ldeflate -llzma -lz -liberty -ljson-c -lm
 
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c util/*/*/*.c)) $(BUILD)/util/output/export/html_assets.o
-COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*.c))
+COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*.c cmd/*/*.c))
 LIBRARY := $(BUILD)/libmaps.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
@@ -73,6 +73,9 @@ define compile
 @mkdir -p $(@D)
 $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 endef
+
+# Only cmd/ can include the headers of cmd/.
+$(COMMAND_OBJECTS): ALL_CPPFLAGS += -Icmd
 
 $(BUILD)/tool-objects/%.o: tests/tools/%.c | build/headers-found
 	$(compile)
@@ -140,7 +143,7 @@ CHOSEN_TESTS := $(filter $(if $(TESTS),$(foreach name,$(TESTS),%/$(name).bats %/
 run-tests: $(BUILD)/maps-report $(TOOLS) $(CHOSEN_TESTS)
 	@BUILD=$(BUILD) tests/run $(CHOSEN_TESTS)
 
-lint: export TIDY_FLAGS = $(ALL_CPPFLAGS) -std=gnu11
+lint: export TIDY_FLAGS = $(ALL_CPPFLAGS) -Icmd -std=gnu11
 lint:
 	@.ci/lint $(FILES)
 

@@ -1,6 +1,6 @@
+#include "analysis/notes.h"
 #include "command.h"
-#include "destination.h"
-#include "notes.h"
+#include "console/destination.h"
 #include "output/json_text.h"
 #include "profile/annotate/function_costs.h"
 

@@ -1,8 +1,8 @@
 #include "browse.h"
 
+#include "analysis/notes.h"
 #include "format.h"
 #include "inspect.h"
-#include "notes.h"
 #include "output/browser/browser.h"
 
 #define LARGE_INPUT (32 * MiB)

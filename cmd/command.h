@@ -1,9 +1,9 @@
 /* The program's commands. */
 #pragma once
 
-#include "message.h"
-#include "option.h"
-#include "stopwatch.h"
+#include "console/message.h"
+#include "console/stopwatch.h"
+#include "options/option.h"
 
 struct command {
 	const char *name;

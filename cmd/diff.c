@@ -1,6 +1,6 @@
+#include "analysis/notes.h"
 #include "command.h"
 #include "format.h"
-#include "notes.h"
 #include "output/export/html.h"
 #include "profile/event_facts.h"
 

@@ -1,8 +1,8 @@
 #include "format.h"
 
+#include "analysis/notes.h"
 #include "inspect.h"
-#include "notes.h"
-#include "option.h"
+#include "options/option.h"
 #include "output/export/formats.h"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* The forms that output can take, and what each asks of the other settings. */
 #pragma once
 
-#include "analysis.h"
-#include "destination.h"
+#include "analysis/analysis.h"
+#include "console/destination.h"
 
 /* NULL past the last. */
 const char *format_name(enum format format);

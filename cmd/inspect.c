@@ -1,7 +1,7 @@
 #include "inspect.h"
 
-#include "destination.h"
-#include "notes.h"
+#include "analysis/notes.h"
+#include "console/destination.h"
 #include "output/inspect/dump.h"
 #include "output/inspect/header_text.h"
 #include "output/inspect/record_counts.h"

@@ -1,8 +1,8 @@
 /* The reports about a recording itself: its header, records and tasks. */
 #pragma once
 
-#include "analysis.h"
-#include "message.h"
+#include "analysis/analysis.h"
+#include "console/message.h"
 
 /* Whether one of them takes the place of the profile. */
 bool inspection_replaces_report(const struct inspect_settings *inspect);

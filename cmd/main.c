@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "command.h"
-#include "completion.h"
-#include "config.h"
-#include "destination.h"
+#include "console/destination.h"
+#include "options/completion.h"
+#include "options/config.h"
 #include "resources.h"
 
 #include <unistd.h>

@@ -1,9 +1,9 @@
+#include "analysis/notes.h"
 #include "browse.h"
 #include "command.h"
-#include "destination.h"
+#include "console/destination.h"
 #include "format.h"
 #include "inspect.h"
-#include "notes.h"
 
 static struct page_style page_style_for(const struct settings *settings, bool colour)
 {

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/workers.h"
-#include "message.h"
+#include "console/message.h"
 
 #include <malloc.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
+#include "analysis/notes.h"
 #include "command.h"
-#include "destination.h"
+#include "console/destination.h"
 #include "inspect.h"
-#include "notes.h"
 
 static struct error *print_samples(struct analysis *analysis, struct input *input)
 {

@@ -7,7 +7,7 @@
  *   FUZZ_OFFSET, FUZZ_SIZE the part of it to overwrite; without them, the input is the whole file
  *   FUZZ_COMMANDS          lines of arguments, of which the size of the input picks one
  */
-#include "../../cmd/message.h"
+#include "../../cmd/console/message.h"
 #include "base/file.h"
 
 #include <fcntl.h>

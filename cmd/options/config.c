@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "config_file.h"
-#include "message.h"
+#include "console/message.h"
 #include "option.h"
 
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* The options that shape an annotation. */
-#include "destination.h"
+#include "console/destination.h"
 #include "option.h"
 
 static struct error *parse_syntax(void *target, const char *text)

@@ -1,10 +1,10 @@
 #include "analysis.h"
 
-#include "destination.h"
+#include "console/destination.h"
+#include "console/progress.h"
 #include "modes.h"
 #include "notes.h"
 #include "profile/event_facts.h"
-#include "progress.h"
 #include "tracepoints.h"
 
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* The steps from settings to a profile, for every command that needs one. */
 #pragma once
 
+#include "console/stopwatch.h"
 #include "settings.h"
-#include "stopwatch.h"
 
 struct analysis {
 	struct settings *settings;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis.h"
-#include "message.h"
+#include "console/message.h"
 
 /* Fails, after saying what is damaged, if a recording has no samples. Says what it has instead. */
 MUST_CHECK struct error *check_for_samples(const struct scan *scan);

@@ -1,7 +1,7 @@
 #include "modes.h"
 
 #include "format.h"
-#include "option.h"
+#include "options/option.h"
 
 #include <elf.h>
 
