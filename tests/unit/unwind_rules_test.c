@@ -1,7 +1,7 @@
 /* The rules that the unwinder keeps say what libdw says, at every address of the C library. */
 #include "stacks/unwind/unwind_tables.h"
 
-#include "base/memory.h"
+#include "symbols/elf/elf_file.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>
@@ -116,7 +116,7 @@ static void rules_agree_with_libdw_throughout_libc(UNUSED void **state)
 	const struct origin origin = { .elf_machine =
 					       ((const Elf64_Ehdr *)libc.dli_fbase)->e_machine };
 	const struct dso dso = { .id = 1, DSO_FILE, "libc", libc.dli_fname, &origin };
-	Elf *elf = elf_image_open(binary_code(binaries_get(binaries, &dso)));
+	Elf *elf = elf_file_handle(binary_code(binaries_get(binaries, &dso)));
 	Dwarf_CFI *cfi = dwarf_getcfi_elf(elf);
 	GElf_Phdr segment;
 	size_t checked = 0;

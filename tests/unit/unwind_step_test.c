@@ -1,6 +1,8 @@
 /* DWARF expressions, and single steps of unwinding on stacks made by hand. */
 #include "stacks/unwind/unwind_step.h"
 
+#include "stacks/unwind/expression.h"
+
 #include "base/hash.h"
 #include "stacks/unwind/cfi.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "profile/scan.h"
+#include "symbols/binary.h"
 #include "symbols/source.h"
-#include "symbols/symtab.h"
 
 /* Which of an observation's addresses a place is at. */
 enum site {

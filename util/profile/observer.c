@@ -1,6 +1,6 @@
 /* Finds out what the machine knows about each sample, and counts the result. */
 #include "profile/sighting.h"
-#include "symbols/symtab.h"
+#include "symbols/binary.h"
 
 _Static_assert(SAMPLE_BATCH <= TALLY_BATCH, "a batch of samples must fit a batch of entries");
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "symbols/symtab.h"
+#include "symbols/binary.h"
 
 #define FUNCTION_SETS BIT(15)
 #define FUNCTIONS_PER_SET 4

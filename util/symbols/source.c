@@ -115,8 +115,7 @@ static u64 module_index(struct sources *sources, struct binary *binary)
 		struct module *module = xcalloc(1, sizeof(*module));
 
 		module->binary = binary;
-		split_finder_init(&module->finder, sources->options->symfs,
-				  binary_dso(binary)->path);
+		module->finder = (struct split_finder){ .binary = binary };
 		vector_push(&sources->modules, module);
 	}
 	return index;
@@ -206,7 +205,7 @@ static void want_section(struct look_up *look_up, struct module *module, struct 
 
 static void want_sections(struct look_up *look_up, struct module *module)
 {
-	for (enum debug_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
+	for (enum debug_section section = 0; section < DEBUG_FRAME; section++) {
 		if (section == DEBUG_LINE && !(look_up->detail & SOURCE_LINES))
 			continue;
 		want_section(look_up, module, &module->file, section);

@@ -1,7 +1,13 @@
+/*
+ * Symbols may nest and overlap. Indexing cuts the address space into pieces with one owner each, so
+ * that a lookup is one search among the pieces.
+ */
 #include "base/sort.h"
 #include "symbols/names/demangle.h"
 #include "symbols/names/stable_name.h"
 #include "symbols/symtab_builder.h"
+
+#include <stdatomic.h>
 
 struct sort_item *symbols_order(const symbol_vector *symbols)
 {
@@ -152,22 +158,20 @@ void symtab_index(struct symtab *symtab)
 	fill_buckets(symtab);
 }
 
-/* Names may overlap in a file, so copies of long ones could take far more room than it does. */
-#define LONGEST_COPY (4 * KiB)
+const void *symtab_keep(struct symtab *symtab, const void *bytes, size_t size)
+{
+	return symtab->outlives_files ? arena_copy(&symtab->names, bytes, size) : bytes;
+}
 
-void symtab_compact(struct symtab *symtab)
+void symtab_shrink(struct symtab *symtab)
 {
 	symbol_vector roomy = symtab->symbols;
 
 	symtab->symbols = (symbol_vector){ 0 };
-	if (roomy.count)
-		memcpy(vector_extend(&symtab->symbols, roomy.count), roomy.items,
-		       roomy.count * sizeof(*roomy.items));
+	vector_reserve(&symtab->symbols, roomy.count);
+	vector_for_each(symbol, &roomy)
+		*vector_extend(&symtab->symbols, 1) = *symbol;
 	vector_deinit(&roomy);
-	vector_for_each(symbol, &symtab->symbols)
-		if (symbol->raw_name && strnlen(symbol->raw_name, LONGEST_COPY) < LONGEST_COPY)
-			symbol->raw_name = arena_string(&symtab->names, symbol->raw_name,
-							strlen(symbol->raw_name));
 }
 
 const struct symbol *symtab_find(const struct symtab *symtab, u64 address)
@@ -188,8 +192,7 @@ const struct symbol *symtab_find(const struct symtab *symtab, u64 address)
 	return owner == NO_ID ? NULL : &symtab->symbols.items[owner];
 }
 
-/* NULL if it is the raw name. */
-static char *name_to_show(const struct symtab *symtab, const char *raw)
+char *symtab_spell(const struct symtab *symtab, const char *raw)
 {
 	CLEANUP(text_deinit) struct text readable = { 0 };
 	CLEANUP(text_deinit) struct text stable = { 0 };
@@ -209,7 +212,7 @@ const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol
 		return name;
 
 	const char *raw = symtab_raw_name(symtab, symbol);
-	char *copy = name_to_show(symtab, raw);
+	char *copy = symtab_spell(symtab, raw);
 	struct symbol *cache = (struct symbol *)symbol;
 
 	if (!atomic_compare_exchange_strong(&cache->name, &name, copy ?: raw)) {

@@ -1,7 +1,9 @@
 /* The symbols of one binary, in a sorted array. Any thread may call anything here. */
 #pragma once
 
-#include "symbols/binary.h"
+#include "base/types.h"
+
+#include <elf.h>
 
 struct symbol {
 	u64 start, end;		  /* addresses within the DSO */
@@ -18,12 +20,6 @@ struct symbol {
 
 struct symtab;
 
-/* Never NULL, but empty where no names were found. Waits if another thread is loading it. */
-const struct symtab *binary_symtab(struct binary *binary);
-
-/* As binary_symtab(), but returns at once if another thread is at it. */
-void binary_preload_symtab(struct binary *binary);
-
 /* The innermost symbol that contains the address, or NULL. */
 const struct symbol *symtab_find(const struct symtab *symtab, u64 address);
 
@@ -32,6 +28,9 @@ const char *symtab_raw_name(const struct symtab *symtab, const struct symbol *sy
 
 /* The name to show: demangled at the first request, if the options say so. */
 const char *symtab_name(const struct symtab *symtab, const struct symbol *symbol);
+
+/* How the table would show any raw name, for the caller to free; NULL if it would not change. */
+char *symtab_spell(const struct symtab *symtab, const char *raw);
 
 /* The letter by which `perf report -v` tells where the symbols came from. */
 char symtab_source_letter(const struct symtab *symtab);

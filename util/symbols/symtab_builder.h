@@ -1,6 +1,7 @@
 /* The inside of a symbol table, for the files that fill one. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
 #include "symbols/symtab.h"
 
@@ -40,6 +41,7 @@ struct symtab {
 	enum symtab_source source;
 	bool demangle;
 	bool stable_names;
+	bool outlives_files; /* so it needs copies of their strings */
 
 	/* The address space in pieces, each with one symbol or with NO_ID. The last has NO_ID. */
 	u64_vector starts;
@@ -64,8 +66,11 @@ void symtab_sort(struct symtab *symtab);
 /* May be called again after more symbols were added. */
 void symtab_index(struct symtab *symtab);
 
-/* Gives back spare room, and copies the names so that using the table seldom touches a file. */
-void symtab_compact(struct symtab *symtab);
+/* Bytes of a file that names will point into: a copy if the table outlives the file. */
+const void *symtab_keep(struct symtab *symtab, const void *bytes, size_t size);
+
+/* Gives back the room that was reserved for more symbols. */
+void symtab_shrink(struct symtab *symtab);
 
 void symtab_deinit(struct symtab *symtab);
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "profile/annotate/source_files.h"
+#include "symbols/binary.h"
 #include "symbols/code/disassembly.h"
 #include "symbols/source.h"
-#include "symbols/symtab.h"
 
 struct code_cost {
 	u64 samples;

@@ -1,5 +1,4 @@
-/* The stack machine of DWARF expressions, as far as unwind tables may use it. */
-#include "stacks/unwind/unwind_rule.h"
+#include "stacks/unwind/expression.h"
 
 #include <dwarf.h>
 

@@ -58,10 +58,6 @@ struct expression {
 	u32 count;
 };
 
-/* False if it is malformed, or needs something that the sample lacks. */
-bool expression_evaluate(struct expression expression, const struct frame_registers *registers,
-			 u64 cfa, struct stack_copy *stack, u64 *value);
-
 struct saved_register {
 	u32 number;
 	s32 offset; /* from the CFA */

@@ -1,5 +1,7 @@
 #include "stacks/unwind/unwind_step.h"
 
+#include "stacks/unwind/expression.h"
+
 #include <dwarf.h>
 
 /* With sp lost in code without tables, the frame pointer still shows where this frame saved it. */

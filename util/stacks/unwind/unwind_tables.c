@@ -5,20 +5,23 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "stacks/unwind/cfi.h"
+#include "symbols/dwarf/handle.h"
 
-#include <gelf.h>
+struct debug_frames {
+	struct debug_file file;
+	struct debug_handle handle;
+};
 
 struct unwind_table {
 	struct binary *binary;
 	const struct architecture *architecture;
-	const struct elf_image *code; /* NULL: there are no rules */
+	const struct elf_file *code; /* NULL: there are no rules */
 
-	pthread_mutex_t lock; /* of the rest: even a lookup writes to libdw's handles */
+	pthread_mutex_t lock; /* guards the rest: even a lookup writes to libdw's handles */
 	Elf *elf;
 	Dwarf_CFI *eh_frame;
-	bool sought_debug_frame;
-	Elf *debug_elf;
-	Dwarf *dwarf;
+	bool sought_debug_frames;
+	struct debug_frames *debug_frames;
 	struct int_map rules; /* by address */
 	struct arena arena;
 };
@@ -47,8 +50,11 @@ static void table_destroy(struct unwind_table *table)
 {
 	if (!table)
 		return;
-	dwarf_end(table->dwarf);
-	elf_end(table->debug_elf);
+	if (table->debug_frames) {
+		debug_handle_close(&table->debug_frames->handle);
+		debug_file_deinit(&table->debug_frames->file);
+		free(table->debug_frames);
+	}
 	dwarf_cfi_end(table->eh_frame);
 	elf_end(table->elf);
 	int_map_deinit(&table->rules);
@@ -93,63 +99,39 @@ struct unwind_table *unwind_tables_get(struct unwind_tables *tables, const struc
 	return tables->by_dso.items[dso->id];
 }
 
-/* Steps to the next section that has contents, and returns its name; NULL after the last. */
-static const char *next_section(Elf *elf, Elf_Scn **section, GElf_Shdr *header)
+static bool in_plt(const struct elf_file *file, u64 offset)
 {
-	size_t names;
+	vector_for_each(section, &file->sections)
+		if (section->bytes && offset - section->header.sh_offset < section->header.sh_size)
+			return string_starts_with(section->name, ".plt") ||
+			       string_equal(section->name, ".iplt");
+	return false;
+}
 
-	if (elf_getshdrstrndx(elf, &names))
+/* NULL if neither the code nor its separate debug file has a .debug_frame. */
+static struct debug_frames *debug_frames_create(struct binary *binary)
+{
+	struct debug_file file;
+
+	debug_file_init(&file, binary_code(binary), "");
+	if (!file.stored[DEBUG_FRAME].span.size)
+		debug_file_init(&file, binary_debug(binary), "");
+	if (!file.stored[DEBUG_FRAME].span.size)
 		return NULL;
-	while ((*section = elf_nextscn(elf, *section)))
-		if (gelf_getshdr(*section, header) && header->sh_type != SHT_NOBITS)
-			return elf_strptr(elf, names, header->sh_name) ?: "";
-	return NULL;
-}
+	debug_file_load(&file, DEBUG_FRAME);
 
-static bool has_debug_frame(Elf *elf)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-
-	for (const char *name; (name = next_section(elf, &section, &header));)
-		if (string_equal(name, ".debug_frame") || string_equal(name, ".zdebug_frame"))
-			return true;
-	return false;
-}
-
-static bool in_plt(Elf *elf, u64 offset)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-
-	for (const char *name; (name = next_section(elf, &section, &header));)
-		if (offset - header.sh_offset < header.sh_size)
-			return string_starts_with(name, ".plt") || string_equal(name, ".iplt");
-	return false;
-}
-
-/* libdw inflates every debug section when it opens a file, so it gets only one that will help. */
-static void open_debug_frame(struct unwind_table *table, const struct elf_image *image)
-{
-	Elf *elf = image ? elf_image_open(image) : NULL;
-
-	if (elf && has_debug_frame(elf)) {
-		table->debug_elf = elf;
-		table->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-	} else {
-		elf_end(elf);
-	}
+	struct debug_frames *frames = xmalloc(sizeof(*frames));
+	*frames = (struct debug_frames){ file, debug_handle_open(&file) };
+	return frames;
 }
 
 static Dwarf_CFI *debug_frame(struct unwind_table *table)
 {
-	if (!table->sought_debug_frame) {
-		table->sought_debug_frame = true;
-		open_debug_frame(table, table->code);
-		if (!table->debug_elf)
-			open_debug_frame(table, binary_debug(table->binary));
+	if (!table->sought_debug_frames) {
+		table->sought_debug_frames = true;
+		table->debug_frames = debug_frames_create(table->binary);
 	}
-	return table->dwarf ? dwarf_getcfi(table->dwarf) : NULL;
+	return table->debug_frames ? dwarf_getcfi(table->debug_frames->handle.dwarf) : NULL;
 }
 
 static struct code code_at(const struct unwind_table *table, u64 address)
@@ -205,7 +187,7 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 	const struct architecture *architecture = table->architecture;
 	u64 elf_address;
 
-	if (!table->elf && (table->elf = elf_image_open(table->code)))
+	if (!table->elf && (table->elf = elf_file_handle(table->code)))
 		table->eh_frame = dwarf_getcfi_elf(table->elf);
 	if (!table->elf || !binary_elf_address(table->binary, address, &elf_address))
 		return NULL;
@@ -216,7 +198,7 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 	/* Tables for this code are often missing, and on AArch64 skip the interrupted function. */
 	if ((!rule || rule->signal_frame) && in_signal_return(table, address))
 		return signal_return_rule(architecture, &table->arena);
-	if (rule ? enters_resolver(table, address) : in_plt(table->elf, address))
+	if (rule ? enters_resolver(table, address) : in_plt(table->code, address))
 		return plt_rule(code_at(table, address), architecture, &table->arena);
 	return rule ?: debug_frame_rule(table, elf_address);
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "symbols/jit/jitdump.h"
-#include "symbols/names/demangle.h"
 
 static const char *why_no_code(struct binary *binary)
 {
@@ -20,67 +19,55 @@ static const char *why_no_code(struct binary *binary)
 	}
 }
 
-/* The section of that name; or, without a name, the section of code that has the address. */
-static Elf_Scn *find_section(Elf *elf, const char *name, u64 address, GElf_Shdr *header)
+/* The file offset of an ELF address in a kernel, or in the .text of a module; else UINT64_MAX. */
+static u64 offset_in_kernel(const struct elf_file *file, u64 address)
 {
-	size_t names;
+	vector_for_each(section, &file->sections) {
+		const GElf_Shdr *header = &section->header;
 
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!gelf_getshdr(section, header) || header->sh_type == SHT_NOBITS)
-			continue;
-		if (name ? string_equal(elf_strptr(elf, names, header->sh_name) ?: "", name)
-			 : (header->sh_flags & SHF_EXECINSTR) &&
-				    address - header->sh_addr < header->sh_size)
-			return section;
+		if (section->bytes && header->sh_flags & SHF_EXECINSTR &&
+		    address - header->sh_addr < header->sh_size &&
+		    (file->header.e_type != ET_REL || string_equal(section->name, ".text")))
+			return header->sh_offset + (address - header->sh_addr);
 	}
-	return NULL;
+	return UINT64_MAX;
 }
 
 /* Keeps the relocations of one section that apply to a range of addresses. */
-static void read_blanks(struct function_code *code, const char *name, u64 start, u64 size)
+static void read_blanks(struct function_code *code, const struct elf_file *file, const char *name,
+			u64 start, u64 size)
 {
-	GElf_Shdr header;
+	code->relocations = relocations_in(file, elf_file_section(file, name));
+	for (size_t i = 0; i < code->relocations.count; i++) {
+		const u64 offset = relocation_at(&code->relocations, i).offset;
 
-	code->reader = relocations_in(code->elf, find_section(code->elf, name, 0, &header));
-	for (struct relocation each; relocations_next(&code->reader, &each);) {
-		if (each.offset - start < size) {
-			int_map_at(&code->blank_at, each.offset, code->blanks.count);
-			vector_push(&code->blanks, each);
-		}
+		if (offset - start < size)
+			int_map_at(&code->blank_at, offset, i);
 	}
 }
 
-static struct error *find_in_elf(struct function_code *code, const struct elf_image *image)
+static struct error *find_in_elf(struct function_code *code, const struct elf_file *file)
 {
-	u64 offset = code->symbol->start;
-	GElf_Ehdr header;
-	GElf_Shdr section;
+	const struct symbol *symbol = code->symbol;
+	const bool is_placed = binary_elf_address(code->binary, symbol->start, &code->address);
+	const u64 offset = dso_in_kernel(binary_dso(code->binary))
+				   ? offset_in_kernel(file, code->address)
+				   : symbol->start;
 
-	code->elf = elf_image_open(image);
-	if (!gelf_getehdr(code->elf, &header) ||
-	    !binary_elf_address(code->binary, code->symbol->start, &code->address))
-		return error_new("it is not in the code of '%s'", image->path);
-	code->elf_machine = header.e_machine;
-	code->unlinked = header.e_type == ET_REL;
-	code->path = image->path;
-
-	if (dso_in_kernel(binary_dso(code->binary)))
-		offset = find_section(code->elf, code->unlinked ? ".text" : NULL, code->address,
-				      &section)
-				 ? section.sh_offset + (code->address - section.sh_addr)
-				 : UINT64_MAX;
-	if (offset >= image->size || code->symbol->end <= code->symbol->start)
-		return error_new("it is not in the code of '%s'", image->path);
-	code->bytes = image->bytes + offset;
-	code->size = MIN(code->symbol->end - code->symbol->start, image->size - offset);
+	if (!is_placed || offset >= file->size || symbol->end <= symbol->start)
+		return error_new("it is not in the code of '%s'", file->path);
+	code->elf_machine = file->header.e_machine;
+	code->unlinked = file->header.e_type == ET_REL;
+	code->path = file->path;
+	code->bytes = file->bytes + offset;
+	code->size = MIN(symbol->end - symbol->start, file->size - offset);
 
 	/* Rust, and C built with -fno-plt, call functions through the GOT. */
+	const struct elf_section *got = elf_file_section(file, ".got");
 	if (code->unlinked)
-		read_blanks(code, ".rela.text", code->address, code->size);
-	else if (find_section(code->elf, ".got", 0, &section))
-		read_blanks(code, ".rela.dyn", section.sh_addr, section.sh_size);
+		read_blanks(code, file, ".rela.text", code->address, code->size);
+	else if (got)
+		read_blanks(code, file, ".rela.dyn", got->header.sh_addr, got->header.sh_size);
 	return NULL;
 }
 
@@ -104,20 +91,18 @@ static struct error *find_in_jitdump(struct function_code *code, const struct ji
 struct error *function_code_init(struct function_code *code, struct binary *binary,
 				 const struct symbol *symbol, struct arena *names)
 {
-	const struct elf_image *image = binary_code(binary);
+	const struct elf_file *file = binary_code(binary);
 	const struct jitdump *dump =
 		binary_dso(binary)->kind == DSO_JITDUMP ? binary_timed_jitdump(binary) : NULL;
 
 	*code = (struct function_code){ .binary = binary, .symbol = symbol, .names = names };
 	if (dump)
 		return find_in_jitdump(code, dump);
-	return image ? find_in_elf(code, image) : error_new("%s", why_no_code(binary));
+	return file ? find_in_elf(code, file) : error_new("%s", why_no_code(binary));
 }
 
 void function_code_deinit(struct function_code *code)
 {
-	elf_end(code->elf);
-	vector_deinit(&code->blanks);
 	int_map_deinit(&code->blank_at);
 }
 
@@ -147,29 +132,31 @@ static struct reference name_of_address(const struct function_code *code, u64 ad
 	return (struct reference){ symtab_name(symtab, symbol), in_dso - symbol->start, symbol };
 }
 
-static const struct relocation *blank_within(const struct function_code *code, u64 start, u64 size)
+static bool find_blank(const struct function_code *code, u64 start, u64 size,
+		       struct relocation *blank)
 {
 	for (u64 i = 0; i < size; i++) {
 		const u64 *index = int_map_find(&code->blank_at, start + i);
 
-		if (index)
-			return &code->blanks.items[*index];
+		if (index) {
+			*blank = relocation_at(&code->relocations, *index);
+			return true;
+		}
 	}
-	return NULL;
+	return false;
 }
 
 static struct reference name_of_import(const struct function_code *code,
 				       const struct relocation *blank, u64 offset)
 {
-	const char *name = relocation_name(&code->reader, blank);
-	CLEANUP(text_deinit) struct text shown = {};
+	const char *raw = relocation_name(&code->relocations, blank);
 
-	if (!name)
+	if (!*raw)
 		return (struct reference){};
-	if (!demangle(&shown, name, DEMANGLE_FULL))
-		text_add(&shown, name);
-	return (struct reference){ arena_string(code->names, shown.items, shown.count), offset,
-				   NULL };
+
+	CLEANUP(free_pointer) char *shown = symtab_spell(binary_symtab(code->binary), raw);
+	return (struct reference){ shown ? arena_string(code->names, shown, strlen(shown)) : raw,
+				   offset };
 }
 
 static struct reference name_in_got(const struct function_code *code, const struct relocation *slot)
@@ -197,13 +184,13 @@ static struct reference name_in_module(const struct function_code *code, u64 end
 struct reference function_code_reference(const struct function_code *code, u64 address,
 					 struct instruction *instruction)
 {
-	const struct relocation *blank;
+	struct relocation blank;
 
-	if (code->unlinked && (blank = blank_within(code, address, instruction->size)))
-		return name_in_module(code, address + instruction->size, blank, instruction);
+	if (code->unlinked && find_blank(code, address, instruction->size, &blank))
+		return name_in_module(code, address + instruction->size, &blank, instruction);
 	if (instruction->target_kind == TARGET_NONE)
 		return (struct reference){};
-	if (!code->unlinked && (blank = blank_within(code, instruction->target, 1)))
-		return name_in_got(code, blank);
+	if (!code->unlinked && find_blank(code, instruction->target, 1, &blank))
+		return name_in_got(code, &blank);
 	return name_of_address(code, instruction->target);
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/int_map.h"
+#include "symbols/binary.h"
 #include "symbols/code/disassembly.h"
 #include "symbols/elf/relocations.h"
-#include "symbols/symtab.h"
 
 struct reference {
 	const char *name; /* NULL if unknown */
@@ -23,12 +23,11 @@ struct function_code {
 	const struct jitdump *dump; /* NULL unless that is a jitdump */
 	const struct jit_load *load;
 
-	/* What a linker has yet to fill in: a module's operands, or else the slots of the GOT. */
-	Elf *elf;
+	/* Blanks are what a linker has yet to fill in: a module's operands, or else the slots of
+	 * the GOT. */
 	bool unlinked;
-	struct relocation_reader reader;
-	VECTOR(struct relocation) blanks;
-	struct int_map blank_at; /* by ELF address */
+	struct relocations relocations;
+	struct int_map blank_at; /* from ELF addresses to indexes of relocations */
 	struct arena *names;
 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "symbols/dwarf/handle.h"
 #include "symbols/dwarf/probe.h"
-#include "symbols/dwarf/sections.h"
 
 /* A unit whose entries describe code. */
 struct code_unit {

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "symbols/dwarf/handle.h"
 #include "symbols/dwarf/probe.h"
-#include "symbols/dwarf/sections.h"
 
 struct line_file {
 	const char *name;

@@ -1,6 +1,5 @@
 #include "symbols/dwarf/relocate.h"
 
-#include "base/cursor.h"
 #include "base/text.h"
 #include "symbols/elf/relocations.h"
 
@@ -17,27 +16,24 @@ static const struct address_relocations {
 	{ EM_S390, R_390_32, R_390_64 },
 };
 
-static const struct address_relocations *relocations_of_machine(Elf *elf)
+static const struct address_relocations *relocations_of_machine(u16 machine)
 {
-	GElf_Ehdr header;
-
-	for (size_t i = 0; gelf_getehdr(elf, &header) && i < ARRAY_SIZE(known_machines); i++)
-		if (known_machines[i].machine == header.e_machine)
+	for (size_t i = 0; i < ARRAY_SIZE(known_machines); i++)
+		if (known_machines[i].machine == machine)
 			return &known_machines[i];
 	return NULL;
 }
 
-static u64 section_address(Elf *elf, size_t index)
+static u64 symbol_address(const struct relocations *relocations, u32 index)
 {
-	GElf_Shdr header;
-	size_t names;
+	GElf_Sym symbol;
 
-	if (!gelf_getshdr(elf_getscn(elf, index), &header) || !(header.sh_flags & SHF_ALLOC) ||
-	    elf_getshdrstrndx(elf, &names))
-		return 0;
-	return string_equal(elf_strptr(elf, names, header.sh_name) ?: "", ".text")
-		       ? 0
-		       : index * SECTION_SPACING;
+	elf_table_get(&relocations->symbols, index, &symbol);
+
+	const struct elf_section *section = elf_file_section_at(relocations->file, symbol.st_shndx);
+	const bool is_moved = section && section->header.sh_flags & SHF_ALLOC &&
+			      !string_equal(section->name, ".text");
+	return symbol.st_value + (is_moved ? symbol.st_shndx * SECTION_SPACING : 0);
 }
 
 static void store(u8 *at, size_t width, u64 value, bool swap)
@@ -48,32 +44,30 @@ static void store(u8 *at, size_t width, u64 value, bool swap)
 	memcpy(at, width == sizeof(wide) ? (const void *)&wide : &narrow, width);
 }
 
-static void apply(struct relocation_reader reader, const struct address_relocations *types,
-		  u8 *bytes, size_t size, bool swap)
+static void apply(struct relocations relocations, const struct address_relocations *types,
+		  u8 *bytes, size_t size)
 {
-	for (struct relocation each; relocations_next(&reader, &each);) {
-		const size_t width = each.type == types->of_64_bits   ? 8
-				     : each.type == types->of_32_bits ? 4
+	for (size_t i = 0; i < relocations.count; i++) {
+		const struct relocation each = relocation_at(&relocations, i);
+		const size_t width = each.type == types->of_64_bits   ? sizeof(u64)
+				     : each.type == types->of_32_bits ? sizeof(u32)
 								      : 0;
 
 		if (width && width <= size && each.offset <= size - width)
 			store(bytes + each.offset, width,
-			      section_address(reader.elf, each.symbol.st_shndx) +
-				      each.symbol.st_value + each.addend,
-			      swap);
+			      symbol_address(&relocations, each.symbol) + each.addend,
+			      relocations.file->swap);
 	}
 }
 
-bool relocate_debug_section(const struct elf_image *image, size_t target, u8 *bytes, size_t size,
-			    bool swap)
+bool relocate_debug_section(const struct elf_file *file, size_t target, u8 *bytes, size_t size)
 {
-	Elf *elf = elf_image_open(image);
-	const struct address_relocations *types = relocations_of_machine(elf);
-	GElf_Shdr header;
+	const struct address_relocations *types = relocations_of_machine(file->header.e_machine);
 
-	for (Elf_Scn *section = NULL; types && (section = elf_nextscn(elf, section));)
-		if (gelf_getshdr(section, &header) && header.sh_info == target)
-			apply(relocations_in(elf, section), types, bytes, size, swap);
-	elf_end(elf);
-	return types;
+	if (!types)
+		return false;
+	vector_for_each(section, &file->sections)
+		if (section->header.sh_type == SHT_RELA && section->header.sh_info == target)
+			apply(relocations_in(file, section), types, bytes, size);
+	return true;
 }

@@ -1,9 +1,9 @@
 #include "symbols/dwarf/sections.h"
 
 #include "base/text.h"
+#include "symbols/dwarf/cursor.h"
 #include "symbols/dwarf/relocate.h"
 
-#include <gelf.h>
 #include <libdeflate.h>
 #include <zstd.h>
 
@@ -14,10 +14,8 @@
 /* More than deflate can achieve, so a header that claims it is damaged. */
 #define EXPANSION_LIMIT 2048
 #define GNU_MAGIC "ZLIB"
-#define FIRST_DEBUG_SECTION 2 /* in a stand_in */
 
-/* The section name table of the ELF objects that libdw is given. */
-static const char section_names[DEBUG_SECTION_COUNT][24] = {
+const char debug_section_names[DEBUG_SECTION_COUNT][DEBUG_NAME_SIZE] = {
 	[DEBUG_INFO] = ".debug_info",
 	[DEBUG_ABBREV] = ".debug_abbrev",
 	[DEBUG_STR] = ".debug_str",
@@ -29,17 +27,18 @@ static const char section_names[DEBUG_SECTION_COUNT][24] = {
 	[DEBUG_ARANGES] = ".debug_aranges",
 	[DEBUG_LINE] = ".debug_line",
 	[DEBUG_CU_INDEX] = ".debug_cu_index",
+	[DEBUG_FRAME] = ".debug_frame",
 };
 
 /* DEBUG_SECTION_COUNT if the section is of no use here. */
 static enum debug_section section_called(const char *name, const char *suffix)
 {
-	if (!name || name[0] != '.')
+	if (name[0] != '.')
 		return DEBUG_SECTION_COUNT;
 	name += name[1] == 'z' ? 2 : 1;
 
 	for (enum debug_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
-		const char *stem = section_names[section] + 1;
+		const char *stem = debug_section_names[section] + 1;
 
 		if (string_starts_with(name, stem) &&
 		    string_equal(name + strlen(stem), section == DEBUG_CU_INDEX ? "" : suffix))
@@ -48,23 +47,22 @@ static enum debug_section section_called(const char *name, const char *suffix)
 	return DEBUG_SECTION_COUNT;
 }
 
-static struct stored_section describe_section(const struct debug_file *file, Elf *elf,
-					      const GElf_Shdr *header, const char *name)
+static struct stored_section describe_section(const struct elf_file *elf,
+					      const struct elf_section *section)
 {
-	struct cursor image = cursor_over(file->image->bytes, file->image->size, file->swap);
-	struct stored_section stored = { .full_size = header->sh_size };
+	struct cursor contents = elf_section_cursor(elf, section);
+	struct stored_section stored = {
+		.full_size = cursor_left(&contents),
+		.index = section - elf->sections.items,
+	};
 
-	cursor_bytes(&image, header->sh_offset);
-	struct cursor contents = cursor_slice(&image, header->sh_size);
-
-	if (header->sh_flags & SHF_COMPRESSED) {
-		const size_t word = gelf_getclass(elf) == ELFCLASS64 ? 8 : 4;
-
+	if (section->header.sh_flags & SHF_COMPRESSED) {
 		stored.compression = cursor_u32(&contents);
-		cursor_bytes(&contents, word - sizeof(u32));
-		stored.full_size = word == 8 ? cursor_u64(&contents) : cursor_u32(&contents);
-		cursor_bytes(&contents, word);
-	} else if (name[1] == 'z') {
+		cursor_bytes(&contents, elf->word_size - sizeof(u32));
+		stored.full_size = cursor_word(&contents, elf->word_size);
+		cursor_bytes(&contents, elf->word_size); /* the alignment */
+		contents.failed |= !stored.compression;
+	} else if (string_starts_with(section->name, ".z")) {
 		cursor_bytes(&contents, strlen(GNU_MAGIC));
 		contents.swap = BYTE_ORDER != BIG_ENDIAN;
 		stored.compression = ELFCOMPRESS_ZLIB;
@@ -76,47 +74,23 @@ static struct stored_section describe_section(const struct debug_file *file, Elf
 	return stored;
 }
 
-static const char *section_name(Elf *elf, const GElf_Shdr *header)
+void debug_file_init(struct debug_file *file, const struct elf_file *elf, const char *suffix)
 {
-	size_t names;
-
-	return elf_getshdrstrndx(elf, &names) ? NULL : elf_strptr(elf, names, header->sh_name);
-}
-
-static void note_section(struct debug_file *file, Elf *elf, Elf_Scn *scn, const char *suffix)
-{
-	GElf_Shdr header;
-
-	if (!gelf_getshdr(scn, &header))
+	*file = (struct debug_file){ .elf = elf, .code_start = UINT64_MAX };
+	if (!elf)
 		return;
-	if (header.sh_flags & SHF_EXECINSTR)
-		file->code_start = MIN(file->code_start, header.sh_addr);
+	file->swap = elf->swap;
+	file->needs_relocation = elf->header.e_type == ET_REL && !*suffix;
+	vector_for_each(section, &elf->sections) {
+		const enum debug_section kind = section_called(section->name, suffix);
 
-	const char *name = section_name(elf, &header);
-	const enum debug_section section = section_called(name, suffix);
-
-	/* Type units may come first, in sections of the same name. */
-	if (section != DEBUG_SECTION_COUNT && header.sh_type != SHT_NOBITS) {
-		file->stored[section] = describe_section(file, elf, &header, name);
-		file->stored[section].index = elf_ndxscn(scn);
+		if (section->header.sh_flags & SHF_EXECINSTR)
+			file->code_start = MIN(file->code_start, section->header.sh_addr);
+		/* Type units may come first, in sections of the same name, so the last one counts.
+		 */
+		if (kind != DEBUG_SECTION_COUNT && section->bytes)
+			file->stored[kind] = describe_section(elf, section);
 	}
-}
-
-void debug_file_init(struct debug_file *file, const struct elf_image *image, const char *suffix)
-{
-	Elf *elf = image ? elf_image_open(image) : NULL;
-	GElf_Ehdr header;
-
-	*file = (struct debug_file){};
-	if (elf && gelf_getehdr(elf, &header)) {
-		file->image = image;
-		file->swap = (header.e_ident[EI_DATA] == ELFDATA2MSB) != (BYTE_ORDER == BIG_ENDIAN);
-		file->needs_relocation = header.e_type == ET_REL && !*suffix;
-		file->code_start = UINT64_MAX;
-		for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
-			note_section(file, elf, scn, suffix);
-	}
-	elf_end(elf);
 }
 
 void debug_file_deinit(struct debug_file *file)
@@ -170,8 +144,7 @@ void debug_file_load(struct debug_file *file, enum debug_section section)
 			return;
 		span = (struct span){ stored->copy, stored->full_size };
 		if (file->needs_relocation &&
-		    !relocate_debug_section(file->image, stored->index, stored->copy, span.size,
-					    file->swap))
+		    !relocate_debug_section(file->elf, stored->index, stored->copy, span.size))
 			return;
 	}
 	/* libdw trusts that the last string ends. */
@@ -189,78 +162,4 @@ struct cursor debug_file_cursor(const struct debug_file *file, enum debug_sectio
 
 	cursor_bytes(&cursor, offset);
 	return cursor;
-}
-
-/* A small ELF file whose sections have the right names, and are then pointed at the loaded ones. */
-struct stand_in {
-	Elf64_Ehdr header;
-	Elf64_Shdr null_section, name_section, sections[DEBUG_SECTION_COUNT];
-	char names[sizeof(section_names)];
-};
-
-static void convert(void *items, size_t size, Elf_Type type, unsigned encoding)
-{
-	Elf_Data data = { .d_buf = items, .d_size = size, .d_type = type, .d_version = EV_CURRENT };
-
-	elf64_xlatetof(&data, &data, encoding);
-}
-
-static struct stand_in *stand_in_create(bool swap)
-{
-	const unsigned encoding = swap == (BYTE_ORDER == BIG_ENDIAN) ? ELFDATA2LSB : ELFDATA2MSB;
-	struct stand_in *file = xcalloc(1, sizeof(*file));
-	const size_t header_count = FIRST_DEBUG_SECTION + DEBUG_SECTION_COUNT;
-
-	file->header = (Elf64_Ehdr){
-		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, encoding, EV_CURRENT },
-		.e_shoff = offsetof(struct stand_in, null_section),
-		.e_shentsize = sizeof(Elf64_Shdr),
-		.e_shnum = header_count,
-		.e_shstrndx = 1,
-	};
-	file->name_section = (Elf64_Shdr){
-		.sh_name = sizeof(section_names) - 1, /* empty */
-		.sh_type = SHT_STRTAB,
-		.sh_offset = offsetof(struct stand_in, names),
-		.sh_size = sizeof(section_names),
-	};
-	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++)
-		file->sections[i] = (Elf64_Shdr){ .sh_name = i * sizeof(section_names[0]),
-						  .sh_type = SHT_PROGBITS };
-	memcpy(file->names, section_names, sizeof(section_names));
-	convert(&file->header, sizeof(file->header), ELF_T_EHDR, encoding);
-	convert(&file->null_section, header_count * sizeof(Elf64_Shdr), ELF_T_SHDR, encoding);
-	return file;
-}
-
-struct debug_handle debug_handle_open(const struct debug_file *file)
-{
-	if (!file->image)
-		return (struct debug_handle){};
-
-	struct stand_in *stand_in = stand_in_create(file->swap);
-	Elf *elf = elf_memory((char *)stand_in, sizeof(*stand_in));
-
-	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
-		Elf_Data *data = elf_getdata(elf_getscn(elf, FIRST_DEBUG_SECTION + i), NULL);
-
-		if (!data)
-			out_of_memory();
-		data->d_buf = (void *)file->sections[i].bytes;
-		data->d_size = file->sections[i].size;
-		/* libdw refuses a file that has only strings, as a dwz supplement may. */
-		if (i == DEBUG_LINE && !data->d_size) {
-			data->d_buf = stand_in;
-			data->d_size = 1;
-		}
-	}
-	return (struct debug_handle){ stand_in, elf, dwarf_begin_elf(elf, DWARF_C_READ, NULL) };
-}
-
-void debug_handle_close(struct debug_handle *handle)
-{
-	dwarf_end(handle->dwarf);
-	elf_end(handle->elf);
-	free(handle->stand_in);
-	*handle = (struct debug_handle){};
 }

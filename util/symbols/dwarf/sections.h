@@ -4,10 +4,7 @@
  */
 #pragma once
 
-#include "base/cursor.h"
-#include "symbols/binary.h"
-
-#include <elfutils/libdw.h>
+#include "symbols/elf/elf_file.h"
 
 enum debug_section {
 	DEBUG_INFO,
@@ -21,8 +18,13 @@ enum debug_section {
 	DEBUG_ARANGES,
 	DEBUG_LINE,
 	DEBUG_CU_INDEX,
+	DEBUG_FRAME, /* last, since lines and inlined calls have no use for it */
 	DEBUG_SECTION_COUNT,
 };
+
+#define DEBUG_NAME_SIZE 24
+
+extern const char debug_section_names[DEBUG_SECTION_COUNT][DEBUG_NAME_SIZE];
 
 struct span {
 	const u8 *bytes;
@@ -41,7 +43,7 @@ struct stored_section {
 
 /* All zeros is a file without DWARF. */
 struct debug_file {
-	const struct elf_image *image;
+	const struct elf_file *elf;
 	bool swap;
 	bool needs_relocation;
 	u64 code_start; /* what claims to lie below was discarded by the linker */
@@ -50,7 +52,7 @@ struct debug_file {
 };
 
 /* Finds the sections whose names end in `suffix`, which is "" or ".dwo", but reads none. */
-void debug_file_init(struct debug_file *file, const struct elf_image *image, const char *suffix);
+void debug_file_init(struct debug_file *file, const struct elf_file *elf, const char *suffix);
 void debug_file_deinit(struct debug_file *file);
 
 /* Fills in file->sections[section], once. Different sections may be loaded at the same time. */
@@ -59,13 +61,3 @@ void debug_file_load(struct debug_file *file, enum debug_section section);
 /* A cursor from `offset` to the end of a section. */
 struct cursor debug_file_cursor(const struct debug_file *file, enum debug_section section,
 				u64 offset);
-
-/* libdw's view of the sections that are loaded, for one thread at a time. */
-struct debug_handle {
-	struct stand_in *stand_in;
-	Elf *elf;
-	Dwarf *dwarf; /* NULL if there is nothing to read */
-};
-
-struct debug_handle debug_handle_open(const struct debug_file *file);
-void debug_handle_close(struct debug_handle *handle);

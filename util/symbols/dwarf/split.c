@@ -1,7 +1,5 @@
 #include "symbols/dwarf/split.h"
 
-#include "base/text.h"
-#include "base/workers.h"
 #include "symbols/dwarf/units.h"
 
 #include <dwarf.h>
@@ -14,10 +12,14 @@ enum {
 	COLUMN_RNGLISTS = 8
 };
 
-static void split_file_open(struct split_file *split, const char *path)
+/* The path is one of the recorded machine. */
+static void split_file_open(struct split_file *split, const struct split_finder *finder,
+			    const char *path)
 {
-	split->elf = elf_file_open(path);
-	debug_file_init(&split->file, split->elf ? &split->elf->image : NULL, ".dwo");
+	CLEANUP(free_pointer) char *rooted = binary_rooted_path(finder->binary, path);
+
+	split->elf = elf_file_open(rooted);
+	debug_file_init(&split->file, split->elf, ".dwo");
 	for (enum debug_section section = 0; section < DEBUG_SECTION_COUNT; section++)
 		debug_file_load(&split->file, section);
 }
@@ -29,15 +31,6 @@ static void split_file_close(struct split_file *split)
 	*split = (struct split_file){};
 }
 
-void split_finder_init(struct split_finder *finder, const char *root, const char *binary_path)
-{
-	*finder = (struct split_finder){
-		.root = root ?: "",
-		.binary_path = binary_path,
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-	};
-}
-
 void split_finder_deinit(struct split_finder *finder)
 {
 	split_file_close(&finder->package);
@@ -45,14 +38,12 @@ void split_finder_deinit(struct split_finder *finder)
 
 static const struct debug_file *finder_package(struct split_finder *finder)
 {
-	LOCKED(&finder->lock);
-
-	if (!finder->tried_package) {
+	if (once_begin(&finder->package_sought)) {
 		CLEANUP(free_pointer)
-		char *path = xasprintf("%s%s.dwp", finder->root, finder->binary_path);
+		char *path = xasprintf("%s.dwp", binary_dso(finder->binary)->path);
 
-		finder->tried_package = true;
-		split_file_open(&finder->package, path);
+		split_file_open(&finder->package, finder, path);
+		once_finish(&finder->package_sought);
 	}
 	return &finder->package.file;
 }
@@ -176,10 +167,11 @@ static bool find_in_package(struct split_unit *split, struct split_finder *finde
 	return narrow_to_unit(&split->view, unit_id(&skeleton->root)) && find_unit(split, skeleton);
 }
 
-static bool find_in_file(struct split_unit *split, const char *path, struct code_unit *skeleton)
+static bool find_in_file(struct split_unit *split, const struct split_finder *finder,
+			 const char *path, struct code_unit *skeleton)
 {
 	split_unit_close(split);
-	split_file_open(&split->own_file, path);
+	split_file_open(&split->own_file, finder, path);
 	split->view = split->own_file.file;
 	return find_unit(split, skeleton);
 }
@@ -189,17 +181,17 @@ bool split_unit_open(struct split_unit *split, struct split_finder *finder,
 {
 	const char *name = skeleton_file_name(&skeleton->root);
 	const char *directory = name[0] == '/' ? "" : die_string(&skeleton->root, DW_AT_comp_dir);
-	const char *binary = finder->binary_path;
+	const char *binary = binary_dso(finder->binary)->path;
 	CLEANUP(free_pointer)
-	char *as_built = xasprintf("%s%s/%s", finder->root, directory ?: ".", name);
+	char *as_built = xasprintf("%s/%s", directory ?: ".", name);
 	CLEANUP(free_pointer)
-	char *beside_binary = xasprintf("%s%.*s%s", finder->root, (int)(basename(binary) - binary),
-					binary, basename(name));
+	char *beside_binary =
+		xasprintf("%.*s%s", (int)(basename(binary) - binary), binary, basename(name));
 
 	*split = (struct split_unit){};
 	return find_in_package(split, finder, skeleton) ||
-	       find_in_file(split, as_built, skeleton) ||
-	       find_in_file(split, beside_binary, skeleton);
+	       find_in_file(split, finder, as_built, skeleton) ||
+	       find_in_file(split, finder, beside_binary, skeleton);
 }
 
 void split_unit_close(struct split_unit *split)

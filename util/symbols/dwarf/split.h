@@ -4,10 +4,9 @@
  */
 #pragma once
 
+#include "base/once.h"
+#include "symbols/binary.h"
 #include "symbols/dwarf/inlines.h"
-#include "symbols/elf/elf_file.h"
-
-#include <pthread.h>
 
 /* A mapped .dwo or .dwp file with all its sections loaded. All zeros is none. */
 struct split_file {
@@ -15,16 +14,13 @@ struct split_file {
 	struct debug_file file;
 };
 
-/* Where the split units of one binary may be. Any thread may use it. */
+/* Where the split units of one binary may be. Set only `binary`. Any thread may use it. */
 struct split_finder {
-	const char *root;	 /* put before every path */
-	const char *binary_path; /* as it was recorded */
-	pthread_mutex_t lock;
-	bool tried_package;
+	const struct binary *binary;
+	struct once package_sought;
 	struct split_file package;
 };
 
-void split_finder_init(struct split_finder *finder, const char *root, const char *binary_path);
 void split_finder_deinit(struct split_finder *finder);
 
 struct split_unit {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/int_map.h"
-#include "symbols/dwarf/sections.h"
+#include "symbols/dwarf/handle.h"
 
 #define NO_UNIT UINT64_MAX
 

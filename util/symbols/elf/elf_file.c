@@ -1,7 +1,7 @@
 #include "symbols/elf/elf_file.h"
 
-#include "base/cursor.h"
 #include "base/file.h"
+#include "symbols/elf/build_ids.h"
 #include "symbols/elf/inflate.h"
 
 #include <errno.h>
@@ -11,51 +11,9 @@
 #include <sys/mman.h>
 #include <sys/vfs.h>
 
-const u8 *notes_find_build_id(const void *notes, size_t size, bool swap, size_t *length)
-{
-	struct cursor cursor = cursor_over(notes, size, swap);
-
-	while (cursor_left(&cursor)) {
-		const u64 name_size = cursor_u32(&cursor);
-		const u64 value_size = cursor_u32(&cursor);
-		const u32 type = cursor_u32(&cursor);
-		const char *name = cursor_bytes(&cursor, roundup(name_size, 4));
-		const u8 *value = cursor_bytes(&cursor, value_size);
-
-		if (value && value_size && type == NT_GNU_BUILD_ID &&
-		    name_size == sizeof(ELF_NOTE_GNU) && !memcmp(name, ELF_NOTE_GNU, name_size)) {
-			*length = value_size;
-			return value;
-		}
-		cursor_bytes(&cursor, -value_size % 4);
-	}
-	return NULL;
-}
-
-struct build_id build_id_cut(const u8 *bytes, size_t length)
-{
-	struct build_id id = { .length = bytes ? MIN(length, BUILD_ID_LIMIT) : 0 };
-
-	if (id.length)
-		memcpy(id.bytes, bytes, id.length);
-	return id;
-}
-
-bool build_id_matches(const struct build_id *recorded, const struct build_id *found)
-{
-	return found->length && !memcmp(recorded->bytes, found->bytes, BUILD_ID_LIMIT);
-}
-
-bool elf_file_is_swapped(const struct elf_file *file)
-{
-	return (file->header.e_ident[EI_DATA] == ELFDATA2LSB) != (BYTE_ORDER == LITTLE_ENDIAN);
-}
-
 static const u8 *bytes_at(const struct elf_file *file, u64 offset, u64 size)
 {
-	return offset <= file->image.size && size <= file->image.size - offset
-		       ? file->image.bytes + offset
-		       : NULL;
+	return offset <= file->size && size <= file->size - offset ? file->bytes + offset : NULL;
 }
 
 static void look_for_build_id(struct elf_file *file, u64 offset, u64 size)
@@ -64,12 +22,12 @@ static void look_for_build_id(struct elf_file *file, u64 offset, u64 size)
 
 	if (!notes || file->whole_build_id)
 		return;
-	file->whole_build_id = notes_find_build_id(notes, size, elf_file_is_swapped(file),
-						   &file->whole_build_id_length);
+	file->whole_build_id =
+		notes_find_build_id(notes, size, file->swap, &file->whole_build_id_length);
 	file->build_id = build_id_cut(file->whole_build_id, file->whole_build_id_length);
 }
 
-/* Not by elf_strptr(), whose result would go with the handle. */
+/* The result of elf_strptr() might not outlive the handle. */
 static const char *string_at(const struct elf_file *file, const GElf_Shdr *table, u64 offset)
 {
 	const u8 *bytes = bytes_at(file, table->sh_offset, table->sh_size);
@@ -79,19 +37,19 @@ static const char *string_at(const struct elf_file *file, const GElf_Shdr *table
 	return cursor_string(&strings);
 }
 
-static void read_sections(struct elf_file *file)
+static void read_sections(struct elf_file *file, Elf *elf)
 {
 	GElf_Shdr names = { 0 };
 	size_t count, index_of_names;
 
-	if (elf_getshdrnum(file->elf, &count) || elf_getshdrstrndx(file->elf, &index_of_names))
+	if (elf_getshdrnum(elf, &count) || elf_getshdrstrndx(elf, &index_of_names))
 		return;
-	gelf_getshdr(elf_getscn(file->elf, index_of_names), &names);
+	gelf_getshdr(elf_getscn(elf, index_of_names), &names);
 	vector_reserve(&file->sections, count);
 	for (size_t i = 0; i < count; i++) {
 		GElf_Shdr header;
 
-		if (!gelf_getshdr(elf_getscn(file->elf, i), &header))
+		if (!gelf_getshdr(elf_getscn(elf, i), &header))
 			return;
 		*vector_extend(&file->sections, 1) = (struct elf_section){
 			.header = header,
@@ -105,14 +63,14 @@ static void read_sections(struct elf_file *file)
 	}
 }
 
-static void read_segments(struct elf_file *file)
+static void read_segments(struct elf_file *file, Elf *elf)
 {
 	GElf_Phdr header;
 	size_t count;
 
-	if (elf_getphdrnum(file->elf, &count))
+	if (elf_getphdrnum(elf, &count))
 		return;
-	for (size_t i = 0; i < count && gelf_getphdr(file->elf, (int)i, &header); i++) {
+	for (size_t i = 0; i < count && gelf_getphdr(elf, (int)i, &header); i++) {
 		if (header.p_type == PT_LOAD)
 			vector_push(&file->loads, header);
 		else if (header.p_type == PT_NOTE)
@@ -120,69 +78,65 @@ static void read_segments(struct elf_file *file)
 	}
 }
 
-/*
- * Not elf_memory(), which would let libelf write to the section headers of a shared image. The
- * handle maps the file and outlives the descriptor.
- */
-static Elf *map_descriptor(int fd)
+Elf *elf_file_handle(const struct elf_file *file)
 {
-	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
-
-	if (elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) == 0)
-		return elf;
-	if (elf_kind(elf) == ELF_K_ELF && errno == ENOMEM)
-		out_of_memory();
-	elf_end(elf);
-	return NULL;
+	return elf_memory((char *)file->bytes, file->size);
 }
 
-static struct elf_file *parse(struct elf_file *file, const char *path)
+/* Closes the file and returns NULL if it is not ELF. */
+static struct elf_file *read_headers(struct elf_file *file, const char *path)
 {
-	file->image.path = xstrdup(path);
-	if (!file->image.bytes || !gelf_getehdr(file->elf, &file->header)) {
+	Elf *elf = elf_file_handle(file);
+
+	if (!gelf_getehdr(elf, &file->header)) {
+		elf_end(elf);
 		elf_file_close(file);
 		errno = ENOEXEC;
 		return NULL;
 	}
-	read_sections(file);
-	read_segments(file);
+
+	const u8 *identity = file->header.e_ident;
+	file->path = xstrdup(path);
+	file->swap = (identity[EI_DATA] == ELFDATA2LSB) != (BYTE_ORDER == LITTLE_ENDIAN);
+	file->word_size = identity[EI_CLASS] == ELFCLASS64 ? sizeof(u64) : sizeof(u32);
+	read_sections(file, elf);
+	read_segments(file, elf);
+	elf_end(elf);
 	return file;
 }
 
 struct elf_file *elf_file_adopt(byte_vector *bytes, const char *path)
 {
-	struct elf_file *file = xcalloc(1, sizeof(*file));
+	struct elf_file *file = xmalloc(sizeof(*file));
 
-	file->copy = *bytes;
+	*file = (struct elf_file){ .bytes = bytes->items, .size = bytes->count, .copy = *bytes };
 	*bytes = (byte_vector){ 0 };
-	file->image = (struct elf_image){ file->copy.items, file->copy.count };
-	file->elf = elf_memory((char *)file->copy.items, file->copy.count);
-	return parse(file, path);
+	return read_headers(file, path);
 }
 
 static struct elf_file *open_contents(int fd, size_t size, const char *path)
 {
-	Elf *elf = map_descriptor(fd);
+	byte_vector inflated = { 0 };
 
-	if (!elf) {
-		byte_vector bytes = { 0 };
+	if (!size)
+		return elf_file_adopt(&inflated, path);
 
-		inflate_file(fd, &bytes);
-		return elf_file_adopt(&bytes, path);
+	u8 *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (mapped == MAP_FAILED && errno == ENOMEM)
+		out_of("memory, or of mappings (see vm.max_map_count)");
+	if (mapped == MAP_FAILED)
+		return NULL;
+	if (inflate_bytes(mapped, size, &inflated)) {
+		munmap(mapped, size);
+		return elf_file_adopt(&inflated, path);
 	}
 
-	/* A mapping apart from libelf's, which can then be let go. */
-	const u8 *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (bytes == MAP_FAILED)
-		out_of("memory, or of mappings (see vm.max_map_count)");
-
-	struct elf_file *file = xcalloc(1, sizeof(*file));
-	file->image = (struct elf_image){ bytes, size };
-	file->elf = elf;
-	return parse(file, path);
+	struct elf_file *file = xmalloc(sizeof(*file));
+	*file = (struct elf_file){ .bytes = mapped, .size = size };
+	return read_headers(file, path);
 }
 
-/* The kernel's own files look regular, but reading one can block, or take what is another's. */
+/* The kernel's own files look regular, but reading one can block, or consume a trace. */
 static bool is_stored(int fd)
 {
 	struct statfs system;
@@ -209,52 +163,17 @@ struct elf_file *elf_file_open(const char *path)
 	return file;
 }
 
-static bool is_mapped(const struct elf_file *file)
-{
-	return file->image.bytes != file->copy.items;
-}
-
-void elf_file_rest(struct elf_file *file)
-{
-	elf_end(file->elf);
-	file->elf = NULL;
-	if (is_mapped(file))
-		madvise((void *)file->image.bytes, file->image.size, MADV_DONTNEED);
-}
-
 void elf_file_close(struct elf_file *file)
 {
 	if (!file)
 		return;
-	elf_end(file->elf);
-	if (is_mapped(file))
-		munmap((void *)file->image.bytes, file->image.size);
+	if (file->bytes != file->copy.items)
+		munmap((void *)file->bytes, file->size);
 	vector_deinit(&file->sections);
 	vector_deinit(&file->loads);
 	vector_deinit(&file->copy);
-	free((char *)file->image.path);
+	free(file->path);
 	free(file);
-}
-
-static bool is_unchanged(const struct stat *before, const struct stat *now)
-{
-	return before->st_dev == now->st_dev && before->st_ino == now->st_ino &&
-	       before->st_mtim.tv_sec == now->st_mtim.tv_sec &&
-	       before->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
-}
-
-Elf *elf_image_open(const struct elf_image *image)
-{
-	const struct elf_file *file = (const struct elf_file *)image;
-	struct stat status;
-	CLEANUP(close_descriptor)
-	const int fd = file->copy.count ? memfd_create("elf", MFD_CLOEXEC)
-					: open_regular(image->path, &status);
-
-	if (fd < 0 || (file->copy.count ? !write_fully(fd, image->bytes, image->size)
-					: !is_unchanged(&file->status, &status)))
-		return NULL;
-	return map_descriptor(fd);
 }
 
 const struct elf_section *elf_file_section(const struct elf_file *file, const char *name)

@@ -1,7 +1,12 @@
-/* An ELF file of any class and byte order, held in memory without a descriptor. */
+/*
+ * An ELF file of any class and byte order, held in memory without a descriptor. It is constant once
+ * opened, so any thread may read it.
+ */
 #pragma once
 
-#include "symbols/binary.h"
+#include "base/cursor.h"
+#include "base/vector.h"
+#include "session/build_id.h"
 
 #include <gelf.h>
 #include <sys/stat.h>
@@ -12,11 +17,13 @@ struct elf_section {
 	const u8 *bytes; /* NULL unless all of it is in the file */
 };
 
-/* Constant once opened, but for `elf`, which only the thread that loads the symbols may use. */
 struct elf_file {
-	struct elf_image image;
-	Elf *elf;
+	char *path;
+	const u8 *bytes;
+	size_t size;
 	GElf_Ehdr header;
+	bool swap;			     /* it has the opposite byte order */
+	u8 word_size;			     /* 4 or 8 */
 	VECTOR(struct elf_section) sections; /* by index */
 	VECTOR(GElf_Phdr) loads;
 	struct build_id build_id;
@@ -33,28 +40,37 @@ struct elf_file *elf_file_open(const char *path);
 /* Takes over the bytes, also when it fails. */
 struct elf_file *elf_file_adopt(byte_vector *bytes, const char *path);
 
-/* Once its symbols are loaded: ends `elf`, and lets go of the pages that were read. */
-void elf_file_rest(struct elf_file *file);
-
 void elf_file_close(struct elf_file *file);
 
+/*
+ * libelf's view of the file, for one thread, which calls elf_end(). The bytes are shared and
+ * read-only, so it is not for calls that change a file, as dwarf_begin_elf() does when it inflates.
+ */
+Elf *elf_file_handle(const struct elf_file *file);
+
+/* These find only a section whose contents are in the file, and return NULL otherwise. */
 const struct elf_section *elf_file_section(const struct elf_file *file, const char *name);
 const struct elf_section *elf_file_section_of_type(const struct elf_file *file, u32 type);
+
+/* NULL if the index is out of range. */
+static inline const struct elf_section *elf_file_section_at(const struct elf_file *file, u64 index)
+{
+	return index < file->sections.count ? &file->sections.items[index] : NULL;
+}
+
+/* Empty if the section is NULL or has no contents. */
+static inline struct cursor elf_section_cursor(const struct elf_file *file,
+					       const struct elf_section *section)
+{
+	const u8 *bytes = section ? section->bytes : NULL;
+
+	return cursor_over(bytes, bytes ? section->header.sh_size : 0, file->swap);
+}
 
 /* False for a separate debug file, whose sections of code are empty. */
 bool elf_file_has_code(const struct elf_file *file);
 bool elf_file_has_dwarf(const struct elf_file *file);
-bool elf_file_is_swapped(const struct elf_file *file);
 bool elf_file_is_program(const struct elf_file *file);
 
 /* Whether these file offsets lie in the pages of one executable segment. */
 bool elf_file_maps_as_code(const struct elf_file *file, u64 start, u64 end);
-
-/* The GNU build id among ELF notes, and its length; NULL if there is none. */
-const u8 *notes_find_build_id(const void *notes, size_t size, bool swap, size_t *length);
-
-/* As a recording stores it. */
-struct build_id build_id_cut(const u8 *bytes, size_t length);
-
-/* Whether an id that was perhaps cut, or padded with zeros, stands for the other. */
-bool build_id_matches(const struct build_id *recorded, const struct build_id *found);

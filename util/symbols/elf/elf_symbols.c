@@ -1,54 +1,6 @@
 #include "symbols/elf/elf_symbols.h"
 
-#include "base/cursor.h"
-
-struct elf_table elf_table_of(const struct elf_file *file, const struct elf_section *section)
-{
-	const struct elf_table none = { .file = file };
-
-	if (!section || section->header.sh_link >= file->sections.count)
-		return none;
-
-	const struct elf_section *strings = &file->sections.items[section->header.sh_link];
-	const size_t size = strings->header.sh_size;
-	Elf_Data *entries =
-		elf_getdata(elf_getscn(file->elf, section - file->sections.items), NULL);
-	if (!entries || !strings->bytes || !size || strings->bytes[size - 1])
-		return none;
-	return (struct elf_table){
-		.file = file,
-		.entries = entries,
-		.count = entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT),
-		.strings = (const char *)strings->bytes,
-		.strings_size = size,
-	};
-}
-
-const char *elf_table_get(const struct elf_table *table, size_t index, GElf_Sym *entry)
-{
-	if (index < table->count && gelf_getsym(table->entries, (int)index, entry) &&
-	    entry->st_name < table->strings_size)
-		return table->strings + entry->st_name;
-	*entry = (GElf_Sym){ 0 };
-	return "";
-}
-
-bool elf_symbol_value(const struct elf_file *file, const char *name, u64 *value)
-{
-	const struct elf_table table =
-		elf_table_of(file, elf_file_section_of_type(file, SHT_SYMTAB));
-
-	/* Backwards, since global symbols come last. */
-	for (size_t i = *name ? table.count : 0; i--;) {
-		GElf_Sym entry;
-
-		if (string_equal(elf_table_get(&table, i, &entry), name)) {
-			*value = entry.st_value;
-			return true;
-		}
-	}
-	return false;
-}
+#include "symbols/elf/elf_table.h"
 
 static bool is_code_or_data(const GElf_Sym *entry, const struct elf_section *section)
 {
@@ -69,7 +21,7 @@ static bool is_code_or_data(const GElf_Sym *entry, const struct elf_section *sec
 	}
 }
 
-/* These mark where code and data alternate. */
+/* Mapping symbols, such as `$x` and `$d`, only mark where code and data alternate. */
 static bool is_mapping_symbol(u16 machine, const char *name)
 {
 	if (machine == EM_ARM || machine == EM_AARCH64)
@@ -87,8 +39,7 @@ static u64 entry_point(const struct elf_file *file, const GElf_Sym *entry,
 	if (machine == EM_ARM && GELF_ST_TYPE(entry->st_info) == STT_FUNC)
 		return entry->st_value & ~(u64)1; /* the bit that selects Thumb */
 	if (machine == EM_PPC64 && section->bytes && string_equal(section->name, ".opd")) {
-		struct cursor descriptors = cursor_over(section->bytes, section->header.sh_size,
-							elf_file_is_swapped(file));
+		struct cursor descriptors = elf_section_cursor(file, section);
 
 		cursor_bytes(&descriptors, entry->st_value - section->header.sh_addr);
 		return cursor_u64(&descriptors);
@@ -106,9 +57,10 @@ static u64 rest_of_section(const struct elf_section *section, u64 address)
 void symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type,
 		    const struct layout *layout, bool in_kernel)
 {
-	const struct elf_table table = elf_table_of(file, elf_file_section_of_type(file, type));
+	struct elf_table table = elf_table_of(file, elf_file_section_of_type(file, type));
 	const size_t sections = MIN(file->sections.count, SHN_LORESERVE);
 
+	table.strings = symtab_keep(symtab, table.strings, table.strings_size);
 	vector_reserve(&symtab->symbols, table.count);
 	for (size_t i = 1; i < table.count; i++) {
 		GElf_Sym entry;

@@ -1,7 +1,6 @@
 #include "symbols/elf/gopclntab.h"
 
-#include "base/cursor.h"
-#include "base/sort.h"
+#include "symbols/dwarf/cursor.h"
 
 /* Each is named after the release that brought it. */
 #define MAGIC_GO_1_2 0xfffffffb
@@ -22,18 +21,14 @@ struct go_table {
 	u8 words_before_flags; /* in a record, after the name; 0 if it has no flags */
 };
 
-static u64 read_field(struct cursor *cursor, u8 size)
-{
-	return size == sizeof(u64) ? cursor_u64(cursor) : cursor_u32(cursor);
-}
-
 static struct cursor from_offset(struct cursor cursor, u64 offset)
 {
 	cursor_bytes(&cursor, offset);
 	return cursor;
 }
 
-/* Where the header leaves it to the loader, Go's code starts .text unless C was linked in. */
+/* For a header that leaves the address to the loader. Go's code starts .text, unless C is linked
+ * in. */
 static u64 text_start(const struct elf_file *file)
 {
 	const struct elf_section *text = elf_file_section(file, ".text");
@@ -55,20 +50,20 @@ static bool read_header(struct go_table *table, const struct elf_file *file, str
 	cursor_u8(&header); /* the size of the shortest instruction */
 
 	const u8 word = cursor_u8(&header);
-	if (word != (file->header.e_ident[EI_CLASS] == ELFCLASS64 ? sizeof(u64) : sizeof(u32)))
+	if (word != file->word_size)
 		return false;
 	*table = (struct go_table){ .records = whole, .names = whole };
 	table->field_size = relative ? sizeof(u32) : word;
 	table->words_before_flags = magic == MAGIC_GO_1_2 ? 0 : magic == MAGIC_GO_1_20 ? 8 : 7;
-	table->count = read_field(&header, word);
+	table->count = cursor_word(&header, word);
 	table->entries = header;
 	if (magic != MAGIC_GO_1_2) {
-		read_field(&header, word); /* the number of source files */
-		if (relative && !(table->text = read_field(&header, word) ?: text_start(file)))
+		cursor_word(&header, word); /* the number of source files */
+		if (relative && !(table->text = cursor_word(&header, word) ?: text_start(file)))
 			return false;
-		table->names = from_offset(whole, read_field(&header, word));
+		table->names = from_offset(whole, cursor_word(&header, word));
 		cursor_array(&header, FIELDS_BETWEEN_NAMES_AND_FUNCTIONS, word);
-		table->entries = table->records = from_offset(whole, read_field(&header, word));
+		table->entries = table->records = from_offset(whole, cursor_word(&header, word));
 	}
 	return !header.failed && table->count &&
 	       table->count < cursor_left(&table->entries) / 2 / table->field_size;
@@ -84,13 +79,13 @@ static u8 read_flags(const struct go_table *table, struct cursor record)
 /* Adds all functions or none: each record has to repeat its address. */
 static bool read_functions(struct go_table *table, go_functions *functions)
 {
-	u64 entry = read_field(&table->entries, table->field_size);
+	u64 entry = cursor_word(&table->entries, table->field_size);
 
 	for (u64 i = 0; i < table->count; i++) {
-		struct cursor record =
-			from_offset(table->records, read_field(&table->entries, table->field_size));
-		const u64 next = read_field(&table->entries, table->field_size);
-		const bool agrees = read_field(&record, table->field_size) == entry;
+		struct cursor record = from_offset(table->records,
+						   cursor_word(&table->entries, table->field_size));
+		const u64 next = cursor_word(&table->entries, table->field_size);
+		const bool agrees = cursor_word(&record, table->field_size) == entry;
 		struct cursor name = from_offset(table->names, cursor_u32(&record));
 		const struct go_function function = {
 			.address = table->text + entry,
@@ -110,26 +105,32 @@ static bool read_functions(struct go_table *table, go_functions *functions)
 	return true;
 }
 
-go_functions go_functions_of(const struct elf_file *code)
+/* The section that holds the table, or NULL. */
+static const struct elf_section *find_section(const struct elf_file *code)
 {
-	go_functions functions = { 0 };
-	const struct elf_section *section =
-		elf_file_section(code, ".gopclntab")
-			?: elf_file_section(code, ".data.rel.ro.gopclntab");
+	const struct elf_section *own = elf_file_section(code, ".gopclntab")
+						?: elf_file_section(code, ".data.rel.ro.gopclntab");
 
 	/* A linker other than Go's merges it into the data of a position-independent program. */
-	if (!section && elf_file_section(code, ".note.go.buildid"))
-		section = elf_file_section(code, ".data.rel.ro");
-	if (!section)
-		return functions;
+	if (!own && elf_file_section(code, ".note.go.buildid"))
+		return elf_file_section(code, ".data.rel.ro");
+	return own;
+}
 
-	struct cursor rest =
-		cursor_over(section->bytes, section->header.sh_size, elf_file_is_swapped(code));
+static go_functions search_section(const struct elf_file *code, struct cursor rest)
+{
+	go_functions functions = { 0 };
+
 	for (struct go_table table; cursor_left(&rest); cursor_u32(&rest)) {
 		if (read_header(&table, code, rest) && read_functions(&table, &functions))
 			break;
 	}
 	return functions;
+}
+
+go_functions go_functions_of(const struct elf_file *code)
+{
+	return search_section(code, elf_section_cursor(code, find_section(code)));
 }
 
 const struct go_function *go_function_at(const go_functions *functions, u64 address)
@@ -141,13 +142,24 @@ const struct go_function *go_function_at(const go_functions *functions, u64 addr
 									       : NULL;
 }
 
-void symtab_add_go(struct symtab *symtab, const go_functions *functions,
-		   const struct layout *layout)
+bool symtab_add_go(struct symtab *symtab, const struct elf_file *code, const struct layout *layout)
 {
-	vector_for_each(function, functions) {
+	const struct elf_section *section = find_section(code);
+
+	if (!section)
+		return false;
+
+	const size_t size = section->header.sh_size;
+	go_functions functions = search_section(
+		code, cursor_over(symtab_keep(symtab, section->bytes, size), size, code->swap));
+	const bool found = functions.count;
+
+	vector_for_each(function, &functions) {
 		u64 start;
 
 		if (layout_from_elf(layout, 0, function->address, &start))
 			symtab_add(symtab, start, start + function->size, function->name, STT_FUNC);
 	}
+	vector_deinit(&functions);
+	return found;
 }

@@ -17,5 +17,5 @@ go_functions go_functions_of(const struct elf_file *code);
 
 const struct go_function *go_function_at(const go_functions *functions, u64 address);
 
-void symtab_add_go(struct symtab *symtab, const go_functions *functions,
-		   const struct layout *layout);
+/* False unless it is a Go program. */
+bool symtab_add_go(struct symtab *symtab, const struct elf_file *code, const struct layout *layout);

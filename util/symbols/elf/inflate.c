@@ -1,6 +1,6 @@
 #include "symbols/elf/inflate.h"
 
-#include "base/file.h"
+#include <string.h>
 
 #define ZLIB_CONST
 #include <lzma.h>
@@ -87,20 +87,11 @@ static const struct format *format_of(const u8 *bytes, size_t size)
 	return NULL;
 }
 
-void inflate_bytes(const u8 *bytes, size_t size, byte_vector *plain)
+bool inflate_bytes(const u8 *bytes, size_t size, byte_vector *plain)
 {
 	const struct format *format = format_of(bytes, size);
 
 	if (format && !format->inflate(bytes, size, plain))
 		vector_deinit(plain);
-}
-
-void inflate_file(int fd, byte_vector *plain)
-{
-	CLEANUP(text_deinit) struct text packed = { 0 };
-	u8 magic[LONGEST_MAGIC];
-
-	if (read_fully_at(fd, magic, sizeof(magic), 0) == sizeof(magic) &&
-	    format_of(magic, sizeof(magic)) && read_rest(fd, &packed))
-		inflate_bytes((const u8 *)packed.items, packed.count, plain);
+	return plain->count;
 }

@@ -3,6 +3,5 @@
 
 #include "base/vector.h"
 
-/* These fill an empty vector, and leave it empty if the data is damaged or in no such format. */
-void inflate_bytes(const u8 *bytes, size_t size, byte_vector *plain);
-void inflate_file(int fd, byte_vector *plain);
+/* Fills an empty vector. Fails, leaving it empty, if the data is damaged or in no such format. */
+bool inflate_bytes(const u8 *bytes, size_t size, byte_vector *plain);

@@ -1,8 +1,8 @@
-/* Names for the stubs through which a binary calls into libraries, such as `memcpy@plt`. */
-#include "base/cursor.h"
+#include "symbols/elf/plt.h"
+
 #include "base/int_map.h"
 #include "base/sort.h"
-#include "symbols/elf/elf_symbols.h"
+#include "symbols/elf/relocations.h"
 
 struct plt {
 	struct symtab *symtab;
@@ -11,50 +11,16 @@ struct plt {
 	const struct layout *layout;
 };
 
-struct relocations {
-	Elf_Data *data;
-	size_t count;
-	struct elf_table symbols;
-};
-
-static struct relocations relocations_in(const struct elf_file *file, const char *name)
-{
-	const struct elf_section *section = elf_file_section(file, name);
-	const struct elf_section *all = file->sections.items;
-	Elf_Data *data = section ? elf_getdata(elf_getscn(file->elf, section - all), NULL) : NULL;
-
-	if (!data || (data->d_type != ELF_T_RELA && data->d_type != ELF_T_REL) ||
-	    section->header.sh_link >= file->sections.count)
-		return (struct relocations){ 0 };
-	return (struct relocations){
-		.data = data,
-		.count = data->d_size / gelf_fsize(file->elf, data->d_type, 1, EV_CURRENT),
-		.symbols = elf_table_of(file, &all[section->header.sh_link]),
-	};
-}
-
-static GElf_Rela relocation_at(const struct relocations *relocations, size_t index)
-{
-	GElf_Rela with_addend;
-	GElf_Rel plain = { 0 };
-
-	if (gelf_getrela(relocations->data, (int)index, &with_addend))
-		return with_addend;
-	gelf_getrel(relocations->data, (int)index, &plain);
-	return (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
-}
-
 /* The function that a relocation refers to, or "". One without a symbol points at an ifunc. */
 static const char *target_of(const struct plt *plt, const struct relocations *relocations,
-			     const GElf_Rela *relocation)
+			     const struct relocation *relocation)
 {
 	const struct symbol *symbols = plt->symtab->symbols.items;
-	GElf_Sym entry;
 	u64 start;
 
-	if (GELF_R_SYM(relocation->r_info))
-		return elf_table_get(&relocations->symbols, GELF_R_SYM(relocation->r_info), &entry);
-	if (!relocation->r_addend || !layout_from_elf(plt->layout, 0, relocation->r_addend, &start))
+	if (relocation->symbol)
+		return relocation_name(relocations, relocation);
+	if (!relocation->addend || !layout_from_elf(plt->layout, 0, relocation->addend, &start))
 		return "";
 
 	const size_t at = partition_point(plt->settled, i, symbols[i].start < start);
@@ -135,12 +101,13 @@ static void find_stubs(struct stubs *stubs, const struct elf_section *section)
 
 static void name_stubs(const struct plt *plt, struct stubs *stubs, const char *section)
 {
-	const struct relocations relocations = relocations_in(plt->file, section);
+	const struct relocations relocations =
+		relocations_in(plt->file, elf_file_section(plt->file, section));
 
 	/* Backwards, since the many relative relocations come first. */
 	for (size_t i = relocations.count; i-- && stubs->named < stubs->all.count;) {
-		const GElf_Rela relocation = relocation_at(&relocations, i);
-		const u64 *index = int_map_find(&stubs->by_slot, relocation.r_offset);
+		const struct relocation relocation = relocation_at(&relocations, i);
+		const u64 *index = int_map_find(&stubs->by_slot, relocation.offset);
 
 		if (index && !stubs->all.items[*index].target) {
 			stubs->all.items[*index].target = target_of(plt, &relocations, &relocation);
@@ -189,22 +156,23 @@ static struct plt_shape shape_of(u16 machine, const struct elf_section *section)
 	}
 }
 
-/* Elsewhere the stubs are in the order of their slots. */
+/* On other processors the stubs are in the order of their slots. */
 static void add_entries_in_order(const struct plt *plt, const struct elf_section *section)
 {
 	const struct plt_shape shape = shape_of(plt->file->header.e_machine, section);
-	const struct relocations relocations = relocations_in(
-		plt->file, elf_file_section(plt->file, ".rela.plt") ? ".rela.plt" : ".rel.plt");
+	const struct relocations relocations =
+		relocations_in(plt->file, elf_file_section(plt->file, ".rela.plt")
+						  ?: elf_file_section(plt->file, ".rel.plt"));
 	const u64 size = section->header.sh_size;
 	CLEANUP(free_pointer) struct sort_item *order = xcalloc(relocations.count, sizeof(*order));
 
 	for (size_t i = 0; i < relocations.count; i++)
-		order[i] = (struct sort_item){ relocation_at(&relocations, i).r_offset, i };
+		order[i] = (struct sort_item){ relocation_at(&relocations, i).offset, i };
 	radix_sort(order, relocations.count);
 
 	u64 offset = relocations.count * shape.entry == size ? 0 : shape.header;
 	for (size_t i = 0; i < relocations.count && offset < size && shape.entry; i++) {
-		const GElf_Rela relocation = relocation_at(&relocations, order[i].id);
+		const struct relocation relocation = relocation_at(&relocations, order[i].id);
 
 		add_entry(plt, section->header.sh_offset + offset, shape.entry,
 			  target_of(plt, &relocations, &relocation));

@@ -1,47 +1,45 @@
 #include "symbols/elf/relocations.h"
 
-struct relocation_reader relocations_in(Elf *elf, Elf_Scn *section)
+#include "symbols/dwarf/cursor.h"
+
+struct relocations relocations_in(const struct elf_file *file, const struct elf_section *section)
 {
-	GElf_Shdr header;
+	const u32 type = section && section->bytes ? section->header.sh_type : SHT_NULL;
 
-	if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
-		return (struct relocation_reader){};
+	if (type != SHT_REL && type != SHT_RELA)
+		return (struct relocations){ .file = file };
 
-	Elf_Scn *symbols = elf_getscn(elf, header.sh_link);
-
-	return (struct relocation_reader){
-		.elf = elf,
-		.entries = elf_getdata(section, NULL),
-		.symbols = elf_getdata(symbols, NULL),
-		.names = gelf_getshdr(symbols, &header) ? header.sh_link : SHN_UNDEF,
+	const size_t entry_size = (size_t)file->word_size * (type == SHT_RELA ? 3 : 2);
+	return (struct relocations){
+		.file = file,
+		.entries = section->bytes,
+		.count = section->header.sh_size / entry_size,
+		.entry_size = entry_size,
+		.symbols = elf_table_of(file, elf_file_section_at(file, section->header.sh_link)),
 	};
 }
 
-bool relocations_next(struct relocation_reader *reader, struct relocation *relocation)
+struct relocation relocation_at(const struct relocations *relocations, size_t index)
 {
-	GElf_Rela entry;
+	const struct elf_file *file = relocations->file;
+	const size_t size = relocations->entry_size;
+	struct cursor fields = cursor_over(relocations->entries + index * size, size, file->swap);
+	const u64 offset = cursor_word(&fields, file->word_size);
+	const u64 info = cursor_word(&fields, file->word_size);
+	const u64 addend = cursor_word(&fields, file->word_size);
 
-	if (!gelf_getrela(reader->entries, reader->next++, &entry))
-		return false;
-	*relocation = (struct relocation){
-		.offset = entry.r_offset,
-		.type = GELF_R_TYPE(entry.r_info),
-		.addend = entry.r_addend,
-	};
-	gelf_getsym(reader->symbols, GELF_R_SYM(entry.r_info), &relocation->symbol);
-	return true;
+	if (file->word_size == sizeof(u64))
+		return (struct relocation){ offset, ELF64_R_TYPE(info), ELF64_R_SYM(info),
+					    (s64)addend };
+	return (struct relocation){ offset, ELF32_R_TYPE(info), ELF32_R_SYM(info), (s32)addend };
 }
 
-const char *relocation_name(const struct relocation_reader *reader,
+const char *relocation_name(const struct relocations *relocations,
 			    const struct relocation *relocation)
 {
-	const u32 name = relocation->symbol.st_name;
-	GElf_Shdr header;
-	size_t section_names;
+	GElf_Sym symbol;
+	const char *name = elf_table_get(&relocations->symbols, relocation->symbol, &symbol);
+	const struct elf_section *section = elf_file_section_at(relocations->file, symbol.st_shndx);
 
-	if (GELF_ST_TYPE(relocation->symbol.st_info) == STT_SECTION &&
-	    gelf_getshdr(elf_getscn(reader->elf, relocation->symbol.st_shndx), &header) &&
-	    elf_getshdrstrndx(reader->elf, &section_names) == 0)
-		return elf_strptr(reader->elf, section_names, header.sh_name);
-	return name ? elf_strptr(reader->elf, reader->names, name) : NULL;
+	return section && GELF_ST_TYPE(symbol.st_info) == STT_SECTION ? section->name : name;
 }

@@ -1,27 +1,27 @@
-/* The entries of a SHT_RELA section, each with its symbol. */
+/* The entries of a SHT_REL or SHT_RELA section, read in place. */
 #pragma once
 
-#include "base/types.h"
-
-#include <gelf.h>
+#include "symbols/elf/elf_table.h"
 
 struct relocation {
 	u64 offset;
 	u32 type;
-	s64 addend;
-	GElf_Sym symbol; /* all zeros if it has none */
+	u32 symbol; /* its index in the table of symbols; 0 if it has none */
+	s64 addend; /* 0 in a SHT_REL section */
 };
 
-struct relocation_reader {
-	Elf *elf;
-	Elf_Data *entries, *symbols;
-	size_t names; /* the section with the symbols' names */
-	int next;
+struct relocations {
+	const struct elf_file *file;
+	const u8 *entries;
+	size_t count, entry_size;
+	struct elf_table symbols;
 };
 
-struct relocation_reader relocations_in(Elf *elf, Elf_Scn *section);
-bool relocations_next(struct relocation_reader *reader, struct relocation *relocation);
+/* Empty if the section is NULL or of another type. */
+struct relocations relocations_in(const struct elf_file *file, const struct elf_section *section);
 
-/* The symbol or section that it refers to; NULL if none. */
-const char *relocation_name(const struct relocation_reader *reader,
+struct relocation relocation_at(const struct relocations *relocations, size_t index);
+
+/* The name of the symbol or section that it refers to; "" if none. */
+const char *relocation_name(const struct relocations *relocations,
 			    const struct relocation *relocation);

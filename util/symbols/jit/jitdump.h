@@ -50,6 +50,3 @@ struct jit_answer jitdump_find(const struct jitdump *dump, u64 address, u64 time
 
 /* Adds the functions by their offsets in the dump, or by the addresses at which they ran. */
 void symtab_add_jitdump(struct symtab *symtab, const struct jitdump *dump, bool by_offset);
-
-/* The dump of a DSO_JITDUMP; NULL if it has to be read without regard to time. */
-const struct jitdump *binary_timed_jitdump(struct binary *binary);

@@ -1,8 +1,8 @@
 #include "symbols/jit/perf_map.h"
 
 #include "base/file.h"
+#include "base/hex.h"
 #include "base/sort.h"
-#include "symbols/hex.h"
 
 /* `START SIZE NAME` */
 static void parse_line(struct symtab *symtab, const char *line)

@@ -1,6 +1,7 @@
 #include "symbols/kernel/kallsyms.h"
 
 #include "base/workers.h"
+#include "symbols/elf/build_ids.h"
 #include "symbols/kernel/kallsyms_list.h"
 
 #define LIVE_LIST "/proc/kallsyms"
@@ -87,11 +88,9 @@ static enum name_gap add_from(struct symtab *symtab, const struct kallsyms_list 
 
 static char *cached_list_path(const struct search_context *context, const struct build_id *id)
 {
-	CLEANUP(text_deinit) struct text digits = { 0 };
+	CLEANUP(free_pointer) char *digits = build_id_digits(id->bytes, id->length);
 
-	for (size_t i = 0; i < id->length; i++)
-		text_add_hex(&digits, id->bytes[i], 2);
-	return xasprintf("%s/[kernel.kallsyms]/%s/kallsyms", context->cache, text_string(&digits));
+	return xasprintf("%s/[kernel.kallsyms]/%s/kallsyms", context->cache, digits);
 }
 
 enum name_gap symtab_add_kallsyms(struct symtab *symtab, struct kallsyms_tables *tables,

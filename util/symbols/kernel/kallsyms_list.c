@@ -1,9 +1,10 @@
 #include "symbols/kernel/kallsyms_list.h"
 
 #include "base/file.h"
-#include "symbols/hex.h"
-#include "symbols/once.h"
+#include "base/hex.h"
+#include "base/once.h"
 
+#include <ctype.h>
 #include <sys/mman.h>
 
 /* About a hundred lines. */
@@ -82,7 +83,7 @@ void kallsyms_list_close(struct kallsyms_list *list)
 /* STT_NOTYPE for what is left out, such as read-only data. */
 static u8 type_of(char letter)
 {
-	switch (letter | ('a' ^ 'A')) {
+	switch (tolower((u8)letter)) {
 	case 't':
 	case 'w':
 		return STT_FUNC;

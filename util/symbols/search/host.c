@@ -1,6 +1,7 @@
 #include "symbols/search/host.h"
 
 #include "base/file.h"
+#include "symbols/elf/build_ids.h"
 
 #include <link.h>
 #include <sys/auxv.h>

@@ -1,7 +1,9 @@
 /* The machine that makes the report, and whether it is the one that made a recording. */
 #pragma once
 
+#include "machine/dso.h"
 #include "symbols/elf/elf_file.h"
+#include "symbols/name_gap.h"
 
 #include <sys/utsname.h>
 

@@ -1,12 +1,10 @@
 #include "symbols/search/search.h"
 
-#include "base/cursor.h"
-#include "symbols/elf/elf_symbols.h"
+#include "symbols/elf/build_ids.h"
+#include "symbols/elf/elf_table.h"
 
 #include <errno.h>
 #include <zlib.h>
-
-#define DEBUG_TREE "/usr/lib/debug"
 
 struct search {
 	const struct search_context *context;
@@ -15,17 +13,6 @@ struct search {
 	struct build_id id; /* the recorded one, else that of the file which passed for the DSO */
 	const u32 *crc;	    /* what a debuglink promises, while that is followed */
 };
-
-char *build_id_path(const char *folder, const u8 *id, size_t length, const char *suffix)
-{
-	CLEANUP(text_deinit) struct text digits = { 0 };
-
-	for (size_t i = 0; i < length; i++) {
-		text_add_hex(&digits, id[i], 2);
-		text_add(&digits, i ? "" : "/");
-	}
-	return xasprintf("%s/.build-id/%s%s", folder, text_string(&digits), suffix);
-}
 
 char *search_rooted(const struct search_context *context, const char *path)
 {
@@ -39,7 +26,7 @@ static bool is_complete(const struct binary_files *files)
 	return files->code && files->names && files->debug;
 }
 
-/* Gives a file that is known to be right the roles that it can play and that are vacant. */
+/* Uses a file, which is known to be right, for each role that it can play and no other file has. */
 static void employ(struct search *search, struct elf_file *file, enum symtab_source source)
 {
 	struct binary_files *files = search->files;
@@ -64,7 +51,7 @@ static bool is_same_build(const struct search *search, const struct elf_file *fi
 {
 	if (search->id.length && (file->build_id.length || !search->crc))
 		return build_id_matches(&search->id, &file->build_id);
-	return search->crc && crc32_z(0, file->image.bytes, file->image.size) == *search->crc;
+	return search->crc && crc32_z(0, file->bytes, file->size) == *search->crc;
 }
 
 static void consider(struct search *search, struct elf_file *file, enum symtab_source source)
@@ -164,8 +151,7 @@ static void follow_debuglink(struct search *search, const struct elf_file *file,
 	if (!section)
 		return;
 
-	struct cursor link =
-		cursor_over(section->bytes, section->header.sh_size, elf_file_is_swapped(file));
+	struct cursor link = elf_section_cursor(file, section);
 	const char *name = cursor_string(&link);
 	cursor_bytes(&link, -(strlen(name) + 1) % sizeof(u32));
 	const u32 crc = cursor_u32(&link);
@@ -226,7 +212,7 @@ static struct elf_file *open_original(struct search *search, const char *path)
 		       ?: open_through_process(search, "exe", "");
 }
 
-/* The path without the kernel's mark. Whatever is there now has to prove itself. */
+/* The path without the kernel's mark, if there is a build id to check what is there now. */
 static char *undeleted_path(const struct search *search)
 {
 	static const char mark[] = " (deleted)";

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "symbols/elf/layout.h"
+#include "symbols/options.h"
 #include "symbols/search/debuginfod.h"
 #include "symbols/search/host.h"
 #include "symbols/symtab_builder.h"
+
+/* Where distributions install debug files. */
+#define DEBUG_TREE "/usr/lib/debug"
 
 /* What all searches of a report share. */
 struct search_context {
@@ -15,14 +19,14 @@ struct search_context {
 	struct debuginfod *debuginfod; /* NULL unless it was asked for */
 };
 
-/* One file may play several roles, and each may be vacant. */
+/* One file may play several roles, and each may be NULL. */
 struct binary_files {
 	struct elf_file *code;
 	struct elf_file *names; /* has a .symtab */
 	struct elf_file *debug;
 	enum symtab_source code_source, names_source;
 	struct layout layout;
-	enum name_gap gap; /* why `code` is vacant */
+	enum name_gap gap; /* why `code` is NULL */
 	VECTOR(struct elf_file *) owned;
 };
 
@@ -32,12 +36,5 @@ void search_files(const struct search_context *context, const struct dso *dso,
 
 void binary_files_deinit(struct binary_files *files);
 
-/* The dwz file that a debug file refers to, or NULL. The caller closes it. */
-struct elf_file *search_supplement(const struct search_context *context,
-				   const struct elf_file *debug);
-
 /* Where a recorded path is under --symfs. The caller frees it. */
 char *search_rooted(const struct search_context *context, const char *path);
-
-/* `FOLDER/.build-id/xx/rest` and the suffix. The caller frees it. */
-char *build_id_path(const char *folder, const u8 *id, size_t length, const char *suffix);

@@ -1,6 +1,6 @@
-/* The file into which dwz moved what the debug files of several binaries have in common. */
-#include "base/cursor.h"
-#include "symbols/search/search.h"
+#include "symbols/search/supplement.h"
+
+#include "symbols/elf/build_ids.h"
 
 struct supplement_link {
 	const char *path;
@@ -18,7 +18,7 @@ static struct supplement_link read_link(const struct elf_file *file, bool of_sup
 	if (!section)
 		return link;
 
-	struct cursor cursor = cursor_over(section->bytes, section->header.sh_size, false);
+	struct cursor cursor = elf_section_cursor(file, section);
 	if (!gnu) {
 		cursor_u16(&cursor); /* the version */
 		if (cursor_u8(&cursor) != of_supplement)
@@ -55,7 +55,7 @@ static char *linked_path(const struct search_context *context, const struct elf_
 	if (*path == '/')
 		return search_rooted(context, path);
 
-	CLEANUP(free_pointer) char *real = realpath(debug->image.path, NULL);
+	CLEANUP(free_pointer) char *real = realpath(debug->path, NULL);
 	return real ? xasprintf("%.*s%s", (int)(basename(real) - real), real, path) : NULL;
 }
 
@@ -67,7 +67,7 @@ struct elf_file *search_supplement(const struct search_context *context,
 	if (!link.id || !link.id_length)
 		return NULL;
 
-	CLEANUP(free_pointer) char *tree = xasprintf("%s/usr/lib/debug", context->root);
+	CLEANUP(free_pointer) char *tree = xasprintf("%s" DEBUG_TREE, context->root);
 	struct elf_file *file = open_if_linked(&link, linked_path(context, debug, link.path));
 	if (!file)
 		file = open_if_linked(&link,

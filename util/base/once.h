@@ -42,3 +42,9 @@ static inline void once_finish(struct once *once)
 	atomic_store_explicit(&once->done, true, memory_order_release);
 	pthread_mutex_unlock(&once->lock);
 }
+
+/* In place of once_finish(): leaves the work to the next thread that needs it. */
+static inline void once_cancel(struct once *once)
+{
+	pthread_mutex_unlock(&once->lock);
+}

@@ -1,8 +1,5 @@
-/*
- * perf's choice among the symbols at one address. Where only their names can decide, which means
- * demangling them, the choice is put off until a report shows that symbol.
- */
-#include "symbols/elf/elf_symbols.h"
+#include "symbols/elf/aliases.h"
+
 #include "symbols/names/demangle.h"
 
 static const char *shown_name(const struct symtab *symtab, const char *name, struct text *buffer)
