@@ -5,6 +5,7 @@
 #include "modes.h"
 #include "notes.h"
 #include "profile/event_facts.h"
+#include "profile/trace/trace_text.h"
 #include "tracepoints.h"
 
 #include <signal.h>

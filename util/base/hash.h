@@ -45,6 +45,12 @@ u64 hash_bytes(const void *bytes, size_t length);
 		id;                                                                                \
 	})
 
+/* Starts to load the slot at which a search for this hash will begin. */
+static inline void hash_index_prefetch(const struct hash_index *index, u64 hash)
+{
+	__builtin_prefetch(&index->slots[(u32)hash & index->mask]);
+}
+
 /* Makes room for `count` ids in all. */
 void hash_index_reserve(struct hash_index *index, size_t count);
 

@@ -37,7 +37,7 @@ enum facet {
 	FACET_HISTORY_LENGTH, /* the branches in its stack; with it, they are summed too */
 	FACET_WEIGHT2,
 	FACET_WEIGHT3,
-	FACET_TRACE, /* what a tracepoint carries, as an id among the worker's values */
+	FACET_TRACE, /* what a tracepoint carries, as the id of a struct trace_value */
 	/* 64 bits */
 	FACET_ADDRESS, /* within the DSO */
 	FACET_IP,

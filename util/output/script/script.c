@@ -2,6 +2,7 @@
 
 #include "output/script/script_code.h"
 #include "profile/branches/branch_kinds.h"
+#include "profile/trace/trace_text.h"
 
 #include <linux/perf_event.h>
 #include <stdalign.h>
@@ -32,7 +33,7 @@ struct script {
 	const struct namer *namer;
 	const struct script_style *style;
 	struct stack_naming naming;
-	struct describing *tracepoints;
+	struct trace_printer *tracepoints;
 	VECTOR(struct event_style) events;
 	u64 time_origin; /* unless times are absolute; then there is only one worker */
 	struct printer printers[WORKER_LIMIT];
@@ -163,9 +164,9 @@ static void add_data(const struct entry *entry)
 	struct text *out = entry->out;
 
 	if (has(entry, SCRIPT_TRACE))
-		text_add_escaped(out,
-				 trace_text_of(entry->script->tracepoints, sample, entry->worker)
-					 ?: "");
+		text_add_escaped(
+			out, trace_printer_text(entry->script->tracepoints, sample, entry->worker)
+				     ?: "");
 	if (has(entry, SCRIPT_ADDR))
 		text_add_script_address(out, sample->address);
 	if (has(entry, SCRIPT_ADDR) && entry->event->faults) {
@@ -383,7 +384,7 @@ struct unwind_counts write_script(struct writer *writer, struct scan *scan, stru
 
 	look_up_frames(namer, &naming, options->workers);
 	describe_events(&script);
-	script.tracepoints = describing_start(scan, namer, options->workers);
+	script.tracepoints = trace_printer_create(scan, namer, options->workers);
 	if (style->time_base != TIME_ABSOLUTE)
 		replay.workers = 1;
 	writer_restart(writer);
@@ -398,6 +399,6 @@ struct unwind_counts write_script(struct writer *writer, struct scan *scan, stru
 	vector_for_each(event, &script.events)
 		text_deinit(&event->label);
 	vector_deinit(&script.events);
-	describing_finish(script.tracepoints);
+	trace_printer_destroy(script.tracepoints);
 	return counts;
 }

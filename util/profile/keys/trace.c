@@ -13,8 +13,7 @@ struct field_key {
 
 static const struct trace_value *value_of(const struct cell *cell)
 {
-	const u32 own_id = point_facet(cell->namer, cell->point, FACET_TRACE);
-	const u32 id = cell->point->part->trace_values.merged_ids.items[own_id];
+	const u32 id = point_facet(cell->namer, cell->point, FACET_TRACE);
 
 	return &cell->namer->scan->traces.values.all.items[id];
 }

@@ -1,5 +1,6 @@
-/* Gives the values of tracepoints their text: each distinct one once, in parallel. */
-#include "profile/namer.h"
+#include "profile/trace/trace_text.h"
+
+#include "base/workers.h"
 
 #include <ctype.h>
 #include <stdalign.h>
@@ -9,33 +10,33 @@
 #define RECENT_VALUES 16384
 #define NOT_APPLICABLE "N/A"
 
-struct kernel {
+struct kernel_names {
 	const struct namer *namer;
 	const struct maps *maps;
 };
 
 /* What the workers share about an event. */
 struct event_state {
-	struct kernel kernel;
+	struct kernel_names kernel;
 	_Atomic bool misfit; /* some sample could not be printed */
 };
 
-struct scribe {
+struct worker_state {
 	alignas(64) struct trace_decoder **decoders; /* by event */
 	struct text scratch;
-	struct trace_values recent; /* for trace_text_of() */
+	struct trace_values recent; /* for trace_printer_text() */
 };
 
-struct describing {
+struct trace_printer {
 	unsigned workers;
 	struct traces *traces;
 	struct event_state *events;
-	struct scribe scribes[WORKER_LIMIT];
+	struct worker_state by_worker[WORKER_LIMIT];
 };
 
 static struct kernel_function find_function(const void *context, u64 address)
 {
-	const struct kernel *kernel = context;
+	const struct kernel_names *kernel = context;
 	const struct mapping *mapping = maps_find(kernel->maps, address).mapping;
 	const struct dso *dso = mapping ? mapping->dso : NULL;
 	const struct symbol *symbol =
@@ -59,24 +60,22 @@ static bool fits_format(const struct trace_value *value)
 	return value->event->fields.count;
 }
 
-/* Loaded with the value. NULL if that cannot be decoded. */
-static struct trace_decoder *decoder_for(struct describing *job, const struct trace_value *value,
-					 unsigned worker)
+/* The worker's decoder, loaded with the value; NULL if the value cannot be decoded. */
+static struct trace_decoder *decoder_for(struct trace_printer *printer,
+					 const struct trace_value *value, unsigned worker)
 {
 	const struct traced_event *event = value->event;
-	const size_t index = event - job->traces->events.items;
-	struct scribe *scribe = &job->scribes[worker];
+	const size_t index = event - printer->traces->events.items;
+	struct worker_state *own = &printer->by_worker[worker];
 
 	if (!fits_format(value))
 		return NULL;
-	scribe->decoders = scribe->decoders ?: xcalloc(job->traces->events.count, sizeof(void *));
+	own->decoders = own->decoders ?: xcalloc(printer->traces->events.count, sizeof(void *));
 
-	struct trace_decoder **decoder = &scribe->decoders[index];
-	*decoder = *decoder
-			   ?: trace_decoder_create(
-				      event->data, event->format,
-				      (struct function_finder){ find_function,
-								&job->events[index].kernel });
+	struct trace_decoder **decoder = &own->decoders[index];
+	const struct function_finder finder = { find_function, &printer->events[index].kernel };
+	if (!*decoder)
+		*decoder = trace_decoder_create(event->data, event->format, finder);
 	if (*decoder)
 		trace_decoder_load(*decoder, trace_value_raw(value));
 	return *decoder;
@@ -99,7 +98,7 @@ static const char *keep(struct arena *arena, const char *text)
 	return arena_string(arena, text, strlen(text));
 }
 
-/* After a blank may come prose, as in `work struct 0x...`, so that needs a number or a flag. */
+/* A blank may also lead to prose, as in `work struct 0x...`: a number or a flag must follow it. */
 static bool introduces_value(const char *joint)
 {
 	if (*joint == ' ')
@@ -118,7 +117,10 @@ static const char *labelled_word(const char *text, const char *name)
 	return NULL;
 }
 
-/* The text spells flags and states by name, but a word of it cannot hold a blank. */
+/*
+ * The field as the event's text has it, which spells flags and states by name. NULL for a string
+ * with a blank, since only its first word would be found.
+ */
 static const char *word_for(const struct trace_value *value, const struct trace_field *field)
 {
 	const struct cursor bytes = trace_field_bytes(field, trace_value_raw(value));
@@ -168,11 +170,11 @@ static bool needs_text(const struct traced_event *event)
 	return event->text_is_key;
 }
 
-static void describe(struct describing *job, struct trace_value *value, unsigned worker)
+static void describe(struct trace_printer *printer, struct trace_value *value, unsigned worker)
 {
 	const struct traced_event *event = value->event;
-	struct arena *arena = &job->traces->texts.items[worker];
-	struct text *scratch = &job->scribes[worker].scratch;
+	struct arena *arena = &printer->traces->texts.items[worker];
+	struct text *scratch = &printer->by_worker[worker].scratch;
 
 	if (!event->event || event->event->attr.type != EVENT_TRACEPOINT || !value->raw_size) {
 		value->text = NOT_APPLICABLE;
@@ -181,31 +183,34 @@ static void describe(struct describing *job, struct trace_value *value, unsigned
 	if (!event->text_is_key && !event->columns.count)
 		return;
 
-	struct trace_decoder *decoder = decoder_for(job, value, worker);
+	struct trace_decoder *decoder = decoder_for(printer, value, worker);
 	if (decoder && needs_text(event)) {
-		const char *text = job->traces->raw ? trace_decoder_all_fields(decoder)
-						    : trace_decoder_text(decoder);
+		const char *text = printer->traces->raw ? trace_decoder_all_fields(decoder)
+							: trace_decoder_text(decoder);
 
 		value->text = text ? keep(arena, text) : NULL;
 	}
 	if (!describe_cells(value, decoder, arena, scratch) || (needs_text(event) && !value->text))
-		job->events[event - job->traces->events.items].misfit = true;
-	if (event->text_is_key && !value->text)
-		value->text = keep(
-			arena, in_hex(scratch, cursor_over(value->key, value->key_size, false)));
+		printer->events[event - printer->traces->events.items].misfit = true;
+	if (event->text_is_key && !value->text) {
+		struct cursor bytes = trace_value_raw(value);
+
+		cursor_bytes(&bytes, event->key_parts.items[0].offset);
+		value->text = keep(arena, in_hex(scratch, bytes));
+	}
 }
 
 static void describe_some(void *context, size_t task, unsigned worker)
 {
-	struct describing *job = context;
-	struct trace_values *values = &job->traces->values;
+	struct trace_printer *printer = context;
+	struct trace_values *values = &printer->traces->values;
 	const size_t end = MIN((task + 1) * VALUES_PER_TASK, values->all.count);
 
 	for (size_t id = task * VALUES_PER_TASK; id < end; id++) {
 		struct trace_value *value = &values->all.items[id];
 
-		describe(job, value, worker);
-		if (job->traces->text_is_key)
+		describe(printer, value, worker);
+		if (printer->traces->text_is_key)
 			value->hash = hash_bytes(value->text, strlen(value->text));
 	}
 }
@@ -217,67 +222,89 @@ static void join_equal_texts(struct trace_values *values)
 	struct trace_value *all = values->all.items;
 
 	hash_index_reserve(&index, values->all.count);
-	for (u32 own = 0; own < values->all.count; own++) {
-		const u32 first = hash_index_find(&index, all[own].hash, id,
-						  string_equal(all[id].text, all[own].text));
+	for (u32 i = 0; i < values->all.count; i++) {
+		struct trace_value *value = &all[i];
 
-		if (first == NO_ID)
-			hash_index_insert(&index, all[own].hash, own);
-		all[own].text_id = first == NO_ID ? own : first;
-		all[own].text = all[all[own].text_id].text;
+		if (i + TRACE_PREFETCH_DISTANCE < values->all.count)
+			hash_index_prefetch(&index, value[TRACE_PREFETCH_DISTANCE].hash);
+		value->text_id = hash_index_find(&index, value->hash, id,
+						 string_equal(all[id].text, value->text));
+		if (value->text_id == NO_ID) {
+			hash_index_insert(&index, value->hash, i);
+			value->text_id = i;
+		}
+		value->text = all[value->text_id].text;
 	}
 }
 
-static struct describing *start(struct traces *traces, const struct namer *namer, unsigned workers)
+static struct trace_printer *printer_for(struct traces *traces, const struct namer *namer,
+					 unsigned workers)
 {
-	struct describing *job = aligned_alloc(alignof(struct describing), sizeof(*job));
+	struct trace_printer *printer =
+		aligned_alloc(alignof(struct trace_printer), sizeof(*printer));
 
-	if (!job)
+	if (!printer)
 		out_of_memory();
-	*job = (struct describing){ .workers = workers,
-				    .traces = traces,
-				    .events = xcalloc(traces->events.count, sizeof(*job->events)) };
+	*printer = (struct trace_printer){ .workers = workers,
+					   .traces = traces,
+					   .events = xcalloc(traces->events.count,
+							     sizeof(*printer->events)) };
 	while (traces->texts.count < workers)
 		vector_push(&traces->texts, (struct arena){ 0 });
 	for (size_t i = 0; i < traces->events.count; i++) {
 		const struct spaces *spaces = &traces->events.items[i].recording->machine.spaces;
 
-		job->events[i].kernel = (struct kernel){ namer, space_now(&spaces->kernel).maps };
+		printer->events[i].kernel =
+			(struct kernel_names){ namer, space_now(&spaces->kernel).maps };
 	}
-	return job;
+	return printer;
 }
 
-void describing_finish(struct describing *job)
+void trace_printer_destroy(struct trace_printer *printer)
 {
-	const struct traces *traces = job->traces;
+	const struct traces *traces = printer->traces;
 
 	for (size_t i = 0; i < traces->events.count; i++) {
 		const struct traced_event *event = &traces->events.items[i];
 
-		if (job->events[i].misfit && (event->fields.count || !event->format))
+		if (printer->events[i].misfit && (event->fields.count || !event->format))
 			traced_event_damaged(
 				event,
 				event->format ? "does not fit its samples, which are shown as bytes"
 					      : "is missing, so its samples are shown as bytes");
 	}
-	for (struct scribe *scribe = job->scribes; scribe < job->scribes + job->workers; scribe++) {
-		for (size_t i = 0; scribe->decoders && i < traces->events.count; i++)
-			trace_decoder_destroy(scribe->decoders[i]);
-		free(scribe->decoders);
-		text_deinit(&scribe->scratch);
-		trace_values_deinit(&scribe->recent);
+	for (struct worker_state *own = printer->by_worker;
+	     own < printer->by_worker + printer->workers; own++) {
+		for (size_t i = 0; own->decoders && i < traces->events.count; i++)
+			trace_decoder_destroy(own->decoders[i]);
+		free(own->decoders);
+		text_deinit(&own->scratch);
+		trace_values_deinit(&own->recent);
 	}
-	free(job->events);
-	free(job);
+	free(printer->events);
+	free(printer);
+}
+
+static void merge_part(struct scan *scan, struct observations *part)
+{
+	CLEANUP(free_pointer)
+	u32 *merged_ids = trace_values_merge(&scan->traces.values, &part->trace_values);
+
+	for (u32 id = 0; id < part->tally.count; id++) {
+		u64 *observation = tally_entry(&part->tally, id);
+
+		facet_set(&scan->layout, observation, FACET_TRACE,
+			  merged_ids[facet_get(&scan->layout, observation, FACET_TRACE)]);
+	}
 }
 
 void traces_describe(struct scan *scan, const struct namer *namer, unsigned workers)
 {
 	struct traces *traces = &scan->traces;
-	struct describing *job = start(traces, namer, workers);
+	struct trace_printer *printer = printer_for(traces, namer, workers);
 
 	vector_for_each(part, &scan->parts)
-		trace_values_merge(&traces->values, &(*part)->trace_values);
+		merge_part(scan, *part);
 	hash_index_deinit(&traces->values.index);
 	/* Only the formats of events with samples are worth reading. */
 	vector_for_each(value, &traces->values.all)
@@ -286,13 +313,14 @@ void traces_describe(struct scan *scan, const struct namer *namer, unsigned work
 				&traces->events.items[value->event - traces->events.items]);
 
 	parallel_for(workers, howmany(traces->values.all.count, VALUES_PER_TASK), describe_some,
-		     job);
+		     printer);
 	if (traces->text_is_key)
 		join_equal_texts(&traces->values);
-	describing_finish(job);
+	trace_printer_destroy(printer);
 }
 
-struct describing *describing_start(struct scan *scan, const struct namer *namer, unsigned workers)
+struct trace_printer *trace_printer_create(struct scan *scan, const struct namer *namer,
+					   unsigned workers)
 {
 	struct traces *traces = &scan->traces;
 
@@ -306,13 +334,14 @@ struct describing *describing_start(struct scan *scan, const struct namer *namer
 				traced_event_read_fields(&traces->events.items[event]);
 		}
 	}
-	return start(traces, namer, workers);
+	return printer_for(traces, namer, workers);
 }
 
-const char *trace_text_of(struct describing *job, const struct sample *sample, unsigned worker)
+const char *trace_printer_text(struct trace_printer *printer, const struct sample *sample,
+			       unsigned worker)
 {
-	struct traces *traces = job->traces;
-	struct trace_values *recent = &job->scribes[worker].recent;
+	struct traces *traces = printer->traces;
+	struct trace_values *recent = &printer->by_worker[worker].recent;
 	const struct traced_events events = { traces->events.items, traces->events.count,
 					      &traces->latecomer };
 
@@ -324,6 +353,6 @@ const char *trace_text_of(struct describing *job, const struct sample *sample, u
 	const u32 id = trace_values_add(recent, traced_event_of(&events, sample), sample);
 	struct trace_value *value = &recent->all.items[id];
 	if (!value->text)
-		describe(job, value, worker);
+		describe(printer, value, worker);
 	return value->text;
 }

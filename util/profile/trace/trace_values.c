@@ -34,93 +34,101 @@ struct cursor trace_field_bytes(const struct trace_field *field, struct cursor r
 	return bytes;
 }
 
-static struct cursor key_of(struct text *scratch, const struct traced_event *event,
-			    struct cursor raw)
+/* A run of plain fields counts as far as the sample has it. */
+static ALWAYS_INLINE struct cursor key_bytes(const struct trace_field *part, struct cursor raw)
 {
-	if (event->text_is_key) {
-		raw.at += MIN(event->unprinted, cursor_left(&raw));
-		return raw;
+	if (part->is_string || part->is_dynamic)
+		return trace_field_bytes(part, raw);
+
+	raw.at += MIN(part->offset, cursor_left(&raw));
+	if (part->size)
+		raw.end = raw.at + MIN(part->size, cursor_left(&raw));
+	return raw;
+}
+
+static ALWAYS_INLINE u64 hash_key(const struct traced_event *event, struct cursor raw, u64 hash)
+{
+	vector_for_each(part, &event->key_parts) {
+		const struct cursor bytes = key_bytes(part, raw);
+
+		hash = hash_mix(hash, hash_bytes(bytes.at, cursor_left(&bytes)));
 	}
+	return hash;
+}
 
-	scratch->count = 0;
-	vector_for_each(column, &event->columns) {
-		if (column->field == NO_ID)
-			continue;
+static ALWAYS_INLINE bool has_key(const struct trace_value *value, const struct traced_event *event,
+				  struct cursor raw)
+{
+	if (value->event != event)
+		return false;
+	vector_for_each(part, &event->key_parts) {
+		const struct cursor own = key_bytes(part, trace_value_raw(value));
+		const struct cursor other = key_bytes(part, raw);
 
-		const struct cursor bytes =
-			trace_field_bytes(&event->fields.items[column->field], raw);
-		const u16 size = bytes.failed ? UINT16_MAX : cursor_left(&bytes);
-		text_append(scratch, (const char *)&size, sizeof(size));
-		text_append(scratch, (const char *)bytes.at, cursor_left(&bytes));
+		if (own.failed != other.failed || cursor_left(&own) != cursor_left(&other) ||
+		    memcmp(own.at, other.at, cursor_left(&own)) != 0)
+			return false;
 	}
-	return cursor_over(scratch->items, scratch->count, false);
+	return true;
 }
 
-static ALWAYS_INLINE u32 find(const struct trace_values *values, const struct trace_value *wanted)
+static ALWAYS_INLINE u32 find(const struct trace_values *values, u32 hash,
+			      const struct traced_event *event, struct cursor raw)
 {
-	const struct trace_value *all = values->all.items;
-
-	return hash_index_find(&values->index, wanted->hash, id,
-			       all[id].event == wanted->event &&
-				       all[id].key_size == wanted->key_size &&
-				       !memcmp(all[id].key, wanted->key, wanted->key_size));
+	return hash_index_find(&values->index, hash, id,
+			       has_key(&values->all.items[id], event, raw));
 }
 
-static u32 insert(struct trace_values *values, const struct trace_value *value)
+/* Adds the value if `id` is NO_ID. Otherwise the earlier sample stands for both. */
+static u32 store(struct trace_values *values, u32 id, const struct trace_value *value)
 {
-	hash_index_add(&values->index, value->hash, values->all.count);
-	vector_push(&values->all, *value);
-	return values->all.count - 1;
-}
-
-static void copy_bytes(struct arena *arena, struct trace_value *value)
-{
-	const u8 *raw = arena_copy(arena, value->raw, value->raw_size);
-
-	value->key = value->event->text_is_key ? raw + (value->key - value->raw)
-					       : arena_copy(arena, value->key, value->key_size);
-	value->raw = raw;
+	if (id == NO_ID) {
+		hash_index_add(&values->index, value->hash, values->all.count);
+		vector_push(&values->all, *value);
+		return values->all.count - 1;
+	}
+	if (value->rank < values->all.items[id].rank)
+		values->all.items[id] = *value;
+	return id;
 }
 
 u32 trace_values_add(struct trace_values *values, const struct traced_event *event,
 		     const struct sample *sample)
 {
 	const bool is_traced = event->event && event->event->attr.type == EVENT_TRACEPOINT;
-	const struct cursor raw =
-		cursor_over(sample->details->raw.at,
-			    is_traced ? cursor_left(&sample->details->raw) : 0, event->swap);
-	const struct cursor key = key_of(&values->scratch, event, raw);
-	struct trace_value value = {
-		.event = event,
-		.key = key.at,
-		.key_size = cursor_left(&key),
-		.raw = raw.at,
-		.raw_size = cursor_left(&raw),
-		.rank = sample->rank,
-		.hash = hash_bytes(key.at, cursor_left(&key)) + sample->event->index,
-	};
-	const u32 id = find(values, &value);
+	const size_t size = is_traced ? cursor_left(&sample->details->raw) : 0;
+	const struct cursor raw = cursor_over(sample->details->raw.at, size, event->swap);
+	const u32 hash = hash_key(event, raw, sample->event->index);
+	const u32 id = find(values, hash, event, raw);
 
-	if (id != NO_ID && values->all.items[id].rank <= value.rank)
+	if (likely(id != NO_ID && values->all.items[id].rank <= sample->rank))
 		return id;
-	copy_bytes(&values->bytes, &value);
-	if (id == NO_ID)
-		return insert(values, &value);
-	values->all.items[id] = value;
-	return id;
+	return store(values, id,
+		     &(struct trace_value){ .event = event,
+					    .raw = arena_copy(&values->bytes, raw.at, size),
+					    .raw_size = size,
+					    .rank = sample->rank,
+					    .hash = hash });
 }
 
-void trace_values_merge(struct trace_values *sum, struct trace_values *part)
+u32 *trace_values_merge(struct trace_values *sum, struct trace_values *part)
 {
-	vector_for_each(value, &part->all) {
-		const u32 id = find(sum, value);
+	const struct trace_value *values = part->all.items;
+	const size_t count = part->all.count;
+	u32 *ids = xcalloc(count, sizeof(*ids));
 
-		if (id != NO_ID && value->rank < sum->all.items[id].rank)
-			sum->all.items[id] = *value;
-		vector_push(&part->merged_ids, id == NO_ID ? insert(sum, value) : id);
+	hash_index_deinit(&part->index);
+	hash_index_reserve(&sum->index, sum->all.count + count);
+	for (size_t i = 0; i < count; i++) {
+		const struct trace_value *value = &values[i];
+
+		if (i + TRACE_PREFETCH_DISTANCE < count)
+			hash_index_prefetch(&sum->index, value[TRACE_PREFETCH_DISTANCE].hash);
+		ids[i] = store(sum, find(sum, value->hash, value->event, trace_value_raw(value)),
+			       value);
 	}
 	vector_deinit(&part->all);
-	hash_index_deinit(&part->index);
+	return ids;
 }
 
 void trace_values_deinit(struct trace_values *values)
@@ -128,6 +136,4 @@ void trace_values_deinit(struct trace_values *values)
 	vector_deinit(&values->all);
 	hash_index_deinit(&values->index);
 	arena_deinit(&values->bytes);
-	text_deinit(&values->scratch);
-	vector_deinit(&values->merged_ids);
 }

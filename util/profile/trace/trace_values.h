@@ -8,6 +8,9 @@
 #include "profile/trace/trace_decoder.h"
 #include "session/sample.h"
 
+/* For loops over values that visit an index at random. */
+#define TRACE_PREFETCH_DISTANCE 16
+
 /* A field that has a column. */
 struct shown_field {
 	u32 field; /* NO_ID if the event has none in this column */
@@ -26,7 +29,8 @@ struct traced_event {
 	VECTOR(struct shown_field) columns;
 
 	bool text_is_key;
-	u8 unprinted; /* the leading bytes that the text does not depend on */
+	/* The bytes that tell its values apart: runs of plain fields, and single other ones. */
+	trace_field_vector key_parts;
 };
 
 /* Those of one recording, by index. */
@@ -46,15 +50,13 @@ static inline const struct traced_event *traced_event_of(const struct traced_eve
 
 struct trace_value {
 	const struct traced_event *event;
-	const u8 *key;
 	const u8 *raw; /* of the first sample */
 	u64 rank;
-	u32 key_size;
 	u32 hash;
 	u16 raw_size;
 
 	/* After traces_describe(): */
-	u32 text_id;
+	u32 text_id; /* shared by the values whose texts are equal */
 	const char *text;
 	const char **cells; /* by column */
 };
@@ -64,16 +66,17 @@ struct trace_values {
 	VECTOR(struct trace_value) all;
 	struct hash_index index;
 	struct arena bytes;
-	struct text scratch;
-	u32_vector merged_ids; /* of each, in the set that this one was merged into */
 };
 
 /* The id of the sample's value. */
 u32 trace_values_add(struct trace_values *values, const struct traced_event *event,
 		     const struct sample *sample);
 
-/* `sum` goes on pointing to the bytes of `part`, which keeps only those and its `merged_ids`. */
-void trace_values_merge(struct trace_values *sum, struct trace_values *part);
+/*
+ * Moves the values of `part` to `sum`, and returns the new id of each; the caller frees that array.
+ * Their bytes stay with `part`, which must therefore outlive `sum`.
+ */
+u32 *trace_values_merge(struct trace_values *sum, struct trace_values *part);
 
 void trace_values_deinit(struct trace_values *values);
 
@@ -85,5 +88,5 @@ static inline struct cursor trace_value_raw(const struct trace_value *value)
 /* The bytes of a field, as they are stored. Failed if the sample lacks them. */
 struct cursor trace_field_stored(const struct trace_field *field, struct cursor raw);
 
-/* The same, but for what follows the end of a string. */
+/* The same, less whatever follows the end of a string. */
 struct cursor trace_field_bytes(const struct trace_field *field, struct cursor raw);

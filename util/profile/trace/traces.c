@@ -7,7 +7,7 @@
 /* The type, flags, preemption count and pid. */
 #define COMMON_SIZE 8
 
-/* What a word asks for. */
+/* The fields that one word of --sort asks for. */
 struct selection {
 	const char *event; /* NULL: of all events */
 	const char *field; /* NULL: all but the common ones */
@@ -56,6 +56,7 @@ void traces_deinit(struct traces *traces)
 			free(field->name);
 		vector_deinit(&event->fields);
 		vector_deinit(&event->columns);
+		vector_deinit(&event->key_parts);
 	}
 	vector_for_each(word, &traces->words) {
 		vector_for_each(key, &word->keys)
@@ -115,12 +116,44 @@ static bool shows_common_field(const struct traced_event *event)
 				       reference, strlen(reference));
 }
 
+static bool is_plain(const struct trace_field *field)
+{
+	return field->size && !field->is_string && !field->is_dynamic;
+}
+
+/* Fields that lie side by side become one part, to be hashed and compared at once. */
+static void add_key_part(trace_field_vector *parts, const struct trace_field *field)
+{
+	struct trace_field *last = parts->count ? &vector_last(parts) : NULL;
+
+	if (last && is_plain(last) && is_plain(field) &&
+	    last->offset + last->size == field->offset && last->size + field->size <= UINT16_MAX)
+		last->size += field->size;
+	else
+		vector_push(parts, *field);
+}
+
+/* The text depends on the whole sample, but seldom on the common fields. */
+static void plan_key(struct traced_event *event)
+{
+	event->key_parts.count = 0;
+	if (event->text_is_key) {
+		const u16 start = shows_common_field(event) ? 0 : COMMON_SIZE;
+
+		vector_push(&event->key_parts, (struct trace_field){ .offset = start });
+		return;
+	}
+	vector_for_each(column, &event->columns)
+		if (column->field != NO_ID)
+			add_key_part(&event->key_parts, &event->fields.items[column->field]);
+}
+
 void traces_want_text(struct traces *traces)
 {
 	traces->text_is_key = true;
 	vector_for_each(event, &traces->events) {
 		event->text_is_key = true;
-		event->unprinted = shows_common_field(event) ? 0 : COMMON_SIZE;
+		plan_key(event);
 	}
 }
 
@@ -203,6 +236,7 @@ static bool assign_columns(struct traces *traces, const struct selection *select
 				vector_push(keys, trace_key_create(traces, column, field->name));
 			show(event, column, (struct shown_field){ index, selection->raw });
 		}
+		plan_key(event);
 	}
 	traces->column_count += keys->count;
 	return found;

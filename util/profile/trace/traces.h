@@ -1,12 +1,10 @@
-/* The tracepoints of a scan: which of their fields are keys, and the text of their values. */
+/* The tracepoints of a scan, and which of their fields are keys. */
 #pragma once
 
 #include "base/error.h"
-#include "base/workers.h"
 #include "profile/trace/trace_values.h"
 
 struct key;
-struct namer;
 struct scan;
 
 typedef VECTOR(const struct key *) key_vector;
@@ -20,16 +18,16 @@ struct trace_word {
 /* All zeros is none. */
 struct traces {
 	VECTOR(struct traced_event) events; /* of each recording in turn */
-	struct traced_event latecomer;
-	bool raw;	/* fields are shown as they are stored */
-	bool one_table; /* all events are side by side */
+	struct traced_event latecomer;	    /* see struct traced_events */
+	bool raw;			    /* fields are shown as they are stored */
+	bool one_table;			    /* all events are side by side */
 	bool text_is_key;
 
 	VECTOR(struct trace_word) words;
 	u32 column_count;
 
-	struct trace_values values;
-	VECTOR(struct arena) texts;
+	struct trace_values values; /* of all workers, after traces_describe() */
+	VECTOR(struct arena) texts; /* by worker */
 };
 
 /* Once the recordings are open. */
@@ -52,17 +50,11 @@ MUST_CHECK struct error *traces_keys_named(struct traces *traces, const char *wo
 /* Before the scan, if the `trace` key is used. */
 void traces_want_text(struct traces *traces);
 
-/* After the scan: gives each distinct value its text and its cells. */
-void traces_describe(struct scan *scan, const struct namer *namer, unsigned workers);
-
-/* Or, for the samples of the scan's one recording as they go by again, their text one by one. */
-struct describing *describing_start(struct scan *scan, const struct namer *namer, unsigned workers);
-void describing_finish(struct describing *job);
-
-/* It holds until the worker's next call. */
-const char *trace_text_of(struct describing *job, const struct sample *sample, unsigned worker);
-
-/* For these files. */
+/* Fills in `fields`, unless that has been done. A format that cannot be read counts as damage. */
 void traced_event_read_fields(struct traced_event *event);
+
+/* Records damage: "the format of 'EVENT' ", and then `what`. */
 void traced_event_damaged(const struct traced_event *event, const char *what);
+
+/* The key of one column of fields; keys/trace.c has it. The caller frees it. */
 const struct key *trace_key_create(const struct traces *traces, u32 column, const char *name);
