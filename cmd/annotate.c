@@ -1,3 +1,5 @@
+/* The command `annotate`: prints the instructions and source lines of functions. */
+#include "analysis/checks.h"
 #include "analysis/notes.h"
 #include "command.h"
 #include "console/destination.h"
@@ -49,12 +51,9 @@ static struct error *add_function(struct printout *printout, const struct functi
 	CLEANUP(annotation_deinit) struct annotation annotation;
 	struct error *cause = annotate(printout->annotator, &function->sampled, &annotation);
 
-	if (cause) {
-		struct error *error = error_new("cannot annotate '%s' in %s: %s", annotation.name,
-						annotation.dso->path, cause->message);
-		error_destroy(cause);
-		return error;
-	}
+	if (cause)
+		return error_within(cause, "cannot annotate '%s' in %s", annotation.name,
+				    annotation.dso->path);
 	if (printout->analysis->settings->annotate.json) {
 		json_add_comma(&printout->out);
 		annotation_add_json(&printout->out, &annotation, &printout->style);
@@ -144,8 +143,11 @@ static enum status print_functions(struct analysis *analysis)
 	return error ? fail(error) : STATUS_DONE;
 }
 
-static struct error *settle_request(struct settings *settings, const string_vector *operands)
+static struct error *settle_request(struct settings *settings)
 {
+	const string_vector *operands = &settings->operands;
+
+	TRY(check_no_recording_among(operands));
 	if (operands->count + !!settings->annotate.symbol > 1)
 		return error_new("only one function can be named; name the input with -i");
 	if (settings->annotation_style.source_only && !settings->annotation.source)
@@ -180,10 +182,9 @@ static void prepare(void *context, size_t task, unsigned worker UNUSED)
 					  job->watch);
 }
 
-static enum status run_annotate(struct settings *settings, const string_vector *operands,
-				struct stopwatch *watch)
+static enum status run_annotate(struct settings *settings, struct stopwatch *watch)
 {
-	struct error *error = settle_request(settings, operands);
+	struct error *error = settle_request(settings);
 
 	if (error)
 		return fail(error);
@@ -202,11 +203,6 @@ static enum status run_annotate(struct settings *settings, const string_vector *
 	return listed ?: read;
 }
 
-static struct error *parse_limit(void *target, const char *text)
-{
-	return parse_percent(text, target);
-}
-
 static struct error *parse_stdio(UNUSED void *target, const char *text)
 {
 	return text ? NULL : error_new("annotate only prints; the browser is --tui of report");
@@ -215,12 +211,14 @@ static struct error *parse_stdio(UNUSED void *target, const char *text)
 static const struct option_group listing_options = {
 	"Listing",
 	(const struct option_spec[]){
-		{ "symbol", 's', "NAME", "the function; NAME@0xADDRESS tells namesakes apart",
-		  parse_string, SETTING(annotate.symbol) },
-		{ "top", 0, "N", "without a name, the N hottest (default: 5; 0: all)", parse_u32,
-		  SETTING(annotate.top) },
-		{ "percent-limit", 0, "PERCENT", "and of those, none with a smaller share",
-		  parse_limit, SETTING(percent_limit) },
+		{ "symbol", 's', "NAME",
+		  "annotate this function; NAME@0xADDRESS picks one of several", parse_string,
+		  SETTING(annotate.symbol) },
+		{ "top", 0, "N", "without a name, annotate the N hottest (default: 5; 0: all)",
+		  parse_u32, SETTING(annotate.top) },
+		{ "percent-limit", 0, "PERCENT",
+		  "without a name, leave out functions with a smaller share", parse_percent,
+		  SETTING(percent_limit) },
 		{ "source-only", 0, NULL, "show costs by source line, without instructions",
 		  parse_bool, SETTING(annotation_style.source_only) },
 		{ "show-nr-samples", 'n', NULL, "show samples instead of percentages", parse_bool,

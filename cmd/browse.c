@@ -2,19 +2,17 @@
 
 #include "analysis/notes.h"
 #include "format.h"
-#include "inspect.h"
+
 #include "output/browser/browser.h"
 
 #define LARGE_INPUT (32 * MiB)
 
 static const char *printing_option_given(const struct settings *settings)
 {
-	const struct inspect_settings *inspect = &settings->inspect;
 
 	if (settings->output || format_of(settings) != FORMAT_TEXT)
 		return "--output or --format";
-	if (inspection_replaces_report(inspect) || inspect->header || inspect->full_header ||
-	    inspect->thread_counts)
+	if (inspection_is_requested(&settings->inspect))
 		return "an option about the recording itself, such as --header or --stats";
 	if (settings->separator)
 		return "--field-separator";

@@ -11,8 +11,7 @@ struct command {
 	const char *summary;
 	const struct option_group *const *options;
 	bool takes_keys; /* then its help lists them */
-	enum status (*run)(struct settings *settings, const string_vector *operands,
-			   struct stopwatch *watch);
+	enum status (*run)(struct settings *settings, struct stopwatch *watch);
 };
 
 extern const struct command report_command;

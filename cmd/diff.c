@@ -1,3 +1,4 @@
+/* The command `diff`: compares old and new runs, and may fail on a slowdown. */
 #include "analysis/notes.h"
 #include "command.h"
 #include "format.h"
@@ -30,8 +31,9 @@ static void diff_deinit(struct diff *diff)
 	text_deinit(&diff->html_runs);
 }
 
-static struct error *take_paths(struct diff *diff, const string_vector *operands)
+static struct error *take_paths(struct diff *diff)
 {
+	const string_vector *operands = &diff->settings->operands;
 	const struct diff_settings *request = &diff->settings->diff;
 
 	vector_for_each(path, operands)
@@ -111,7 +113,7 @@ static void choose_keys(struct diff *diff)
 static void note_throttling(const struct scan *scan, struct pool *notes)
 {
 	if (scan->recordings.items[0]->counts.records[RECORD_THROTTLE])
-		add_note(
+		pool_printf(
 			notes,
 			"the kernel throttled sampling, so costs are too low; record with a lower frequency (-F)");
 }
@@ -249,13 +251,14 @@ static enum status conclude(const struct diff *diff)
 	return diff->comparison.failed ? STATUS_THRESHOLD : STATUS_DONE;
 }
 
-static struct error *compare(struct diff *diff, const string_vector *operands)
+static struct error *compare(struct diff *diff)
 {
 	if (!formatter_for(format_of(diff->settings)))
-		return error_new("diff has no such format; --help lists those it has");
+		return error_new("diff cannot write the format %s",
+				 format_name(format_of(diff->settings)));
 	if (diff->settings->relative)
 		return error_new("--percentage: diff compares costs, not shares");
-	TRY(take_paths(diff, operands));
+	TRY(take_paths(diff));
 	TRY(read_runs(diff));
 	TRY(comparison_init(&diff->comparison, &diff->runs,
 			    text_string(diff->keys.count ? &diff->keys : &diff->sort),
@@ -263,11 +266,10 @@ static struct error *compare(struct diff *diff, const string_vector *operands)
 	return print_comparison(diff);
 }
 
-static enum status run_diff(struct settings *settings, const string_vector *operands,
-			    struct stopwatch *watch)
+static enum status run_diff(struct settings *settings, struct stopwatch *watch)
 {
 	CLEANUP(diff_deinit) struct diff diff = { .settings = settings, .watch = watch };
-	struct error *error = compare(&diff, operands);
+	struct error *error = compare(&diff);
 
 	return error ? fail(error) : conclude(&diff);
 }

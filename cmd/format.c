@@ -1,8 +1,7 @@
 #include "format.h"
 
 #include "analysis/notes.h"
-#include "inspect.h"
-#include "options/option.h"
+
 #include "output/export/formats.h"
 
 #include <unistd.h>
@@ -27,31 +26,6 @@ const char *format_name(enum format format)
 	return format < ARRAY_SIZE(formats) ? formats[format].name : NULL;
 }
 
-struct error *parse_format(void *target, const char *text)
-{
-	for (enum format format = FORMAT_TEXT; format < ARRAY_SIZE(formats); format++) {
-		if (string_equal(text, formats[format].name)) {
-			*(enum format *)target = format;
-			return NULL;
-		}
-	}
-	return error_new("'%s' is no format; --help lists them", text);
-}
-
-const struct option_group format_options = {
-	"Output",
-	(const struct option_spec[]){
-		{ "output", 'o', "FILE", "write to FILE, whose extension may imply the format",
-		  parse_string, SETTING(output) },
-		{ "format", 0, "FORMAT", "text, json, csv, folded, pprof or html", parse_format,
-		  SETTING(format) },
-		{ "event", 0, "NAME", "show only this event", parse_string, SETTING(event) },
-		{ "stable-names", 0, NULL, "name functions as diff does, whatever the build",
-		  parse_bool, SETTING(symbols.stable_names) },
-		{ 0 },
-	},
-};
-
 enum format format_of(const struct settings *settings)
 {
 	if (settings->format || !settings->output)
@@ -69,10 +43,8 @@ enum format format_of(const struct settings *settings)
 
 static const char *text_option_given(const struct settings *settings)
 {
-	const struct inspect_settings *inspect = &settings->inspect;
 
-	if (inspection_replaces_report(inspect) || inspect->header || inspect->full_header ||
-	    inspect->thread_counts)
+	if (inspection_is_requested(&settings->inspect))
 		return "an option about the recording itself, such as --header or --stats,";
 	if (settings->separator)
 		return "--field-separator";
@@ -85,7 +57,7 @@ static const char *text_option_given(const struct settings *settings)
 	return NULL;
 }
 
-struct error *check_text_options(const struct settings *settings)
+static struct error *check_text_options(const struct settings *settings)
 {
 	const enum format format = format_of(settings);
 	const char *option = text_option_given(settings);
@@ -129,8 +101,9 @@ void note_unshown_events(const struct analysis *analysis, struct pool *notes)
 
 	if (format_of(analysis->settings) == FORMAT_FOLDED && tables->count &&
 	    (tables->count > 1 || tables->items[0].events.count > 1))
-		add_note(notes, "folded stacks hold one event, here '%s'; --event chooses another",
-			 analysis->scan.events.items[tables->items[0].events.items[0]]->name);
+		pool_printf(notes,
+			    "folded stacks hold one event, here '%s'; --event chooses another",
+			    analysis->scan.events.items[tables->items[0].events.items[0]]->name);
 }
 
 void write_formatted_report(struct writer *writer, const struct analysis *analysis)

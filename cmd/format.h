@@ -10,9 +10,6 @@ const char *format_name(enum format format);
 /* --format, else what the output file's name implies, else FORMAT_TEXT. */
 enum format format_of(const struct settings *settings);
 
-/* Refuses the options that only the text can honour. */
-MUST_CHECK struct error *check_text_options(const struct settings *settings);
-
 /* For a report: refuses what its format cannot honour, and sets what that needs. */
 MUST_CHECK struct error *settle_report_format(struct settings *settings);
 

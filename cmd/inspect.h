@@ -4,9 +4,7 @@
 #include "analysis/analysis.h"
 #include "console/message.h"
 
-/* Whether one of them takes the place of the profile. */
-bool inspection_replaces_report(const struct inspect_settings *inspect);
-
+/* For those that replace the report. */
 enum status run_inspection(struct settings *settings, struct stopwatch *watch);
 
 /* What the user asked for above and below the tables; nothing by default. */

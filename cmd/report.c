@@ -1,3 +1,5 @@
+/* The command `report`, which is the default. */
+#include "analysis/checks.h"
 #include "analysis/notes.h"
 #include "browse.h"
 #include "command.h"
@@ -53,22 +55,40 @@ static struct error *print_report(const struct analysis *analysis)
 	return destination_close(&destination);
 }
 
-static enum status run_report(struct settings *settings, const string_vector *operands,
-			      struct stopwatch *watch)
+/* As in perf, a bare argument is the value of --symbol-filter. */
+static struct error *take_operands(struct settings *settings)
 {
+	const string_vector *operands = &settings->operands;
+
+	TRY(check_no_recording_among(operands));
 	if (operands->count > 1)
-		return fail(error_new("unexpected argument '%s'; name the input with -i",
-				      operands->items[1]));
+		return error_new("unexpected argument '%s'; name the input with -i",
+				 operands->items[1]);
 	if (operands->count) {
 		settings->row_filter.symbol_substring = operands->items[0];
 		pool_printf(&settings->filters_given, "--symbol-filter=%s", operands->items[0]);
 	}
+	return NULL;
+}
 
-	struct error *refusal = check_browser_options(settings) ?: settle_report_format(settings);
-	if (refusal)
-		return fail(refusal);
+static struct error *settle_request(struct settings *settings)
+{
+	TRY(take_operands(settings));
+	TRY(check_browser_options(settings));
+	TRY(settle_report_format(settings));
+	if (settings->inspect.raw_counts && !settings->inspect.thread_counts)
+		return error_new("--pretty needs --threads");
 	settings->trace_by_default = true;
 	settings->latency_by_default = !settings->keeps_stacks;
+	return NULL;
+}
+
+static enum status run_report(struct settings *settings, struct stopwatch *watch)
+{
+	struct error *refusal = settle_request(settings);
+
+	if (refusal)
+		return fail(refusal);
 	if (settings->browser)
 		return run_browser(settings, page_style_for(settings, wants_colour(settings)),
 				   watch);
@@ -98,7 +118,7 @@ const struct command report_command = {
 		(const struct option_group *const[]){
 			&input_options, &table_options, &view_options, &mode_options,
 			&filter_options, &graph_options, &trace_options, &inspect_options,
-			&format_options, &browser_options, &annotation_options, &symbol_options,
+			&output_options, &browser_options, &annotation_options, &symbol_options,
 			&general_options, NULL },
 	.takes_keys = true,
 	.run = run_report,

@@ -13,7 +13,7 @@
 #define ADDRESSES_PER_ARENA (512 * MiB)
 #define KEPT_FREE_MEMORY (8 * MiB)
 
-/* Touching a page that a mapped file no longer has. Going on without it could give wrong names. */
+/* A mapped file has lost a page that was touched. To go on without it could give wrong names. */
 static void on_bus_error(int signal UNUSED)
 {
 	static const char message[] = PROGRAM
@@ -36,8 +36,7 @@ void prepare_resources(void)
 	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
 		mallopt(M_ARENA_MAX,
 			(int)MIN(limit.rlim_cur / ADDRESSES_PER_ARENA + 1, WORKER_LIMIT));
-	/* Buffers come and go with each batch. Handing their pages back would stall every thread.
-	 */
+	/* Buffers come and go with each batch. Giving their pages back stalls every thread. */
 	mallopt(M_TRIM_THRESHOLD, KEPT_FREE_MEMORY);
 	mallopt(M_MMAP_THRESHOLD, MiB);
 	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = on_bus_error }, NULL);

@@ -1,3 +1,4 @@
+/* The command `script`: prints every sample. */
 #include "analysis/notes.h"
 #include "command.h"
 #include "console/destination.h"
@@ -55,12 +56,11 @@ static struct error *read_and_print(struct analysis *analysis)
 	return print_samples(analysis, &twin);
 }
 
-static enum status run_script(struct settings *settings, const string_vector *operands,
-			      struct stopwatch *watch)
+static enum status run_script(struct settings *settings, struct stopwatch *watch)
 {
-	if (operands->count)
+	if (settings->operands.count)
 		return fail(error_new("unexpected argument '%s'; name the input with -i",
-				      operands->items[0]));
+				      settings->operands.items[0]));
 	if (settings->inputs.count > 1)
 		return fail(error_new("script takes one recording"));
 	if (inspection_replaces_report(&settings->inspect))
@@ -104,7 +104,7 @@ static const struct option_group script_options = {
 	"Samples",
 	(const struct option_spec[]){
 		{ "fields", 'F', "FIELDS",
-		  "print these, or +FIELD,-FIELD; hw:, sw:, trace:, raw: or break: may lead",
+		  "print these fields, or add and remove some with +A,-B; a leading hw:, sw:, trace:, raw: or break: limits that to one kind of event",
 		  parse_fields, SETTING(script.fields) },
 		{ "hide-call-graph", 'G', NULL, "print a line for each sample, without its stack",
 		  parse_bool, SETTING(script.fields.hides_stacks) },
@@ -119,12 +119,12 @@ static const struct option_group script_options = {
 		  SETTING(script.time_base) },
 		{ "deltatime", 0, NULL, "count each time from the previous sample", parse_deltatime,
 		  SETTING(script.time_base) },
-		{ "header", 0, NULL, "start with what the recording says about itself", parse_bool,
-		  SETTING(inspect.header) },
-		{ "header-only", 0, NULL, "show only that", parse_bool,
+		{ "header", 0, NULL, "start with the recording's machine, command and events",
+		  parse_bool, SETTING(inspect.header) },
+		{ "header-only", 0, NULL, "show only that header", parse_bool,
 		  SETTING(inspect.header_only) },
-		{ "show-info", 'I', NULL, "include the topology and the caches in it", parse_bool,
-		  SETTING(inspect.full_header) },
+		{ "show-info", 'I', NULL, "show the header with the topology and the caches",
+		  parse_bool, SETTING(inspect.full_header) },
 		{ "output", 'o', "FILE", "write to FILE", parse_string, SETTING(output) },
 		REFUSE("percentage", 0, "script shows no shares"),
 		REFUSE("script", 's', NO_SCRIPTS),

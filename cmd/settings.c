@@ -43,6 +43,7 @@ struct error *pattern_set(struct pattern *pattern, const char *text)
 
 void settings_deinit(struct settings *settings)
 {
+	vector_deinit(&settings->operands);
 	vector_deinit(&settings->inputs);
 	vector_deinit(&settings->annotation.paths.mappings);
 	pool_deinit(&settings->configured);

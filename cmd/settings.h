@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output/annotate/annotation_output.h"
+#include "output/inspect/inspection.h"
 #include "output/script/script.h"
 #include "output/table/page.h"
 #include "profile/diff/comparison.h"
@@ -35,13 +36,6 @@ struct annotate_request {
 	bool json;
 };
 
-struct inspect_settings {
-	bool header, header_only, full_header;
-	bool stats, tasks, maps;
-	bool dump, input_order;
-	bool thread_counts, raw_counts;
-};
-
 struct diff_settings {
 	struct comparison_options options;
 	bool has_sides;
@@ -55,7 +49,7 @@ struct settings {
 	unsigned workers;
 	struct pool configured; /* owns the strings that came from configuration files */
 
-	const string_vector *operands; /* those parsed so far */
+	string_vector operands; /* the arguments that are not options */
 	string_vector inputs;
 	bool force;
 	struct symbol_options symbols;
@@ -69,13 +63,14 @@ struct settings {
 	bool hide_unresolved;
 	bool relative;
 
-	struct inspect_settings inspect;
+	struct inspection_request inspect;
 	bool raw_trace;
 	bool trace_by_default; /* for recordings of nothing but tracepoints */
 
 	struct column_request columns;
 	const char *default_sort; /* of a plain report */
 	enum choice group;
+	bool splits_groups; /* where `group` is automatic: give recorded members a table each */
 	u32 sort_member;
 	bool keep_empty;
 	bool hierarchy;

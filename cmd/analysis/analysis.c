@@ -1,9 +1,9 @@
 #include "analysis.h"
 
-#include "console/destination.h"
+#include "checks.h"
 #include "console/progress.h"
 #include "modes.h"
-#include "notes.h"
+
 #include "profile/event_facts.h"
 #include "profile/trace/trace_text.h"
 #include "tracepoints.h"
@@ -18,10 +18,10 @@
 static bool is_pipe(const char *path)
 {
 	struct stat status;
+	const int failed =
+		string_equal(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status);
 
-	return (string_equal(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status)) ==
-		       0 &&
-	       S_ISFIFO(status.st_mode);
+	return !failed && S_ISFIFO(status.st_mode);
 }
 
 static void carry_on(int signal UNUSED)
@@ -75,17 +75,6 @@ static struct error *place_time_slices(struct analysis *analysis)
 	return NULL;
 }
 
-static struct error *check_inputs_kept(const struct analysis *analysis)
-{
-	const struct settings *settings = analysis->settings;
-
-	vector_for_each(recording, &analysis->scan.recordings)
-		vector_for_each(stream, &(*recording)->input.streams)
-			TRY(check_not_output(settings, stream->fd, stream->name));
-	TRY(check_not_output(settings, -1, settings->symbols.vmlinux));
-	return check_not_output(settings, -1, settings->symbols.kallsyms);
-}
-
 struct error *analysis_open(struct analysis *analysis, struct settings *settings,
 			    const string_vector *inputs, struct stopwatch *watch)
 {
@@ -100,59 +89,53 @@ struct error *analysis_open(struct analysis *analysis, struct settings *settings
 	return check_inputs_kept(analysis);
 }
 
-static bool has_groups(const struct analysis *analysis)
+static enum latency_place latency_place_for(const struct settings *settings,
+					    const struct scan *scan)
 {
-	vector_for_each(recording, &analysis->scan.recordings)
-		vector_for_each(event, &(*recording)->input.header.events.all)
-			if ((*event)->group_size > 1)
-				return analysis->settings->group != CHOICE_NO;
-	return analysis->settings->group == CHOICE_YES;
+	if (settings->latency)
+		return LATENCY_FIRST;
+	if (settings->latency_by_default && scan_has_switches(scan) &&
+	    !settings->inspect.input_order)
+		return LATENCY_AFTER_OVERHEAD;
+	return LATENCY_NOWHERE;
 }
 
-static struct error *check_views(const struct analysis *analysis)
+static enum grouping grouping_for(const struct settings *settings, const struct scan *scan)
 {
-	const struct settings *settings = analysis->settings;
-	const struct scan *scan = &analysis->scan;
-	const u64 facets = profile_needs(&analysis->options).facets.exact;
-
-	if ((settings->latency || facets & BIT(FACET_PARALLELISM)) && !scan_has_switches(scan))
-		return error_new(
-			"the recording does not say how many tasks were running; record with --latency or --switch-events");
-	if (facets & BIT(FACET_PARALLELISM) && settings->inspect.input_order)
-		return error_new("--disable-order: latency and parallelism need the order of time");
-	if (facets & BIT(FACET_TIME) && !scan_samples(scan, SAMPLE_TIME))
-		return error_new(
-			"the key 'time': the recording has no time stamps; record with -T");
-	if (settings->row_filter.has_socket && !scan_samples(scan, SAMPLE_CPU))
-		return error_new(
-			"--socket-filter: the recording does not say on which CPU samples were taken; record with --sample-cpu");
-	if (settings->sort_member && !has_groups(analysis))
-		return error_new(
-			"--group-sort-idx: the events are not in a group; add --group, or record with -e '{A,B}'");
-	return NULL;
+	if (settings->group != CHOICE_AUTO)
+		return settings->group == CHOICE_YES ? GROUPS_ALWAYS : GROUPS_NEVER;
+	return settings->splits_groups && groups_are_recorded(scan) ? GROUPS_NEVER
+								    : GROUPS_AS_RECORDED;
 }
 
-static struct error *check_recorded(const struct analysis *analysis)
+static struct profile_options profile_options_for(struct analysis *analysis, bool has_stacks)
 {
-	const struct settings *settings = analysis->settings;
-	const struct scan *scan = &analysis->scan;
-	const bool wants_stacks =
-		(settings->graph_requested && settings->graph.mode != GRAPH_NONE) ||
-		profile_needs(&analysis->options).facets.exact & BIT(FACET_STACK);
+	struct settings *settings = analysis->settings;
+	const bool counts_stacks = has_stacks && analysis->request.unit != UNIT_BRANCH;
 
-	if (wants_stacks && !stacks_are_recorded(settings, scan))
-		return error_new(
-			"the recording has no call stacks; record with -g or --call-graph dwarf");
-	if (settings->sample_filter.cpus.count && !scan_samples(scan, SAMPLE_CPU))
-		return error_new(
-			"--cpu: the recording does not say on which CPU samples were taken; record with --sample-cpu");
-	if (settings->sample_filter.times.count && !scan_samples(scan, SAMPLE_TIME))
-		return error_new("--time: the recording has no time stamps; record with -T");
-	if (analysis->columns.needs.facets.exact & BIT(FACET_HISTORY_LENGTH) &&
-	    !settings->branch_history)
-		return error_new(
-			"the callchain_branch keys need --branch-history, on a recording made with -b");
-	return check_views(analysis);
+	return (struct profile_options){
+		.columns = &analysis->columns,
+		.filter = &settings->row_filter,
+		.stacks = {
+			.step_key = settings->step_key,
+			.inline_frames = settings->inline_frames,
+			.callers_first = chosen(settings->callers_first, has_stacks && chosen(settings->children, true)),
+			.parent = &settings->parent.regex,
+			.ignore_callees = settings->ignore_callees.compiled ? &settings->ignore_callees.regex : NULL,
+		},
+		.graphs = counts_stacks && settings->graph.mode != GRAPH_NONE,
+		.blocks = settings->total_cycles,
+		.histories = settings->branch_history,
+		.hide_unresolved = settings->hide_unresolved,
+		.relative = settings->relative,
+		.only_event = settings->event,
+		.keeps_stacks = settings->keeps_stacks,
+		.has_stacks = counts_stacks,
+		.sort_member = settings->sort_member,
+		.keep_empty = settings->keep_empty,
+		.grouping = grouping_for(settings, &analysis->scan),
+		.workers = settings->workers,
+	};
 }
 
 struct error *analysis_plan(struct analysis *analysis)
@@ -167,40 +150,12 @@ struct error *analysis_plan(struct analysis *analysis)
 	request.children = has_stacks && request.unit == UNIT_SAMPLE &&
 			   !settings->stacks.with_branches && chosen(settings->children, true);
 	request.parent = settings->parent.compiled;
-	request.latency = settings->latency ? LATENCY_FIRST
-			  : settings->latency_by_default && scan_has_switches(&analysis->scan) &&
-					  !settings->inspect.input_order
-				  ? LATENCY_AFTER_OVERHEAD
-				  : LATENCY_NOWHERE;
+	request.latency = latency_place_for(settings, &analysis->scan);
 	analysis->request = request;
 	TRY(columns_init(&analysis->columns, &request));
 	TRY(plan_traces(analysis));
 
-	analysis->options = (struct profile_options){
-		.columns = &analysis->columns,
-		.filter = &settings->row_filter,
-		.stacks = {
-			.step_key = settings->step_key,
-			.inline_frames = settings->inline_frames,
-			.callers_first = chosen(settings->callers_first, has_stacks && chosen(settings->children, true)),
-			.parent = &settings->parent.regex,
-			.ignore_callees = settings->ignore_callees.compiled ? &settings->ignore_callees.regex : NULL,
-		},
-		.graphs = has_stacks && request.unit != UNIT_BRANCH && settings->graph.mode != GRAPH_NONE,
-		.blocks = settings->total_cycles,
-		.histories = settings->branch_history,
-		.hide_unresolved = settings->hide_unresolved,
-		.relative = settings->relative,
-		.only_event = settings->event,
-		.keeps_stacks = settings->keeps_stacks,
-		.has_stacks = has_stacks && request.unit != UNIT_BRANCH,
-		.sort_member = settings->sort_member,
-		.keep_empty = settings->keep_empty,
-		.grouping = settings->group == CHOICE_AUTO  ? GROUPS_AS_RECORDED
-			    : settings->group == CHOICE_YES ? GROUPS_ALWAYS
-							    : GROUPS_NEVER,
-		.workers = settings->workers,
-	};
+	analysis->options = profile_options_for(analysis, has_stacks);
 	if (profile_needs(&analysis->options).parents && !settings->parent.compiled)
 		TRY(pattern_set(&settings->parent, DEFAULT_PARENT));
 	return check_recorded(analysis);
@@ -254,31 +209,13 @@ static struct error *drop_idle_latency(struct analysis *analysis)
 	return columns_init(&analysis->columns, &analysis->request);
 }
 
-/* Mapped files are known only now. */
-static struct error *check_scanned(const struct analysis *analysis)
-{
-	const struct settings *settings = analysis->settings;
-	CLEANUP(text_deinit) struct text names = { 0 };
-
-	vector_for_each(dso, &analysis->scan.dsos.all)
-		if (settings->output && (*dso)->kind == DSO_FILE)
-			TRY(check_not_output(settings, -1, (*dso)->path));
-	vector_for_each(event, &analysis->scan.events) {
-		if (!settings->event || event_answers_to((*event)->name, settings->event))
-			return NULL;
-		text_printf(&names, "%s'%s'", names.count ? ", " : "", (*event)->name);
-	}
-	return error_new("--event: there is no '%s', only %s", settings->event,
-			 text_string(&names));
-}
-
 struct error *analysis_build(struct analysis *analysis, struct key_needs further)
 {
 	struct key_needs needs = profile_needs(&analysis->options);
 
 	key_needs_add(&needs, &further);
 	analysis_scan(analysis, needs);
-	TRY(check_for_samples(&analysis->scan));
+
 	TRY(check_scanned(analysis));
 	TRY(drop_idle_latency(analysis));
 	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
@@ -303,15 +240,10 @@ void analysis_release(struct analysis *analysis)
 	scan_deinit(&analysis->scan);
 }
 
-void analysis_deinit(struct analysis *analysis)
+/* The program is about to end, which frees all at once. Other builds tidy up, to reveal leaks. */
+void analysis_deinit(struct analysis *analysis UNUSED)
 {
-#ifdef NDEBUG
-	/* The program is about to end, which frees it all in one go. Debug builds look for leaks.
-	 */
-	const bool tears_down = false;
-#else
-	const bool tears_down = true;
+#ifndef NDEBUG
+	analysis_release(analysis);
 #endif
-	if (tears_down)
-		analysis_release(analysis);
 }

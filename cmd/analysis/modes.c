@@ -1,7 +1,6 @@
 #include "modes.h"
 
 #include "format.h"
-#include "options/option.h"
 
 #include <elf.h>
 
@@ -10,31 +9,6 @@
 	"srcline,symbol,dso,callchain_branch_predicted,callchain_branch_abort,callchain_branch_cycles"
 #define MEMORY_SORT                                                                                \
 	"local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked,blocked,local_ins_lat"
-
-static struct error *parse_branch_history(void *target, const char *text)
-{
-	struct settings *settings = target;
-
-	settings->branch_history = settings->stacks.with_branches = text;
-	settings->step_key = text ? STEP_ADDRESS : STEP_FUNCTION;
-	return NULL;
-}
-
-const struct option_group mode_options = {
-	"Branches and memory",
-	(const struct option_spec[]){
-		{ "branch-stack", 'b', NULL, "count branches (default if recorded with -b)",
-		  parse_choice, SETTING(branch_stack) },
-		{ "branch-history", 0, NULL,
-		  "show the branches that led to each sample as its graph", parse_branch_history,
-		  WHOLE_SETTINGS },
-		{ "total-cycles", 0, NULL, "rank basic blocks by the cycles that they took",
-		  parse_bool, SETTING(total_cycles) },
-		{ "mem-mode", 0, NULL, "weigh memory accesses, as `perf mem report` does",
-		  parse_bool, SETTING(mem_mode) },
-		{ 0 },
-	},
-};
 
 /* With `--call-graph lbr`, branches only stand in for stacks. */
 static bool samples_plain_branches(const struct header *header)
@@ -145,4 +119,13 @@ struct error *check_for_cycles(const struct profile *profile)
 			return NULL;
 	return error_new(
 		"--total-cycles: no branch has a count of cycles; record with -b on a CPU that times them, such as Intel's since Skylake");
+}
+
+bool groups_are_recorded(const struct scan *scan)
+{
+	vector_for_each(recording, &scan->recordings)
+		vector_for_each(event, &(*recording)->input.header.events.all)
+			if ((*event)->group_size > 1)
+				return true;
+	return false;
 }

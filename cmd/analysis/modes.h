@@ -10,6 +10,8 @@ MUST_CHECK struct error *choose_mode(struct column_request *request,
 /* Only the samples tell whether --total-cycles has anything to show. */
 MUST_CHECK struct error *check_for_cycles(const struct profile *profile);
 
+bool groups_are_recorded(const struct scan *scan);
+
 static inline bool stacks_are_recorded(const struct settings *settings, const struct scan *scan)
 {
 	return scan_samples(scan, SAMPLE_CALLCHAIN) ||

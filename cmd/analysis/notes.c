@@ -8,11 +8,6 @@
 #define NOTABLE_CUT_SHARE 1.0
 #define LARGE_STACK_COPY 60000 /* a record has room for little more */
 
-static const char *name_of(const struct recording *recording)
-{
-	return recording->input.streams.items[0].name;
-}
-
 void collect_damage(const struct scan *scan, struct pool *lines)
 {
 	vector_for_each(recording, &scan->recordings) {
@@ -27,7 +22,8 @@ void collect_damage(const struct scan *scan, struct pool *lines)
 		}
 		if (input->damage.count > DAMAGE_KEPT)
 			pool_printf(lines, "%s is damaged in %" PRIu64 " more places",
-				    name_of(*recording), input->damage.count - DAMAGE_KEPT);
+				    input->streams.items[0].name,
+				    input->damage.count - DAMAGE_KEPT);
 	}
 }
 
@@ -41,39 +37,6 @@ enum status report_damage(const struct scan *scan)
 	return lines.entries.count ? STATUS_DAMAGED : STATUS_DONE;
 }
 
-static const char *contents_besides_samples(const struct recording *recording)
-{
-	const u64 *records = recording->counts.records;
-
-	if (records[RECORD_AUXTRACE])
-		return "it holds a hardware trace, which `perf inject --itrace` turns into samples";
-	if (records[RECORD_STAT] || recording->input.header.features[FEATURE_STAT].present)
-		return "it holds the counts of `perf stat record`, which `perf stat report` shows";
-	if (records[RECORD_SAMPLE])
-		return "none of its sample records could be read";
-	return "it holds only records about tasks and mappings; record for longer, or more often with -F";
-}
-
-static bool has_samples(const struct scan *scan, const struct recording *recording)
-{
-	vector_for_each(part, &scan->parts)
-		if ((*part)->recording == recording)
-			return true;
-	return false;
-}
-
-struct error *check_for_samples(const struct scan *scan)
-{
-	vector_for_each(recording, &scan->recordings) {
-		if (has_samples(scan, *recording))
-			continue;
-		report_damage(scan);
-		return error_new("%s has no samples: %s", name_of(*recording),
-				 contents_besides_samples(*recording));
-	}
-	return NULL;
-}
-
 static void note_losses(const struct analysis *analysis, struct pool *notes)
 {
 	const struct scan *scan = &analysis->scan;
@@ -83,7 +46,7 @@ static void note_losses(const struct analysis *analysis, struct pool *notes)
 		const u64 kept = analysis->profile.totals[event].all.samples;
 
 		if (lost)
-			add_note(
+			pool_printf(
 				notes,
 				"%" PRIu64
 				" samples of '%s' (%.2f%%) were lost while recording; a larger buffer (-m) or a lower frequency (-F) would keep them",
@@ -98,19 +61,19 @@ static void note_unread(const struct recording *recording, const struct settings
 	const struct input_counts *counts = &recording->counts;
 
 	if (counts->trace_bytes && !settings->no_itrace)
-		add_note(
+		pool_printf(
 			notes,
 			"%" PRIu64
 			" bytes of hardware trace were not decoded; `perf inject --itrace` turns them into samples",
 			counts->trace_bytes);
 	if (counts->unknown_records)
-		add_note(notes, "%" PRIu64 " records of unknown types were skipped",
-			 counts->unknown_records);
+		pool_printf(notes, "%" PRIu64 " records of unknown types were skipped",
+			    counts->unknown_records);
 	if (counts->map_timeouts)
-		add_note(notes,
-			 "the recorder gave up listing the mappings of %" PRIu64
-			 " processes, so some samples have no DSO; raise its --proc-map-timeout",
-			 counts->map_timeouts);
+		pool_printf(notes,
+			    "the recorder gave up listing the mappings of %" PRIu64
+			    " processes, so some samples have no DSO; raise its --proc-map-timeout",
+			    counts->map_timeouts);
 }
 
 static void note_cut_stacks(const struct unwind_counts *counts, struct pool *notes)
@@ -118,13 +81,13 @@ static void note_cut_stacks(const struct unwind_counts *counts, struct pool *not
 	const double share = percent_of(counts->cut_short, counts->attempted);
 
 	if (share >= NOTABLE_CUT_SHARE)
-		add_note(notes,
-			 "%.1f%% of stacks are deeper than the %" PRIu64
-			 " bytes that were copied, and lack their outer callers; %s",
-			 share, counts->copy_size,
-			 counts->copy_size < LARGE_STACK_COPY
-				 ? "record with --call-graph dwarf,65528"
-				 : "build with -fno-omit-frame-pointer and record with -g");
+		pool_printf(notes,
+			    "%.1f%% of stacks are deeper than the %" PRIu64
+			    " bytes that were copied, and lack their outer callers; %s",
+			    share, counts->copy_size,
+			    counts->copy_size < LARGE_STACK_COPY
+				    ? "record with --call-graph dwarf,65528"
+				    : "build with -fno-omit-frame-pointer and record with -g");
 }
 
 static void note_unwinding(const struct scan *scan, struct pool *notes)
@@ -137,7 +100,7 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 
 	const double no_rule = percent_of(counts.no_rule, counts.attempted);
 	if (no_rule >= NOTABLE_CUT_SHARE)
-		add_note(
+		pool_printf(
 			notes,
 			"%.1f%% of stacks end early, in code whose file or unwind tables are missing; "
 			"supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
@@ -146,7 +109,7 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 
 	const double unsupported = percent_of(counts.unsupported, counts.attempted);
 	if (unsupported >= NOTABLE_CUT_SHARE)
-		add_note(
+		pool_printf(
 			notes,
 			"%.1f%% of stacks lack their callers, since only x86-64 and AArch64 code is "
 			"unwound; build with -fno-omit-frame-pointer and record with -g",
@@ -159,7 +122,7 @@ static void note_missing_split_file(const struct sources *sources, struct pool *
 	const char *name;
 
 	if (sources_missing_split_file(sources, &dso, &name))
-		add_note(
+		pool_printf(
 			notes,
 			"inlined functions of %s are not shown, since '%s' is missing or of another build; put it, or a .dwp, beside the binary",
 			dso->path, name);
@@ -183,10 +146,10 @@ static void note_idle_filters(const struct profile *profile, struct pool *notes)
 	for (size_t event = 0; event < profile->maker.namer->scan->events.count; event++)
 		samples += profile->totals[event].all.samples;
 	if (!samples)
-		add_note(notes, "no sample is left after --cpu, --time and --hide-unresolved");
+		pool_printf(notes, "no sample is left after --cpu, --time and --hide-unresolved");
 	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)
 		if (profile->idle_filters & BIT(kind))
-			add_note(notes, "%s matches no sample", options[kind]);
+			pool_printf(notes, "%s matches no sample", options[kind]);
 }
 
 void collect_notes(const struct analysis *analysis, struct pool *notes)

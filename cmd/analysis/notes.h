@@ -4,9 +4,6 @@
 #include "analysis.h"
 #include "console/message.h"
 
-/* Fails, after saying what is damaged, if a recording has no samples. Says what it has instead. */
-MUST_CHECK struct error *check_for_samples(const struct scan *scan);
-
 /* One line for each damaged place. */
 void collect_damage(const struct scan *scan, struct pool *lines);
 
@@ -19,6 +16,5 @@ void collect_notes(const struct analysis *analysis, struct pool *notes);
 /* The notes, unless the user asked for quiet, and then the damage. */
 enum status report_notes(const struct analysis *analysis);
 
-/* For the collectors. */
-#define add_note pool_printf
+/* The part of collect_notes() that is about missing and doubtful names. */
 void note_missing_names(const struct analysis *analysis, struct pool *notes);

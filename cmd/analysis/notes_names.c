@@ -61,10 +61,10 @@ static void note_share(const struct scan *scan, struct worst_event worst, const 
 		       struct pool *notes)
 {
 	if (scan->events.count == 1)
-		add_note(notes, "%.1f%% of the profile %s", worst.share, predicate);
+		pool_printf(notes, "%.1f%% of the profile %s", worst.share, predicate);
 	else
-		add_note(notes, "%.1f%% of the profile of '%s' %s", worst.share,
-			 scan->events.items[worst.index]->name, predicate);
+		pool_printf(notes, "%.1f%% of the profile of '%s' %s", worst.share,
+			    scan->events.items[worst.index]->name, predicate);
 }
 
 /* Returns the reasons that it gave, as bits. */
@@ -79,8 +79,8 @@ static u64 note_culprits(const name_culprits *culprits, u64 total, struct pool *
 
 		if (i && share < NOTABLE_SHARE)
 			break;
-		add_note(notes, "%6.1f%%  %s: %s%s%s", share, culprit->dso->path,
-			 gaps[culprit->gap].reason, remedy ? "; " : "", remedy ?: "");
+		pool_printf(notes, "%6.1f%%  %s: %s%s%s", share, culprit->dso->path,
+			    gaps[culprit->gap].reason, remedy ? "; " : "", remedy ?: "");
 		given |= BIT(culprit->gap);
 	}
 	return given;
@@ -98,7 +98,8 @@ static void note_unnamed(const struct analysis *analysis, struct pool *notes)
 	note_share(&analysis->scan, worst, "has no symbol names:", notes);
 	if (note_culprits(&culprits, worst.total, notes) & BIT(GAP_STRIPPED) &&
 	    analysis->settings->symbols.unnamed == UNNAMED_BY_ADDRESS)
-		add_note(notes, "--group-unnamed=function gives stripped code one row a function");
+		pool_printf(notes,
+			    "--group-unnamed=function gives stripped code a row for each function");
 	vector_deinit(&culprits);
 }
 
@@ -111,7 +112,8 @@ static void note_contested(const struct analysis *analysis, struct pool *notes)
 	note_share(&analysis->scan, worst,
 		   "is in generated code whose addresses were reused, and has the latest name",
 		   notes);
-	add_note(notes, "a jitdump, with `perf record -k mono` to a file, tells such code apart");
+	pool_printf(notes,
+		    "a jitdump, with `perf record -k mono` to a file, tells such code apart");
 }
 
 void note_missing_names(const struct analysis *analysis, struct pool *notes)

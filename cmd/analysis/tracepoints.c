@@ -16,32 +16,6 @@ void offer_trace_keys(struct column_request *request, const struct settings *set
 		request->default_sort = settings->raw_trace ? "trace_fields" : "trace";
 }
 
-static struct error *no_such_event(const char *option, const char *name,
-				   const struct event_list *events)
-{
-	CLEANUP(text_deinit) struct text names = { 0 };
-
-	vector_for_each(event, &events->all)
-		text_printf(&names, "%s'%s'", names.count ? ", " : "", (*event)->name);
-	return error_new("%s: there is no '%s', only %s", option, name, text_string(&names));
-}
-
-static struct error *check_switches(const struct switches *switches, const struct scan *scan)
-{
-	vector_for_each(recording, &scan->recordings) {
-		const struct event_list *events = &(*recording)->input.header.events;
-		const struct gate gate = gate_for(switches, events);
-
-		if (switches->on && !gate.on)
-			return no_such_event("--switch-on", switches->on, events);
-		if (switches->off && !gate.off)
-			return no_such_event("--switch-off", switches->off, events);
-	}
-	if (switches->shown && !switches->on && !switches->off)
-		return error_new("--show-on-off-events needs --switch-on or --switch-off");
-	return NULL;
-}
-
 /* Other formats know a value only by the name of its key. */
 static struct error *check_names_differ(const struct columns *columns)
 {
@@ -69,5 +43,5 @@ struct error *plan_traces(struct analysis *analysis)
 		TRY(check_names_differ(&analysis->columns));
 	if (shows_text)
 		traces_want_text(traces);
-	return check_switches(&settings->sample_filter.switches, &analysis->scan);
+	return NULL;
 }

@@ -7,5 +7,5 @@
 void offer_trace_keys(struct column_request *request, const struct settings *settings,
 		      struct scan *scan);
 
-/* Once the columns are known. Fails if the recordings lack what they or the switches need. */
+/* Once the columns are known. Fails if the recordings lack what they need. */
 MUST_CHECK struct error *plan_traces(struct analysis *analysis);

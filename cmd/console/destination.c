@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A machine may lack less. */
+/* Not every machine has `less`. */
 #define DEFAULT_PAGER "if command -v less >/dev/null; then exec less; else exec cat; fi"
 
 static bool terminal_has_colour(void)
@@ -62,7 +62,7 @@ struct error *destination_open(struct destination *destination, const struct set
 		signal(SIGINT, SIG_IGN); /* Ctrl-C is the pager's now */
 	}
 	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
+
 	destination->path = output_path(settings);
 	if (destination->path)
 		TRY(output_file_open(&destination->file, destination->path));

@@ -1,5 +1,4 @@
-/* Where the output goes: the file of -o, or standard output, through a pager if that is a terminal.
- */
+/* Where the output goes: the file of -o, or standard output, through a pager on a terminal. */
 #pragma once
 
 #include "output_file.h"

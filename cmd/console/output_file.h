@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <sys/stat.h>
+
 struct output_file {
 	int fd;
 	char *path;	 /* with links followed */
@@ -14,7 +16,5 @@ MUST_CHECK struct error *output_file_open(struct output_file *file, const char *
 /* With `keep`, puts the file in place; without, leaves the old one. False sets errno. */
 bool output_file_close(struct output_file *file, bool keep);
 
-/* Whether the path, or standard output if it is NULL, is the regular file that `other` describes.
- */
-struct stat;
+/* Whether `other` describes the regular file at `path`, or for NULL on standard output. */
 bool output_is_file(const char *path, const struct stat *other);

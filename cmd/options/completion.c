@@ -41,7 +41,7 @@ static void add_for_option(struct text *out, const struct option_spec *spec, con
 
 	if (*word == '-')
 		text_add_completion(out, word, 0, name, spec->help);
-	if (string_starts_with(word, "--no") && (!spec->argument || *spec->argument == '['))
+	if (string_starts_with(word, "--no") && !option_needs_value(spec))
 		text_add_completion(out, word, 0, negation, "");
 	if (!spec->argument)
 		return;
@@ -58,7 +58,7 @@ void text_add_completions(struct text *out, const struct command *command, const
 {
 	for (const struct option_group *const *group = command->options; *group; group++)
 		for (const struct option_spec *spec = (*group)->options; spec->name; spec++)
-			if (spec->help && spec->parse)
+			if (option_is_listed(spec))
 				add_for_option(out, spec, count > 1 ? words[count - 2] : "",
 					       words[count - 1]);
 }

@@ -18,18 +18,6 @@ struct config_spec {
 	enum config_scope scope;
 };
 
-/* Unlike --group, it never joins events that were not recorded as a group. */
-static struct error *parse_recorded_groups(void *target, const char *text)
-{
-	*(enum choice *)target = text ? CHOICE_AUTO : CHOICE_NO;
-	return NULL;
-}
-
-static struct error *parse_threshold(void *target, const char *text)
-{
-	return parse_percent(text, target);
-}
-
 #define VALUE(name, parse, offset)                                                                 \
 	{                                                                                          \
 		name, parse, offset, false, CONFIG_FOR_REPORT                                      \
@@ -44,13 +32,13 @@ static const struct config_spec specs[] = {
 	VALUE("report.sort_order", parse_string, SETTING(default_sort)),
 	VALUE("report.percent-limit", parse_percent_limit, WHOLE_SETTINGS),
 	SWITCH("report.children", parse_choice, SETTING(children)),
-	SWITCH("report.group", parse_recorded_groups, SETTING(group)),
+	SWITCH("report.group", parse_opposite, SETTING(splits_groups)),
 	SWITCH("report.skip-empty", parse_opposite, SETTING(keep_empty)),
 	VALUE("hist.percentage", parse_percentage, SETTING(relative)),
 	VALUE("call-graph.print-type", parse_graph_mode, SETTING(graph.mode)),
 	VALUE("call-graph.order", parse_graph_order, SETTING(callers_first)),
 	VALUE("call-graph.sort-key", parse_step_key, SETTING(step_key)),
-	VALUE("call-graph.threshold", parse_threshold, SETTING(graph.threshold)),
+	VALUE("call-graph.threshold", parse_percent, SETTING(graph.threshold)),
 	VALUE("call-graph.print-limit", parse_u32, SETTING(graph.limit)),
 	VALUE("report.queue-size", NULL, 0),
 	VALUE("call-graph.record-mode", NULL, 0),

@@ -8,7 +8,7 @@ static struct error *parse_sides(void *target, const char *text)
 	if (!text || settings->diff.has_sides)
 		return error_new("it goes once, between the old runs and the new");
 	settings->diff.has_sides = true;
-	settings->diff.old_count = settings->operands->count;
+	settings->diff.old_count = settings->operands.count;
 	return NULL;
 }
 
@@ -17,22 +17,17 @@ static struct error *parse_threshold(void *target, const char *text)
 	struct comparison_options *options = target;
 
 	options->gated = true;
-	return parse_percent(text, &options->threshold);
+	return parse_percent(&options->threshold, text);
 }
 
 static struct error *parse_confidence(void *target, const char *text)
 {
 	double *confidence = target;
 
-	TRY(parse_percent(text, confidence));
+	TRY(parse_percent(confidence, text));
 	if (*confidence <= 50 || *confidence >= 100)
 		return error_new("'%s' is not a percentage between 50 and 100", text);
 	return NULL;
-}
-
-static struct error *parse_share(void *target, const char *text)
-{
-	return parse_percent(text, target);
 }
 
 static struct error *parse_limit(void *target, const char *text)
@@ -40,20 +35,22 @@ static struct error *parse_limit(void *target, const char *text)
 	struct settings *settings = target;
 
 	settings->diff.has_limit = true;
-	return parse_percent(text, &settings->percent_limit);
+	return parse_percent(&settings->percent_limit, text);
 }
 
 const struct option_group diff_options = {
 	"Comparison",
 	(const struct option_spec[]){
-		{ "vs", 0, NULL, "put it between the old runs and the new", parse_sides,
+		{ "vs", 0, NULL, "goes between the old runs and the new", parse_sides,
 		  WHOLE_SETTINGS },
-		{ "fail-above", 0, "PERCENT", "exit 1 if a cost grew by more, beyond noise",
-		  parse_threshold, SETTING(diff.options) },
-		{ "min-share", 0, "PERCENT", "smaller rows cannot fail (default: 1)", parse_share,
-		  SETTING(diff.options.least_share) },
-		{ "confidence", 0, "PERCENT", "of the intervals, all together (default: 95)",
-		  parse_confidence, SETTING(diff.options.confidence) },
+		{ "fail-above", 0, "PERCENT",
+		  "exit with 1 if a cost grew by more than this, beyond noise", parse_threshold,
+		  SETTING(diff.options) },
+		{ "min-share", 0, "PERCENT", "rows with a smaller share cannot fail (default: 1)",
+		  parse_percent, SETTING(diff.options.least_share) },
+		{ "confidence", 0, "PERCENT",
+		  "the confidence of all intervals together (default: 95)", parse_confidence,
+		  SETTING(diff.options.confidence) },
 		{ "sort", 's', "KEYS", "pair rows by these (default: dso,symbol)", parse_string,
 		  SETTING(columns.sort) },
 		{ "children", 0, NULL, "compare costs that include callees", parse_bool,
@@ -67,8 +64,8 @@ const struct option_group diff_options = {
 		  SETTING(mem_mode) },
 		{ "event", 0, "NAME", "compare only this event", parse_string, SETTING(event) },
 		{ "percent-limit", 0, "PERCENT",
-		  "hide smaller rows (default for people: --min-share)", parse_limit,
-		  WHOLE_SETTINGS },
+		  "hide rows with a smaller share (default: --min-share in text and markdown, else 0)",
+		  parse_limit, WHOLE_SETTINGS },
 		{ "output", 'o', "FILE", "write to FILE, whose extension may imply the format",
 		  parse_string, SETTING(output) },
 		{ "format", 0, "FORMAT", "text, json, csv, markdown or html", parse_format,

@@ -1,14 +1,24 @@
 /* The options that choose samples. */
 #include "option.h"
 
+/* As in perf, a list replaces the one that the same option gave before. */
 static struct error *parse_names(void *target, const char *text)
 {
-	return name_list_parse(target, text);
+	struct name_list *list = target;
+
+	pool_deinit(&list->names);
+	*list = (struct name_list){ 0 };
+	return name_list_parse(list, text);
 }
 
 static struct error *parse_symbols(void *target, const char *text)
 {
-	return row_filter_parse_symbols(target, text);
+	struct row_filter *filter = target;
+
+	pool_deinit(&filter->symbols.names);
+	filter->symbols = (struct name_list){ 0 };
+	filter->addresses.count = 0;
+	return row_filter_parse_symbols(filter, text);
 }
 
 static struct error *parse_times(void *target, const char *text)
@@ -22,10 +32,9 @@ static struct error *parse_times(void *target, const char *text)
 struct error *parse_percentage(void *target, const char *text)
 {
 	static const char *const words[] = { "absolute", "relative", NULL };
-	const int index = word_index(text, words);
+	int index;
 
-	if (index < 0)
-		return error_new("'%s' is neither absolute nor relative", text);
+	TRY(parse_word(text, words, &index));
 	*(bool *)target = index;
 	return NULL;
 }
@@ -41,31 +50,32 @@ static struct error *parse_socket(void *target, const char *text)
 const struct option_group filter_options = {
 	"Filters",
 	(const struct option_spec[]){
-		{ "comms", 'c', "NAMES", "only these commands; file://PATH reads names from a file",
-		  parse_names, SETTING(row_filter.comms) },
+		{ "comms", 'c', "NAMES", "only these commands; NAMES is A,B,... or file://PATH",
+		  parse_names, SETTING(row_filter.comms), ROLE_FILTER },
 		{ "dsos", 'd', "NAMES", "only these programs and libraries", parse_names,
-		  SETTING(row_filter.dsos) },
+		  SETTING(row_filter.dsos), ROLE_FILTER },
 		{ "symbols", 'S', "NAMES", "only these functions or addresses", parse_symbols,
-		  SETTING(row_filter) },
+		  SETTING(row_filter), ROLE_FILTER },
 		{ "symbol-filter", 0, "TEXT", "only functions with TEXT in their name",
-		  parse_string, SETTING(row_filter.symbol_substring) },
-		{ "pid", 0, "LIST", "only these processes", parse_ranges,
-		  SETTING(row_filter.pids) },
-		{ "tid", 0, "LIST", "only these threads", parse_ranges, SETTING(row_filter.tids) },
+		  parse_string, SETTING(row_filter.symbol_substring), ROLE_FILTER },
+		{ "pid", 0, "LIST", "only these processes", parse_ranges, SETTING(row_filter.pids),
+		  ROLE_FILTER },
+		{ "tid", 0, "LIST", "only these threads", parse_ranges, SETTING(row_filter.tids),
+		  ROLE_FILTER },
 		{ "socket-filter", 0, "N", "only the CPUs of this socket", parse_socket,
-		  SETTING(row_filter) },
+		  SETTING(row_filter), ROLE_FILTER },
 		{ "parallelism", 0, "LIST", "only while this many tasks were running", parse_ranges,
-		  SETTING(row_filter.parallelism) },
+		  SETTING(row_filter.parallelism), ROLE_FILTER },
 		{ "percentage", 0, "BASE",
-		  "absolute: shares of all samples; relative: of those shown", parse_percentage,
-		  SETTING(relative) },
+		  "absolute (default): shares of all samples; relative: of those that pass the filters",
+		  parse_percentage, SETTING(relative) },
 		{ "cpu", 'C', "LIST", "count only samples on these CPUs, such as 0,2-5",
-		  parse_ranges, SETTING(sample_filter.cpus) },
+		  parse_ranges, SETTING(sample_filter.cpus), ROLE_FILTER },
 		{ "time", 0, "SPANS",
-		  "count only samples in these: START,END in seconds, 10%/2, 0%-50%", parse_times,
-		  WHOLE_SETTINGS },
+		  "count only samples in these spans: START,END in seconds, 0%-50% (the first half) or 10%/2 (the second tenth)",
+		  parse_times, WHOLE_SETTINGS, ROLE_FILTER },
 		{ "hide-unresolved", 'U', NULL, "count only samples and frames that have a name",
-		  parse_bool, SETTING(hide_unresolved) },
+		  parse_bool, SETTING(hide_unresolved), ROLE_FILTER },
 		{ 0 },
 	},
 };

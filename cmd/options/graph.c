@@ -16,30 +16,27 @@ struct error *parse_graph_mode(void *target, const char *text)
 {
 	static const enum graph_mode meanings[] = { GRAPH_ABSOLUTE, GRAPH_FLAT, GRAPH_FRACTAL,
 						    GRAPH_FOLDED, GRAPH_NONE };
-	const int index = word_index(text, modes);
+	int index;
 
-	if (index < 0)
-		return error_new("'%s' is not graph, flat, fractal, folded or none", text);
+	TRY(parse_word(text, modes, &index));
 	*(enum graph_mode *)target = meanings[index];
 	return NULL;
 }
 
 struct error *parse_graph_order(void *target, const char *text)
 {
-	const int index = word_index(text, orders);
+	int index;
 
-	if (index < 0)
-		return error_new("'%s' is neither caller nor callee", text);
+	TRY(parse_word(text, orders, &index));
 	*(enum choice *)target = index ? CHOICE_NO : CHOICE_YES;
 	return NULL;
 }
 
 struct error *parse_step_key(void *target, const char *text)
 {
-	const int index = word_index(text, keys);
+	int index;
 
-	if (index < 0)
-		return error_new("'%s' is not function, address or srcline", text);
+	TRY(parse_word(text, keys, &index));
 	*(enum step_key *)target = index;
 	return NULL;
 }
@@ -60,7 +57,8 @@ static struct error *parse_graph_word(struct settings *settings, const char *wor
 
 	const int value = word_index(word, values);
 	if (value < 0)
-		return error_new("'%s' is no mode, order, key or value of a call graph", word);
+		return error_new(
+			"'%s' is not a mode, order, key or value of call graphs; see --help", word);
 	settings->graph.value = value;
 	return NULL;
 }
@@ -80,7 +78,7 @@ static struct error *parse_call_graph(void *target, const char *text)
 			continue;
 		}
 		TRY(has_threshold ? parse_u32(&settings->graph.limit, word)
-				  : parse_percent(word, &settings->graph.threshold));
+				  : parse_percent(&settings->graph.threshold, word));
 		has_threshold = true;
 	}
 	return NULL;
@@ -92,22 +90,23 @@ const struct option_group graph_options = {
 		{ "children", 0, NULL, "credit callers with their callees (default with stacks)",
 		  parse_choice, SETTING(children) },
 		{ "call-graph", 'g', "[STYLE]",
-		  "graph|fractal|flat|folded|none, THRESHOLD, LIMIT, caller|callee, function|address|srcline, percent|period|count",
+		  "any of graph|fractal|flat|folded|none, THRESHOLD, LIMIT, caller|callee, function|address|srcline, percent|period|count and branch, separated by commas",
 		  parse_call_graph, WHOLE_SETTINGS },
 		{ "inverted", 'G', NULL, "start graphs from the callers", parse_choice,
 		  SETTING(callers_first) },
 		{ "inline", 0, NULL, "show inlined functions as frames (default; see --no-inline)",
 		  parse_bool, SETTING(inline_frames) },
 		{ "max-stack", 0, "N", "keep only the N innermost frames", parse_u32,
-		  SETTING(stacks.max_depth) },
-		{ "ignore-callees", 0, "REGEX", "end stacks at a function that matches",
-		  parse_pattern, SETTING(ignore_callees) },
+		  SETTING(stacks.max_depth), ROLE_FILTER },
+		{ "ignore-callees", 0, "REGEX",
+		  "charge all that a matching function calls to that function", parse_pattern,
+		  SETTING(ignore_callees), ROLE_FILTER },
 		{ "parent", 'p', "REGEX", "add the key `parent`: the first frame that matches",
 		  parse_pattern, SETTING(parent) },
-		{ "exclude-other", 'x', NULL, "only samples that have such a parent", parse_bool,
-		  SETTING(row_filter.needs_parent) },
+		{ "exclude-other", 'x', NULL, "only samples with a frame that matches --parent",
+		  parse_bool, SETTING(row_filter.needs_parent), ROLE_FILTER },
 		{ "show-ref-call-graph", 0, NULL,
-		  "give samples without a stack their thread's last one", parse_bool,
+		  "give a sample without a stack the last stack of its thread", parse_bool,
 		  SETTING(stacks.borrow_stacks) },
 		{ "stitch-lbr", 0, NULL, "extend LBR stacks from the thread's previous sample",
 		  parse_bool, SETTING(stacks.stitch_lbr) },

@@ -4,10 +4,9 @@
 static struct error *parse_pretty(void *target, const char *text)
 {
 	static const char *const words[] = { "normal", "raw", NULL };
-	const int index = word_index(text, words);
+	int index;
 
-	if (index < 0)
-		return error_new("'%s' is neither normal nor raw", text);
+	TRY(parse_word(text, words, &index));
 	*(bool *)target = index;
 	return NULL;
 }
@@ -15,9 +14,9 @@ static struct error *parse_pretty(void *target, const char *text)
 const struct option_group inspect_options = {
 	"Inspection",
 	(const struct option_spec[]){
-		{ "header", 0, NULL, "start with what the recording says about itself", parse_bool,
-		  SETTING(inspect.header) },
-		{ "header-only", 0, NULL, "show nothing but that", parse_bool,
+		{ "header", 0, NULL, "start with the recording's machine, command and events",
+		  parse_bool, SETTING(inspect.header) },
+		{ "header-only", 0, NULL, "show only that header", parse_bool,
 		  SETTING(inspect.header_only) },
 		{ "show-info", 'I', NULL, "show the header with the topology and the caches",
 		  parse_bool, SETTING(inspect.full_header) },
@@ -25,16 +24,16 @@ const struct option_group inspect_options = {
 		  parse_bool, SETTING(inspect.stats) },
 		{ "tasks", 0, NULL, "list the tasks as a tree", parse_bool,
 		  SETTING(inspect.tasks) },
-		{ "mmaps", 0, NULL, "list them with their mappings", parse_bool,
+		{ "mmaps", 0, NULL, "list the tasks with their mappings", parse_bool,
 		  SETTING(inspect.maps) },
-		{ "dump-raw-trace", 'D', NULL, "show every record, in hex and in words", parse_bool,
+		{ "dump-raw-trace", 'D', NULL, "show every record, in hex and decoded", parse_bool,
 		  SETTING(inspect.dump) },
-		{ "disable-order", 0, NULL, "dump in the order of the input; show no latency",
-		  parse_bool, SETTING(inspect.input_order) },
+		{ "disable-order", 0, NULL,
+		  "with -D, keep the order of the input; else, show no latency", parse_bool,
+		  SETTING(inspect.input_order) },
 		{ "threads", 'T', NULL, "end with each thread's counts, if recorded with -s",
 		  parse_bool, SETTING(inspect.thread_counts) },
-		{ "pretty", 0, "STYLE",
-		  "of those counts; normal: a line for each thread; raw: for each count",
+		{ "pretty", 0, "STYLE", "with -T, a line for each thread (normal) or count (raw)",
 		  parse_pretty, SETTING(inspect.raw_counts) },
 		{ 0 },
 	},

@@ -1,19 +1,29 @@
-/* Options as tables, which feed both the parser and --help. */
+/* Options are tables, which feed the parser, --help and the completion of shells. */
 #pragma once
 
 #include "settings.h"
 
-/* Stores an option in `target`. For one without an argument, `text` is NULL after --no-, else "".
+/*
+ * Stores an option's value in `target`. If the option is given without a value, `text` is "", or
+ * NULL after --no-.
  */
 typedef struct error *option_parser(void *target, const char *text);
+
+/* The parser notes in the settings when an option with a role is given. */
+enum option_role {
+	ROLE_NONE,
+	ROLE_FILTER,	 /* it changes the costs, so a saved report has to name it */
+	ROLE_ANNOTATION, /* it has no effect on a printed table */
+};
 
 struct option_spec {
 	const char *name;
 	char letter;
 	const char *argument; /* its name in the help; in brackets if it may be left out */
 	const char *help;     /* NULL: not listed */
-	option_parser *parse;
-	size_t offset; /* of the target in struct settings */
+	option_parser *parse; /* NULL: refused, with `help` as the reason */
+	size_t offset;	      /* of the target in struct settings */
+	enum option_role role;
 };
 
 #define SETTING(member) offsetof(struct settings, member)
@@ -22,45 +32,47 @@ struct option_spec {
 /* An option of perf's that we lack. It is left out of the help, and gives its reason when used. */
 #define REFUSE(name, letter, reason)                                                               \
 	{                                                                                          \
-		name, letter, "[]", reason, NULL, 0                                                \
+		name, letter, "[]", reason                                                         \
 	}
+
+static inline bool option_is_listed(const struct option_spec *spec)
+{
+	return spec->help && spec->parse;
+}
+
+static inline bool option_needs_value(const struct option_spec *spec)
+{
+	return spec->argument && *spec->argument != '[';
+}
 
 struct option_group {
 	const char *title;
 	const struct option_spec *options; /* ended by one without a name */
 };
 
-/* Options of perf's that we lack, as `name` and the reason in `help`; refused by name. */
+extern const struct option_group annotation_options, diff_options, filter_options, general_options,
+	graph_options, input_options, inspect_options, mode_options, output_options, symbol_options,
+	table_options, trace_options, view_options;
+
+/* Those that every command refuses. */
 extern const struct option_spec refused_options[];
 
-extern const struct option_group mode_options;
-extern const struct option_group inspect_options, trace_options;
-extern const struct option_group general_options, input_options, symbol_options, filter_options,
-	table_options, view_options, graph_options;
-extern const struct option_group annotation_options;
-extern const struct option_group format_options, diff_options;
-
-/* `groups` ends in NULL. Arguments that are no options are appended to `operands`. */
+/* `groups` ends in NULL. Arguments that are not options go to `settings->operands`. */
 MUST_CHECK struct error *options_parse(const struct option_group *const *groups, int argc,
-				       char **argv, struct settings *settings,
-				       string_vector *operands);
+				       char **argv, struct settings *settings);
 
-void text_add_option_help(struct text *out, const struct option_group *const *groups);
-
-/* One line of the help. */
-void text_add_help_entry(struct text *out, const char *term, const char *meaning);
-
-/* Parsers, named after the type of their target. */
-option_parser parse_format;
-option_parser parse_bool, parse_opposite, parse_choice, parse_string, parse_u32, parse_ranges,
-	parse_pattern;
+/* Parsers, named after what they store. */
+option_parser parse_bool, parse_opposite, parse_choice, parse_string, parse_u32, parse_percent,
+	parse_ranges, parse_pattern, parse_format;
 
 /* Those that the configuration shares with the options. */
 option_parser parse_percent_limit, parse_percentage, parse_graph_mode, parse_graph_order,
 	parse_step_key;
 
 MUST_CHECK struct error *parse_number(const char *text, u64 least, u64 most, u64 *value);
-MUST_CHECK struct error *parse_percent(const char *text, double *value);
 
 /* The index of the word in a NULL-terminated list, or -1. The word may be abbreviated. */
 int word_index(const char *word, const char *const *words);
+
+/* As word_index(), but any other word is an error that gives the list. */
+MUST_CHECK struct error *parse_word(const char *word, const char *const *words, int *index);

@@ -1,8 +1,10 @@
+/* Parses a command line against tables of options, with getopt_long(). */
 #include "option.h"
 
 #include <getopt.h>
 
-#define HELP_COLUMN 32
+/* The code of getopt_long() for an argument that is not an option. */
+#define OPERAND 1
 /* getopt_long() reports the long option at index i as FIRST_LONG + i. */
 #define FIRST_LONG 256
 
@@ -21,7 +23,7 @@ struct parser {
 
 static bool argument_is_optional(const struct option_spec *spec)
 {
-	return spec->argument && *spec->argument == '[';
+	return spec->argument && !option_needs_value(spec);
 }
 
 static void add_spelling(struct parser *parser, const struct option_spec *spec, const char *name,
@@ -56,7 +58,7 @@ static void add_options(struct parser *parser, const struct option_spec *specs)
 		if (is_known(parser, spec->name))
 			continue;
 		add_spelling(parser, spec, spec->name, false);
-		if (spec->argument && !argument_is_optional(spec))
+		if (option_needs_value(spec))
 			continue;
 
 		CLEANUP(free_pointer) char *negation = xasprintf("no-%s", spec->name);
@@ -84,50 +86,48 @@ static struct spelling spelling_of(const struct parser *parser, int code)
 	return *spelling;
 }
 
-static bool changes_costs(const struct option_spec *spec)
+static void note_role(struct spelling spelling, const char *text, struct settings *settings)
 {
-	static const char *const others[] = { "exclude-other", "max-stack",  "ignore-callees",
-					      "switch-on",     "switch-off", "show-on-off-events" };
+	const struct option_spec *spec = spelling.spec;
 
-	for (const struct option_spec *filter = filter_options.options; filter->name; filter++)
-		if (filter == spec)
-			return !string_equal(spec->name, "percentage");
-	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
-		if (string_equal(spec->name, others[i]))
-			return true;
-	return false;
-}
-
-/* Saved reports name their filters, so that unlike ones are not compared. */
-static void remember_filter(struct spelling spelling, const char *text, struct settings *settings)
-{
-	if (changes_costs(spelling.spec))
+	if (spec->role == ROLE_FILTER)
 		pool_printf(&settings->filters_given, "--%s%s%s%s", spelling.negated ? "no-" : "",
-			    spelling.spec->name, text ? "=" : "", text ?: "");
-}
-
-static void remember_annotation(struct spelling spelling, struct settings *settings)
-{
-	for (const struct option_spec *spec = annotation_options.options; spec->name; spec++)
-		if (spec == spelling.spec && !spelling.negated)
-			settings->annotation_option = spec->name;
+			    spec->name, text ? "=" : "", text ?: "");
+	if (spec->role == ROLE_ANNOTATION && !spelling.negated)
+		settings->annotation_option = spec->name;
 }
 
 static struct error *apply(struct spelling spelling, const char *text, struct settings *settings)
 {
 	const struct option_spec *spec = spelling.spec;
 
+	if (!spec->parse && spelling.negated)
+		return NULL;
 	if (!spec->parse)
-		return spelling.negated
-			       ? NULL
-			       : error_new("--%s is not supported: %s", spec->name, spec->help);
+		return error_new("--%s is not supported: %s", spec->name, spec->help);
+	note_role(spelling, text, settings);
 
-	remember_filter(spelling, text, settings);
-	remember_annotation(spelling, settings);
-	return error_within(spec->parse((char *)settings + spec->offset, spelling.negated ? NULL : text ?: ""), "--%s", spec->name);
+	const char *value = spelling.negated ? NULL : text ?: "";
+	return error_within(spec->parse((char *)settings + spec->offset, value), "--%s",
+			    spec->name);
 }
 
-static struct error *usage_error(int code, const char *word)
+/* getopt_long() does not say whether the word fits no option or several. */
+static struct error *unmatched_option(const struct parser *parser, const char *word)
+{
+	CLEANUP(text_deinit) struct text matches = { 0 };
+	const char *name = word + strlen("--");
+	const size_t length = strcspn(name, "=");
+
+	for (const struct option *known = parser->long_options.items; known->name; known++)
+		if (strncmp(known->name, name, length) == 0)
+			text_printf(&matches, "%s--%s", matches.count ? ", " : "", known->name);
+	if (!matches.count)
+		return error_new("unknown option '%s'; see --help", word);
+	return error_new("option '%s' is ambiguous: %s", word, text_string(&matches));
+}
+
+static struct error *usage_error(const struct parser *parser, int code, const char *word)
 {
 	if (code == ':')
 		return error_new("option '%s' needs a value", word);
@@ -135,17 +135,16 @@ static struct error *usage_error(int code, const char *word)
 		return error_new("option '%s' takes no value", word);
 	if (optopt)
 		return error_new("unknown option '-%c'; see --help", optopt);
-	return error_new("unknown or ambiguous option '%s'; see --help", word);
+	return unmatched_option(parser, word);
 }
 
 struct error *options_parse(const struct option_group *const *groups, int argc, char **argv,
-			    struct settings *settings, string_vector *operands)
+			    struct settings *settings)
 {
 	CLEANUP(parser_deinit) struct parser parser = { 0 };
 
-	settings->operands = operands;
-	text_add(&parser.letters,
-		 "-:"); /* operands come in their place, and errors are ours to word */
+	/* Report operands in their place, and leave the wording of errors to us. */
+	text_add(&parser.letters, "-:");
 	for (; *groups; groups++)
 		add_options(&parser, (*groups)->options);
 	add_options(&parser, refused_options);
@@ -155,9 +154,9 @@ struct error *options_parse(const struct option_group *const *groups, int argc, 
 	for (int code;
 	     (code = getopt_long(argc, argv, letters, parser.long_options.items, NULL)) != -1;) {
 		if (code == '?' || code == ':')
-			return usage_error(code, argv[optind - 1]);
-		if (code == 1) {
-			vector_push(operands, optarg);
+			return usage_error(&parser, code, argv[optind - 1]);
+		if (code == OPERAND) {
+			vector_push(&settings->operands, optarg);
 			continue;
 		}
 
@@ -168,34 +167,6 @@ struct error *options_parse(const struct option_group *const *groups, int argc, 
 		TRY(apply(spelling, takes_next ? argv[optind++] : optarg, settings));
 	}
 	while (optind < argc)
-		vector_push(operands, argv[optind++]);
+		vector_push(&settings->operands, argv[optind++]);
 	return NULL;
-}
-
-void text_add_help_entry(struct text *out, const char *term, const char *meaning)
-{
-	const bool fits = strlen(term) + 4 <= HELP_COLUMN;
-
-	if (!fits)
-		text_printf(out, "  %s\n", term);
-	text_printf(out, "  %-*s%s\n", HELP_COLUMN - 2, fits ? term : "", meaning);
-}
-
-void text_add_option_help(struct text *out, const struct option_group *const *groups)
-{
-	for (; *groups; groups++) {
-		text_printf(out, "\n%s:\n", (*groups)->title);
-		for (const struct option_spec *spec = (*groups)->options; spec->name; spec++) {
-			CLEANUP(text_deinit) struct text term = { 0 };
-
-			if (!spec->help || !spec->parse)
-				continue;
-			if (spec->letter)
-				text_printf(&term, "-%c, ", spec->letter);
-			text_printf(&term, "%s--%s", spec->letter ? "" : "    ", spec->name);
-			if (spec->argument)
-				text_printf(&term, " %s", spec->argument);
-			text_add_help_entry(out, text_string(&term), spec->help);
-		}
-	}
 }

@@ -26,7 +26,7 @@ struct error *parse_percent_limit(void *target, const char *text)
 {
 	struct settings *settings = target;
 
-	TRY(parse_percent(text, &settings->percent_limit));
+	TRY(parse_percent(&settings->percent_limit, text));
 	settings->graph.threshold = settings->percent_limit;
 	return NULL;
 }
@@ -38,16 +38,18 @@ const struct option_group table_options = {
 		  parse_string, SETTING(columns.sort) },
 		{ "fields", 'F', "KEYS", "show these columns", parse_string,
 		  SETTING(columns.fields) },
-		{ "show-nr-samples", 'n', NULL, "add the number of samples", parse_bool,
-		  SETTING(columns.samples) },
-		{ "show-total-period", 0, NULL, "add the sum of their periods", parse_bool,
-		  SETTING(columns.period) },
-		{ "show-cpu-utilization", 0, NULL, "add the shares of kernel and user space",
-		  parse_bool, SETTING(columns.cpu_utilization) },
+		{ "show-nr-samples", 'n', NULL, "add a column with the number of samples",
+		  parse_bool, SETTING(columns.samples) },
+		{ "show-total-period", 0, NULL, "add a column with the sum of the samples' periods",
+		  parse_bool, SETTING(columns.period) },
+		{ "show-cpu-utilization", 0, NULL,
+		  "add columns for the shares of kernel and user space", parse_bool,
+		  SETTING(columns.cpu_utilization) },
 		{ "showcpuutilization", 0, NULL, NULL, parse_bool,
 		  SETTING(columns.cpu_utilization) },
-		{ "percent-limit", 0, "N", "hide rows and branches below N percent",
-		  parse_percent_limit, WHOLE_SETTINGS },
+		{ "percent-limit", 0, "N",
+		  "hide rows, and branches of call graphs, below N percent", parse_percent_limit,
+		  WHOLE_SETTINGS },
 		{ "field-separator", 't', "TEXT", "put TEXT between columns", parse_separator,
 		  SETTING(separator) },
 		{ "column-widths", 'w', "N,N...", "set the widths of columns; 0 is automatic",

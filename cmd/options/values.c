@@ -5,6 +5,9 @@
 #include <errno.h>
 #include <strings.h>
 
+/* A cost may grow by far more than 100%, but not by infinity. */
+#define PERCENT_LIMIT 1e9
+
 struct error *parse_bool(void *target, const char *text)
 {
 	*(bool *)target = text;
@@ -50,19 +53,24 @@ struct error *parse_u32(void *target, const char *text)
 	return NULL;
 }
 
-struct error *parse_percent(const char *text, double *value)
+struct error *parse_percent(void *target, const char *text)
 {
 	char *end;
+	const double value = strtod(text, &end);
 
-	*value = strtod(text, &end);
-	if (end == text || (*end && !string_equal(end, "%")) || !(*value >= 0 && *value < 1e9))
+	if (end == text || (*end && !string_equal(end, "%")) ||
+	    !(value >= 0 && value < PERCENT_LIMIT))
 		return error_new("'%s' is not a percentage", text);
+	*(double *)target = value;
 	return NULL;
 }
 
 struct error *parse_ranges(void *target, const char *text)
 {
-	return ranges_parse(text, target);
+	range_vector *ranges = target;
+
+	ranges->count = 0;
+	return ranges_parse(text, ranges);
 }
 
 struct error *parse_pattern(void *target, const char *text)
@@ -76,4 +84,16 @@ int word_index(const char *word, const char *const *words)
 		if (strncasecmp(word, words[i], strlen(word)) == 0)
 			return i;
 	return -1;
+}
+
+struct error *parse_word(const char *word, const char *const *words, int *index)
+{
+	CLEANUP(text_deinit) struct text list = { 0 };
+
+	*index = word_index(word, words);
+	if (*index >= 0)
+		return NULL;
+	for (size_t i = 0; words[i]; i++)
+		text_printf(&list, "%s%s", !i ? "" : words[i + 1] ? ", " : " or ", words[i]);
+	return error_new("'%s' is not %s", word, text_string(&list));
 }

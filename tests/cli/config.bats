@@ -48,6 +48,19 @@ configure() {
 	like_perf -s comm "100.00% solo"
 }
 
+@test "report.group = false changes nothing for events that were recorded apart" {
+	mkrecording <<<$'event name=a\nevent name=b\ncomm name=solo\nsample'
+	configure "[report]" "group = false"
+	like_perf -s comm "100.00% solo"
+	assert_contains "$output" "of event 'a'"
+}
+
+@test "a broken file does not stand in the way of --help" {
+	configure "[report"
+	report --help
+	assert_contains "$output" "Usage:"
+}
+
 @test "buildid.dir is the cache, for every command" {
 	local id=00112233445566778899aabbccddeeff00112233
 	mkdir -p "my cache/.build-id/00/${id:2}"

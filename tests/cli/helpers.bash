@@ -99,6 +99,13 @@ report() {
 	report_exits 0 "$@"
 }
 
+# refused WORDS ARGUMENTS...: exit 2, nothing on stdout, and the words in the message.
+refused() {
+	report_exits 2 "${@:2}"
+	assert_equal "$output" ""
+	assert_contains "$stderr" "$1"
+}
+
 # Assertions on the last run. Those that take no argument read the expected text from stdin.
 
 assert_equal() {

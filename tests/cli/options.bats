@@ -148,13 +148,13 @@ assert_keys_work() {
 	report --help
 	assert_all_listed "$(printf '%s\n' "${WORKING[@]}" "${DEMANDING[@]}" | cut -d' ' -f1)" --showcpuutilization "$(long_options)"
 	assert_all_listed "trace ${KEYS[*]} ${BRANCH_KEYS[*]} ${HISTORY_KEYS[*]} ${MEMORY_KEYS[*]}" \
-		"$(awk '/^Keys/ { keys = 1 } keys && /^  / { print $1 }' <<<"$output")"
+		"$(awk '/^Keys/ { keys = 1 } keys && /^  [a-z]/ { print $1 }' <<<"$output")"
 }
 
 @test "the manual has each option and key of each command's help" {
 	local commands command
 	report --help
-	assert_all_listed "$(awk '/^Keys/ { keys = 1 } keys && /^  / { print $1 }' <<<"$output")" \
+	assert_all_listed "$(awk '/^Keys/ { keys = 1 } keys && /^  [a-z]/ { print $1 }' <<<"$output")" \
 		"$(sed -n '/^\.Sh KEYS/,/^\.Sh /p' "$ROOT/perf-maps.1" | grep -E '^\.(It )?Cm' | tr ' ' '\n')"
 	commands=$(awk '/^Commands/ { on = 1; next } !NF { on = 0 } on { print $1 }' <<<"$output")
 	assert_contains "$commands" script

@@ -6,13 +6,6 @@ setup() {
 	mkrecording <<<$'event name=e fields=-cpu\ncomm name=solo\nsample'
 }
 
-# refused WORDS ARGUMENTS...: exit 2, nothing on stdout, and the words in the message.
-refused() {
-	report_exits 2 "${@:2}"
-	assert_equal "$output" ""
-	assert_contains "$stderr" "$1"
-}
-
 # on_terminal COMMAND: sets $output to what the terminal showed.
 on_terminal() {
 	require_command script
@@ -47,6 +40,32 @@ on_terminal() {
 	refused sideways --percentage sideways
 	refused jobs -j 0
 	refused absent -c file://absent
+}
+
+@test "an ambiguous abbreviation lists what it could mean" {
+	refused "ambiguous: --percent-limit, --percentage, --percent-type" --perc=1
+}
+
+@test "a recording or a command in the place of the symbol filter is pointed out" {
+	refused "put -i before it" perf.data
+	refused "put -i before it" annotate perf.data
+	refused "'script' goes before the options" -i perf.data script
+	report report script
+	assert_contains "$stderr" "--symbol-filter matches no sample"
+}
+
+@test "an option that would have no effect is refused" {
+	refused "needs --threads" --pretty raw
+	refused "--comms=solo cannot go with" --tasks -c solo
+	refused "--time=1,2 cannot go with" --stats --time 1,2
+}
+
+@test "each help fits in 100 columns" {
+	local command
+	for command in report annotate diff script; do
+		report "$command" --help
+		assert_equal "$(awk 'length > 100' <<<"$output")" ""
+	done
 }
 
 @test "an option that needs what was not recorded says how to record it" {

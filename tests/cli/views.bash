@@ -40,10 +40,3 @@ unlike_perf() {
 	report --symfs root "${@:1:$#-1}"
 	assert_equal "$(rows | paste -sd ';')" "${!#}"
 }
-
-# refused WORDS ARGUMENTS...
-refused() {
-	report_exits 2 "${@:2}"
-	assert_equal "$output" ""
-	assert_contains "$stderr" "$1"
-}

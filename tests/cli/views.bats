@@ -75,7 +75,7 @@ serial_then_parallel() {
 @test "the fields of one tracepoint are no levels of another's hierarchy" {
 	record -e sched:sched_process_exec,sched:sched_process_exit -- /bin/true ||
 		skip "tracepoints cannot be recorded"
-	unlike_perf -H -s filename,comm,prio "100.00% /bin/true;100.00% true;100.00% true;100.00% 120"
+	unlike_perf -H -s filename,comm,prio "100.00% /bin/true;100.00% true;100.00% true;100.00% $((120 + $(nice)))"
 }
 
 @test "a parent's children count each sample once" {
@@ -243,4 +243,38 @@ serial_then_parallel() {
 	assert_same_as_perf -f -i "$CORPUS/quipper-systemwide-3.8.data" -H -s comm,dso --percent-limit 1
 	assert_same_as_perf -f -i "$CORPUS/quipper-hw-and-sw-3.4.data" -s time,cpu --time-quantum 500ms
 	assert_same_as_perf -f -i "$CORPUS/quipper-ctxsw-namespaces-4.14.data" -s cgroup_id,parallelism --latency
+}
+
+@test "a filter that is given twice keeps only its last list" {
+	mkrecording <<-EOF
+		event name=e
+		$(program 1 one)
+		$(program 2 two)
+		sample pid=1 cpu=0 ip=$LEAF
+		sample pid=2 cpu=1 ip=$COPY
+	EOF
+	like_perf -F sample,pid -c one -c two "1 2:two"
+	like_perf -F sample,pid -d app -d libc.so "1 2:two"
+	like_perf -F sample,pid -S leaf -S copy "1 2:two"
+	like_perf -F sample,pid --pid 1 --pid 2 "1 2:two"
+	like_perf -F sample,pid -C 0 -C 1 "1 2:two"
+}
+
+@test "symbol_size alone gives functions of one size one row" {
+	mkrecording <<-EOF
+		event name=e
+		$(program 1 app)
+		sample ip=$LEAF
+		sample ip=$WORK
+	EOF
+	unlike_perf -s symbol_size "100.00% 128"
+}
+
+@test "symoff gives a caller its offset in the function" {
+	mkrecording <<-EOF
+		event name=e fields=+chain
+		$(program 1 app)
+		sample ip=$LEAF chain=USER,$LEAF,$MAIN
+	EOF
+	unlike_perf -g none -s symoff "100.00% 100.00% [.] leaf+0x10;100.00% 0.00% [.] main+0x10"
 }
