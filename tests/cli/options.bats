@@ -73,7 +73,7 @@ assert_all_listed() {
 
 # Those of the help in $output.
 long_options() {
-	grep -oE '^ +(-., )?--[a-z0-9-]+' <<<"$output" | grep -o -- '--.*'
+	grep -oE '^  (-., |    )--[a-z0-9-]+' <<<"$output" | grep -o -- '--.*'
 }
 
 @test "the lists here have every option and key of perf's" {
