@@ -54,7 +54,7 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(LIBRARY)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
 # libFuzzer has a main() of its own, from which the harness calls ours.
-$(BUILD)/harness: $(BUILD)/tests/fuzz/harness.o $(COMMAND_OBJECTS) $(LIBRARY)
+$(BUILD)/harness: $(addprefix $(BUILD)/tests/fuzz/,harness.o probes.o) $(COMMAND_OBJECTS) $(LIBRARY)
 	objcopy --redefine-sym main=program_main $(BUILD)/cmd/main.o $@-main.o
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $(^:%/cmd/main.o=$@-main.o) $(LDLIBS)
 
@@ -131,7 +131,7 @@ bench:
 	tests/bench/run
 
 fuzz:
-	@.ci/packages install build test fuzz
+	@.ci/packages install build test extra fuzz
 	@$(MAKE) $(SUBMAKE_FLAGS) -s all tools
 	@$(MAKE) $(SUBMAKE_FLAGS) -s VARIANT=fuzz CC=clang build/fuzz/harness
 	tests/fuzz/run $(TARGETS)

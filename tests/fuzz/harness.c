@@ -3,12 +3,14 @@
  * the program, so whatever uses the parsed data is tried as well. It runs in a folder that `run`
  * has prepared, and is steered by the environment:
  *
- *   FUZZ_FILE              the file that takes the input
+ *   FUZZ_FILE              the file that takes the input, if any
  *   FUZZ_OFFSET, FUZZ_SIZE the part of it to overwrite; without them, the input is the whole file
  *   FUZZ_COMMANDS          lines of arguments, of which the size of the input picks one
+ *   FUZZ_PROBE             what to call instead of the program: see probes.c
  */
 #include "../../cmd/console/message.h"
 #include "base/file.h"
+#include "probes.h"
 
 #include <fcntl.h>
 #include <sanitizer/lsan_interface.h>
@@ -24,6 +26,7 @@ static struct scene {
 	struct text original;
 	size_t offset, size;
 	string_vector commands;
+	fuzz_probe *probe;
 	int printed; /* takes the place of stdout and stderr */
 } scene;
 
@@ -33,7 +36,7 @@ const char *__lsan_default_suppressions(void)
 	return "leak:libtraceevent";
 }
 
-static void require(bool condition, const char *complaint)
+void require(bool condition, const char *complaint)
 {
 	if (condition)
 		return;
@@ -52,7 +55,8 @@ static void set_scene(void)
 	scene.path = getenv("FUZZ_FILE");
 	scene.offset = strtoul(getenv("FUZZ_OFFSET") ?: "0", NULL, 0);
 	scene.size = strtoul(getenv("FUZZ_SIZE") ?: "0", NULL, 0);
-	require(scene.path && (!scene.size || read_regular(scene.path, &scene.original)),
+	scene.probe = fuzz_probe_named(getenv("FUZZ_PROBE") ?: "");
+	require(!scene.size || (scene.path && read_regular(scene.path, &scene.original)),
 		"FUZZ_FILE cannot be read");
 	while (commands)
 		vector_push(&scene.commands, strsep(&commands, "\n"));
@@ -111,9 +115,14 @@ static void check_printed(void)
 
 int LLVMFuzzerTestOneInput(const u8 *input, size_t size)
 {
-	if (!scene.path)
+	if (!scene.commands.count)
 		set_scene();
-	place(input, size);
+	if (scene.path)
+		place(input, size);
+	if (scene.probe) {
+		scene.probe(input, size);
+		return 0;
+	}
 	require(run(scene.commands.items[size % scene.commands.count]) <= STATUS_DAMAGED,
 		"the exit status has no meaning");
 	check_printed();

@@ -7,12 +7,6 @@ mkrecording() {
 	"$TOOLS/mkrecording" "${1:-perf.data}"
 }
 
-# fuzz_file FILE: its present contents are a seed.
-fuzz_file() {
-	FUZZ_FILE=$1
-	cp "$1" seeds/original
-}
-
 # fuzz_section NAME: of root/program.
 fuzz_section() {
 	FUZZ_FILE=root/program
@@ -21,22 +15,16 @@ fuzz_section() {
 	dd if=root/program of=seeds/original skip=$((FUZZ_OFFSET))B count=$((FUZZ_SIZE))B status=none
 }
 
-# sample_program COMPILER-OPTIONS...: builds root/program, and samples its code, with stack copies.
-sample_program() {
-	local offset size
-	cc -O2 -Wl,-z,noseparate-code -Wl,--build-id=none "$@" -o root/program \
-		-Wl,--defsym=other=main "$ROOT/tests/workloads/inlined.c"
-	read -r offset size < <(readelf -SW root/program |
-		awk '{ sub(/.*\] /, "") } $1 == ".text" { print "0x" $4, "0x" $5 }')
-	mkrecording <<-END
-		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32
-		header hostname=$(uname -n)
-		mmap2 start=0x10000 size=0x10000 name=/program
-		repeat ($size+64)/8
-		sample ip=0x10000+$offset-64+8*i chain=USER regs=6:0x7010,7:0x7000,8:0x10000+$offset-64+8*i stack=0x10000+$offset+rand($size),0x7018,0x10000+$offset+rand($size),0
-		end
-	END
-	touch -d tomorrow perf.data # or the program would count as rebuilt
+# build COMPILER OPTIONS...: makes root/program, as small as it can be.
+build() {
+	"$@" -O2 -fPIC -shared -nostdlib -Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=64 \
+		-Wl,-z,common-page-size=64 -o root/program "$ROOT/tests/fuzz/subject.c"
+}
+
+# keep_seed FILE: it takes the input, and its present contents are a seed.
+keep_seed() {
+	FUZZ_FILE=$1
+	cp "$1" "$(mktemp -p seeds)"
 }
 
 # The seeds are the recordings that the command-line tests build.
@@ -94,7 +82,7 @@ target_kallsyms() {
 	mkdir -p "root/.debug/[kernel.kallsyms]"
 	ln -s "$PWD" "root/.debug/[kernel.kallsyms]/0102"
 	mv list kallsyms
-	fuzz_file kallsyms
+	keep_seed kallsyms
 	FUZZ_COMMANDS=$'-v\n--kallsyms kallsyms --demangle-kernel'
 }
 
@@ -115,7 +103,7 @@ sample_generated_code() {
 target_perf_map() {
 	sample_generated_code
 	printf '%s\n' "10000 20 first" "0x10020 0x40 LazyCompile:*second a.js:1" "10010 30 over" >root/tmp/perf-7.map
-	fuzz_file root/tmp/perf-7.map
+	keep_seed root/tmp/perf-7.map
 	FUZZ_COMMANDS=$'-s sym,symbol_size\n--format json\nscript'
 }
 
@@ -131,36 +119,149 @@ target_jitdump() {
 	END
 	tail -c 252 bytes >root/jit-7.dump
 	sample_generated_code "mmap2 start=0x90000 name=/jit-7.dump"
-	fuzz_file root/jit-7.dump
+	keep_seed root/jit-7.dump
 	FUZZ_COMMANDS=$'-s sym,srcline\nannotate foo\nscript'
 }
 
+target_names() {
+	local name
+	# shellcheck disable=SC2016 # The dollars are part of the names.
+	for name in _ZN2ns3fooIiEEvT_.isra.0.cold _Z3barv@plt _GLOBAL__I_main \
+		'_ZN4core3ptr9$LT$T$GT$17h0123456789abcdefE.llvm.12AB' \
+		_RINvCs1234_5crate3fooKo123456789abcdef012_EB2_.cold 'camlList__map_$3e_12' \
+		'Ljava/lang/String;find([[ILa/B;Z)V' 'a[0123abcd]::f::h0123456789abcdef [clone .part.1]' \
+		'f (.llvm.1) (inlined)' lib.so+0x1f '[lib.so]'; do
+		printf %s "$name" >"$(mktemp -p seeds)"
+	done
+	FUZZ_PROBE=name
+}
+
+target_instructions() {
+	local compiler
+	for compiler in cc aarch64-linux-gnu-gcc; do
+		build "$compiler"
+		llvm-objcopy -O binary -j .text root/program "seeds/$compiler"
+	done
+	FUZZ_PROBE=instructions
+}
+
+# Symbols, the linkage table and the GOT, in each class and byte order.
 target_elf() {
-	sample_program -Wl,-z,max-page-size=64 -Wl,-z,norelro
-	fuzz_file root/program
-	FUZZ_COMMANDS=$'-v -g none\n--group-unnamed --stable-names\nannotate main'
+	local compiler
+	for compiler in cc "cc -fcf-protection -Wl,-z,ibtplt" "cc -m32" "cc -s" \
+		aarch64-linux-gnu-gcc "aarch64-linux-gnu-gcc -mbig-endian"; do
+		# shellcheck disable=SC2086 # It has options.
+		build $compiler
+		keep_seed root/program
+	done
+	FUZZ_PROBE=symbols
+}
+
+# A stripped program that leads to its symbols by a debuglink, or holds them as MiniDebugInfo.
+target_stripped() {
+	build cc -Wl,--build-id=none
+	objcopy --only-keep-debug root/program root/symbols
+	xz --check=none --lzma2=dict=4k <root/symbols >packed
+	objcopy -S root/program bare
+	objcopy --add-gnu-debuglink=root/symbols bare root/program
+	keep_seed root/program
+	objcopy --add-section .gnu_debugdata=packed bare root/program
+	keep_seed root/program
+	cp root/symbols seeds/
+	FUZZ_PROBE=symbols
+}
+
+# Its DWARF needs relocating, and all of it may be compressed.
+target_module() {
+	local packer
+	cc -O2 -g -c -o module.o "$ROOT/tests/fuzz/subject.c"
+	for packer in cat gzip "xz --check=none --lzma2=dict=4k" "zstd --no-check"; do
+		$packer <module.o >root/module.ko
+		keep_seed root/module.ko
+	done
+	FUZZ_PROBE=module
+}
+
+target_dwarf() {
+	local compiler format
+	for compiler in "cc -gdwarf-3" "cc -gdwarf64" "clang -gdwarf-5" cc; do
+		# shellcheck disable=SC2086 # It has options.
+		build $compiler -g
+		keep_seed root/program
+	done
+	for format in zlib zlib-gnu zstd; do
+		objcopy "--compress-debug-sections=$format" root/program "seeds/$format"
+	done
+	FUZZ_PROBE=lines
 }
 
 target_line_program() {
-	sample_program -gdwarf-4
+	build cc -gdwarf-4
 	fuzz_section .debug_line
 	mv seeds/original seeds/version-4
-	sample_program -gdwarf-5
+	build cc -gdwarf-5
 	fuzz_section .debug_line
-	FUZZ_COMMANDS=$'-s srcline --no-children -g none\n--inline -g address'
+	FUZZ_PROBE=lines
 }
 
 target_debug_info() {
-	sample_program -g
+	build cc -g
 	fuzz_section .debug_info
-	FUZZ_COMMANDS=$'-s srcline --no-children -g none\n--inline -g address'
+	FUZZ_PROBE=lines
+}
+
+# A package of split units. A .dwo file is read in the same way, but has no index.
+target_split_dwarf() {
+	build clang -gdwarf-5 -gsplit-dwarf -ffunction-sections
+	llvm-dwp -e root/program -o root/program.dwp
+	keep_seed root/program.dwp
+	FUZZ_PROBE=lines
+}
+
+# The file that dwz shares between two programs.
+target_supplement() {
+	build cc -g
+	cp root/program twin
+	dwz -5 -m root/common -M /common root/program twin
+	keep_seed root/common
+	FUZZ_PROBE=lines
 }
 
 # The entries for the linkage table have a DWARF expression.
-target_unwind() {
-	sample_program
+target_eh_frame() {
+	build cc
 	fuzz_section .eh_frame
-	FUZZ_COMMANDS=$'-s sym\n--group-unnamed'
+	FUZZ_PROBE=unwind_rules
+}
+
+# All that a rule may come from: the index of .eh_frame, .debug_frame, and the instructions.
+target_unwind_rules() {
+	local compiler
+	for compiler in cc "cc -g1 -gz -fno-asynchronous-unwind-tables" aarch64-linux-gnu-gcc; do
+		# shellcheck disable=SC2086 # It has options.
+		build $compiler
+		keep_seed root/program
+	done
+	FUZZ_PROBE=unwind_rules
+}
+
+# The stack that a sample holds, and its registers.
+target_stack_copy() {
+	local code
+	build cc
+	code=0x10000+0x$(readelf -SW root/program | awk '{ sub(/.*\] /, "") } $1 == ".plt" { print $4 }')
+	mkrecording <<-END
+		layout pipe
+		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=64
+		header arch=x86_64
+		mmap2 start=0x10000 size=0x10000 name=/program
+		repeat 2
+		sample ip=$code chain=USER regs=6:0x7010,7:0x7000,8:$code+i*128 stack=$code+112,0,0x7030,$code+150,0,0,0,0
+		end
+	END
+	FUZZ_FILE=perf.data FUZZ_SIZE=560 FUZZ_OFFSET=$(($(wc -c <perf.data) - 560))
+	tail -c "$FUZZ_SIZE" perf.data >seeds/original
+	FUZZ_COMMANDS='-i perf.data -s sym -g none'
 }
 
 target_gopclntab() {
@@ -171,10 +272,10 @@ target_gopclntab() {
 		bytes body=u32:0,u32:24,u32:64,u32:32,u32:256,u32:0,u32:0,u32:0,u32:64,u32:8,zeros:64
 	END
 	tail -c 192 bytes >table
-	sample_program -s
+	build cc -s
 	objcopy --add-section .gopclntab=table root/program
 	fuzz_section .gopclntab
-	FUZZ_COMMANDS='-s sym -g none'
+	FUZZ_PROBE=symbols
 }
 
 sample_stacks() {
@@ -192,7 +293,7 @@ target_perfconfig() {
 	printf '%s\n' "[report]" "sort_order = comm,sym # why" "children" 'percent-limit = "0.5"' \
 		'[call-graph] ; more' "print-type = folded" "order = callee" "threshold = 1\\" "0" \
 		'[hist "x"]' "percentage = relative" >.perfconfig
-	fuzz_file .perfconfig
+	keep_seed .perfconfig
 	FUZZ_COMMANDS=report
 }
 
@@ -200,6 +301,6 @@ target_saved_report() {
 	sample_stacks
 	cp "$ROOT/tests/data/report-v1.json" seeds/
 	"$BUILD/maps-report" -i perf.data -q -o saved.json
-	fuzz_file saved.json
+	keep_seed saved.json
 	FUZZ_COMMANDS=$'diff saved.json perf.data\ndiff saved.json saved.json --format json'
 }
