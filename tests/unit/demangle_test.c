@@ -71,6 +71,19 @@ static void other_names_stay(UNUSED void **state)
 		check(names[i], "", NULL);
 }
 
+/* Each parameter is a pair of the one before it, so the text doubles 36 times. */
+static void a_name_that_explodes_stays(UNUSED void **state)
+{
+	static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+	CLEANUP(text_deinit) struct text name = { 0 };
+
+	text_add(&name, "_Z1f1AIiiE");
+	for (const char *digit = digits; *digit; digit++)
+		text_printf(&name, "S_IS%c_S%c_E", *digit, *digit);
+	check(text_string(&name), "", "f");
+	check("_RINvC1a1fFGzzzzzzzz_EuE", "", NULL);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -78,6 +91,7 @@ int main(void)
 		cmocka_unit_test(rust),
 		cmocka_unit_test(ocaml_and_java),
 		cmocka_unit_test(other_names_stay),
+		cmocka_unit_test(a_name_that_explodes_stays),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

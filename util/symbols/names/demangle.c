@@ -2,20 +2,46 @@
 
 #include <ctype.h>
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 
-static void collect(const char *piece, size_t length, void *out)
+/* Names refer back to their own parts, so a short one can stand for more text than memory holds. */
+#define LONGEST_NAME MiB
+
+struct collector {
+	struct text *out;
+	size_t start;
+	jmp_buf too_long;
+};
+
+static void collect(const char *piece, size_t length, void *context)
 {
-	text_append(out, piece, length);
+	struct collector *collector = context;
+
+	if (collector->out->count - collector->start > LONGEST_NAME)
+		longjmp(collector->too_long, 1);
+	text_append(collector->out, piece, length);
 }
 
 /* libiberty hands over the digits of a constant wider than 64 bits from one place too late. */
 static void collect_rust(const char *piece, size_t length, void *context)
 {
-	struct text *out = context;
+	const struct text *out = ((struct collector *)context)->out;
 	const bool is_late = length > 2 * sizeof(u64) && piece[length - 1] == '_' &&
 			     out->count >= 2 && !memcmp(out->items + out->count - 2, "0x", 2);
 
-	text_append(out, piece - is_late, length);
+	collect(piece - is_late, length, context);
+}
+
+/* libiberty offers no way to stop, but keeps its state on the stack, and so can be jumped out of.
+ */
+static bool run_libiberty(typeof(rust_demangle_callback) *demangler, const char *name, int options,
+			  demangle_callbackref callback, struct text *out)
+{
+	struct collector collector = { out, out->count };
+
+	if (setjmp(collector.too_long))
+		return false;
+	return demangler(name, options, callback, &collector);
 }
 
 /* The `.llvm.NUMBER` that ends a name, or NULL. */
@@ -51,7 +77,7 @@ static bool demangle_rust(struct text *out, const char *name, enum demangle_styl
 	const bool may_be_rust = string_starts_with(name, "_R") ||
 				 (string_starts_with(name, "_ZN") && strstr(name, "17h"));
 
-	if (!may_be_rust || !rust_demangle_callback(name, 0, collect_rust, out))
+	if (!may_be_rust || !run_libiberty(rust_demangle_callback, name, 0, collect_rust, out))
 		return false;
 	if (style == DEMANGLE_FULL)
 		add_rust_suffix(out, name);
@@ -61,8 +87,8 @@ static bool demangle_rust(struct text *out, const char *name, enum demangle_styl
 static bool demangle_cxx(struct text *out, const char *name, enum demangle_style style)
 {
 	return (string_starts_with(name, "_Z") || string_starts_with(name, "_GLOBAL_")) &&
-	       cplus_demangle_v3_callback(name, style == DEMANGLE_FULL ? DMGL_PARAMS : 0, collect,
-					  out);
+	       run_libiberty(cplus_demangle_v3_callback, name,
+			     style == DEMANGLE_FULL ? DMGL_PARAMS : 0, collect, out);
 }
 
 static bool demangle_ocaml(struct text *out, const char *name, UNUSED enum demangle_style style)
