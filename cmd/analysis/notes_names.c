@@ -24,6 +24,8 @@ static const struct {
 			     "have the runtime write a perf map or a jitdump" },
 	[GAP_STALE_JIT_MAP] = { "written before its process began or after it ended",
 				"record again, or use --symfs / if it is the right list" },
+	[GAP_LOCAL_JIT_MAP] = { "recorded on another host, and the list here did not arrive with it",
+				"use --symfs / if it is a copy from that host" },
 	[GAP_OTHER_KERNEL] = { "recorded on another kernel or boot",
 			       "supply its symbols with --kallsyms, -k or the build-id cache" },
 	[GAP_KERNEL_RESTRICTED] = { "kernel addresses were hidden while recording",

@@ -149,3 +149,14 @@ assert_plt_names() {
 	head -c 5000 whole >program
 	assert_names -
 }
+
+@test "--no-demangle also holds for what disassembly names behind the GOT" {
+	[[ $(uname -m) == x86_64 ]] || skip "this is not x86-64"
+	echo 'void _Z5otheri(int); void hot(void) { _Z5otheri(1); }' |
+		cc -shared -fPIC -fno-plt -Wl,--build-id -xc - -o program
+	sample_hot
+	report annotate hot
+	assert_contains "$output" "<other(int)>"
+	report annotate hot --no-demangle
+	assert_contains "$output" "<_Z5otheri>"
+}

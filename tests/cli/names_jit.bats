@@ -114,6 +114,25 @@ write_real_map() {
 	assert_names generated
 }
 
+@test "no local JIT map or dump names what another host sends through a pipe" {
+	write_real_map
+	write_dump
+	mkrecording <<-END
+		layout pipe
+		event name=cycles $MONOTONIC
+		header hostname=elsewhere
+		default pid=$PID
+		mmap2 start=0x10000 size=0x10000 name=//anon
+		mmap2 start=0x90000 name=$PWD/jit-$PID.dump
+		sample time=50 ip=0x10000 period=2
+		sample time=150 ip=0x10800 period=1
+	END
+	assert_names "generated caller"
+	STDIN=<(cat perf.data) assert_names "- -"
+	assert_contains "$stderr" "did not arrive with it"
+	STDIN=<(cat perf.data) assert_names "generated caller" --symfs /
+}
+
 @test "the JIT map of a live container is read in its own /tmp, under its inner pid" {
 	unshare -rmpf true || skip "namespaces are not permitted"
 	mkfifo hold ready

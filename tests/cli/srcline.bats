@@ -104,6 +104,9 @@ sample_stacks() {
 	mv ./*.dwo kept
 	report -s sym -g none
 	assert_contains "$stderr" "'program-inlined.dwo' is missing"
+	cp program kept
+	report -s sym -g none --symfs kept,flat
+	assert_contains "$output" "scramble (inlined)"
 	mv kept/* .
 	report -s sym -g none
 	assert_contains "$output" "scramble (inlined)"

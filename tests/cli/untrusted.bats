@@ -27,6 +27,28 @@ load names
 	run -0 timeout 20 "$MAPS_REPORT" script -i perf.data --symfs root
 }
 
+@test "a binary that is empty, or inflates to nothing, is unreadable" {
+	for packer in cat gzip; do
+		"$packer" </dev/null >program
+		sample_file "$PWD/program" "" 0
+		assert_unnamed unreadable
+	done
+}
+
+@test "there may be more binaries than file descriptors" {
+	build_named
+	for i in {0..59}; do ln program "copy$i"; done
+	mkrecording <<-END
+		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=8
+		repeat 60
+		mmap2 start=0x100000*(i+1) size=0x10000 name=$PWD/copy{i}
+		sample ip=0x100000*(i+1)+$(offset_of program hot) chain=USER regs=8:0x100000*(i+1)+$(offset_of program hot) stack=0
+		end
+	END
+	run -0 prlimit --nofile=24 "$MAPS_REPORT" -i perf.data -j2 -q --no-children -g none -s dso,sym,srcline
+	assert_equal "$(grep -c 'hot .*named.c:' <<<"$output")" 60
+}
+
 @test "a FIFO in a directory of recordings is not opened" {
 	mkrecording <<<$'layout directory\nevent name=e\npart\nsample'
 	mkfifo perf.data/data.1

@@ -29,6 +29,7 @@ struct origin {
 	bool has_monotonic_times; /* `perf record -k mono`, the clock of jitdump files */
 	u32 lbr_ring_size; /* `branches` among the CPU's PMU capabilities; 0 if not recorded */
 	struct timespec finished; /* when the recording was last written; zero for a live pipe */
+	time_t arrived;		  /* when it came onto this machine; likewise */
 	const struct dso *_Atomic kernel; /* NULL until it is mapped */
 };
 

@@ -31,6 +31,7 @@ void machine_init(struct machine *machine, const struct input *input, struct dso
 			.has_monotonic_times = has_monotonic_times(header),
 			.lbr_ring_size = header->lbr_ring_size,
 			.finished = input->modified,
+			.arrived = input->arrived,
 		},
 	};
 	catalog_init(&machine->catalog, dsos, &machine->origin);

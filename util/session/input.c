@@ -83,8 +83,10 @@ static struct error *open_first_stream(struct input *input, const char *path, bo
 	struct stat status;
 
 	TRY(add_stream(input, path, force, &status));
-	if (S_ISREG(status.st_mode))
+	if (S_ISREG(status.st_mode)) {
 		input->modified = status.st_mtim;
+		input->arrived = status.st_ctime;
+	}
 	stream_unpack(&input->streams.items[0]);
 
 	struct error *cause = read_header(input);

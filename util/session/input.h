@@ -11,6 +11,7 @@ struct input {
 	u64 header_end; /* the first stream's records before this offset are in the header already
 			 */
 	struct timespec modified; /* zero for a pipe */
+	time_t arrived;		  /* when it was written, copied or moved here; zero for a pipe */
 	char *saved_kallsyms;	  /* from `perf record --kcore`, or NULL */
 	struct damage_log damage;
 	struct input *original; /* of a twin; else NULL */

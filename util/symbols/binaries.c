@@ -81,7 +81,9 @@ static void binary_destroy(struct binary *binary)
 	elf_file_close(binary->mini_debug_info);
 	elf_file_close(binary->supplement);
 	vector_deinit(&binary->go);
-	jitdump_deinit(&binary->dump);
+	if (binary->dump)
+		jitdump_deinit(binary->dump);
+	free(binary->dump);
 	binary_files_deinit(&binary->files);
 	free(binary);
 }

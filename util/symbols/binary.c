@@ -113,11 +113,11 @@ bool binary_ends_stack(struct binary *binary, u64 elf_address)
 const struct jitdump *binary_jitdump(struct binary *binary)
 {
 	if (once_begin(&binary->dump_read)) {
-		binary->dump_gap =
-			jitdump_init(&binary->dump, &binary->owner->context, binary->dso);
+		binary->dump = xmalloc(sizeof(*binary->dump));
+		binary->dump_gap = jitdump_init(binary->dump, &binary->owner->context, binary->dso);
 		once_finish(&binary->dump_read);
 	}
-	return &binary->dump;
+	return binary->dump;
 }
 
 const struct jitdump *binary_timed_jitdump(struct binary *binary)
@@ -130,5 +130,5 @@ const struct jitdump *binary_timed_jitdump(struct binary *binary)
 					!binary_jitdump(binary)->counts_cycles;
 		once_finish(&binary->dump_judged);
 	}
-	return binary->dump_is_timed ? &binary->dump : NULL;
+	return binary->dump_is_timed ? binary->dump : NULL;
 }

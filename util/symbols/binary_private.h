@@ -27,7 +27,7 @@ struct binary {
 	struct once dump_judged;
 	bool dump_is_timed;
 	struct once dump_read;
-	struct jitdump dump;
+	struct jitdump *dump;
 	enum name_gap dump_gap;
 
 	struct once symtab_loaded;

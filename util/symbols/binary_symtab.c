@@ -72,7 +72,7 @@ static enum name_gap load_untimed_dump(struct binary *binary, struct binary *dum
 	enum name_gap gap = dump->dump_gap;
 
 	if (gap == GAP_NONE && !context->options.symfs)
-		gap = host_check_jit_list(&context->host, binary->dso, &list->modified);
+		gap = host_check_jit_list(&context->host, binary->dso, &list->status);
 	if (gap == GAP_NONE)
 		symtab_add_jitdump(&binary->symtab, list, false);
 	return gap;

@@ -11,6 +11,7 @@ enum name_gap {
 	GAP_OTHER_HOST, /* no build id was recorded, so the file here may be any other */
 	GAP_NO_JIT_MAP,
 	GAP_STALE_JIT_MAP, /* it is that of another process with the same pid */
+	GAP_LOCAL_JIT_MAP, /* it did not come here along with another host's recording */
 	GAP_OTHER_KERNEL,
 	GAP_KERNEL_RESTRICTED, /* the recording does not say where the kernel was */
 	GAP_KALLSYMS_HIDDEN,   /* the list of its symbols has zeros for addresses */

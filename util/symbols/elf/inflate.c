@@ -91,7 +91,8 @@ bool inflate_bytes(const u8 *bytes, size_t size, byte_vector *plain)
 {
 	const struct format *format = format_of(bytes, size);
 
-	if (format && !format->inflate(bytes, size, plain))
-		vector_deinit(plain);
-	return plain->count;
+	if (format && format->inflate(bytes, size, plain) && plain->count)
+		return true;
+	vector_deinit(plain);
+	return false;
 }

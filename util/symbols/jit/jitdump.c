@@ -13,9 +13,12 @@
 #define RECORD_MOVE 1
 #define RECORD_LINES 2
 #define V8_PADDING 0xdeadbeef
-#define RECORD_PREFIX_SIZE 16
 
+/* Loads are indexed by the pages of this size that they touch. */
 #define PAGE_BITS 11
+/* How many later loads are searched for the end of an answer. One that ends early is still right.
+ */
+#define LOOK_AHEAD 64
 /* Walking the records brings pages in, which are let go in steps of this size. */
 #define RESIDENT_LIMIT (4 * MiB)
 
@@ -89,7 +92,7 @@ static void read_records(struct jitdump *dump, struct cursor *rest)
 		const u32 type = cursor_u32(rest);
 		const u64 size = cursor_u32(rest);
 		const u64 time = cursor_u64(rest);
-		struct cursor record = cursor_slice(rest, size - RECORD_PREFIX_SIZE);
+		struct cursor record = cursor_slice(rest, size - JIT_RECORD_PREFIX_SIZE);
 
 		if (type == RECORD_LOAD)
 			read_load(&reader, &record, time);
@@ -161,7 +164,7 @@ static enum name_gap map_file(struct jitdump *dump, const char *path)
 		return GAP_UNREADABLE;
 	dump->bytes = bytes;
 	dump->size = status.st_size;
-	dump->modified = status.st_mtim;
+	dump->status = status;
 	return GAP_NONE;
 }
 
@@ -186,6 +189,9 @@ enum name_gap jitdump_init(struct jitdump *dump, const struct search_context *co
 	if (gap != GAP_NONE &&
 	    !(host_made(&context->host, dso->origin) && map_file(dump, inside) == GAP_NONE))
 		return gap;
+	if (!context->options.symfs &&
+	    host_check_jit_arrival(&context->host, dso->origin, &dump->status))
+		return GAP_LOCAL_JIT_MAP;
 	if (!read_dump(dump))
 		return GAP_UNREADABLE;
 	index_pages(dump);
@@ -208,9 +214,6 @@ static bool covers(const struct jit_load *load, u64 address)
 
 struct jit_answer jitdump_find(const struct jitdump *dump, u64 address, u64 time)
 {
-	enum {
-		LOOK_AHEAD = 64
-	}; /* an answer that expires early is still right */
 	const struct sort_item *pages = dump->pages.items;
 	const struct jit_load *loads = dump->loads.items;
 	const u64 page = address >> PAGE_BITS;

@@ -8,6 +8,9 @@
 #include "base/sort.h"
 #include "symbols/search/search.h"
 
+/* Each record starts with its type, its size and its time. */
+#define JIT_RECORD_PREFIX_SIZE 16
+
 /* A function as it was put at an address: generated there, or moved there. */
 struct jit_load {
 	u64 address;
@@ -22,7 +25,7 @@ struct jit_load {
 struct jitdump {
 	const u8 *bytes;
 	size_t size;
-	struct timespec modified;
+	struct stat status;
 	u16 elf_machine;
 	bool swap;
 	bool is_from_v8;

@@ -55,7 +55,6 @@ static char *path_in_container(s32 pid)
 	return NULL;
 }
 
-/* Only a pid ties a map to a process, and pids are used again. */
 static enum name_gap read_checked(const struct host *host, const struct dso *dso, const char *path,
 				  struct text *contents)
 {
@@ -64,7 +63,7 @@ static enum name_gap read_checked(const struct host *host, const struct dso *dso
 
 	if (fd < 0)
 		return GAP_NO_JIT_MAP;
-	return host_check_jit_list(host, dso, &status.st_mtim)
+	return host_check_jit_list(host, dso, &status)
 		       ?: read_rest(fd, contents) ? GAP_NONE
 						  : GAP_UNREADABLE;
 }

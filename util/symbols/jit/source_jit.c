@@ -8,7 +8,6 @@
 /* The V8 of Node.js 20 writes file names after freeing them, which spoils their first bytes. */
 #define V8_SPOILT_BYTES 16
 #define SAME_FILE "\xff"
-#define RECORD_PREFIX_SIZE 16
 #define RECORD_ALIGNMENT 8
 
 struct jit_row {
@@ -59,8 +58,8 @@ static bool read_rows(const struct jitdump *dump, const struct jit_load *load, j
 		      struct arena *arena)
 {
 	const u8 *body = dump->bytes + load->lines;
-	const u32 size = load_u32(body - RECORD_PREFIX_SIZE + sizeof(u32), dump->swap);
-	struct cursor table = cursor_over(body, size - RECORD_PREFIX_SIZE, dump->swap);
+	const u32 size = load_u32(body - JIT_RECORD_PREFIX_SIZE + sizeof(u32), dump->swap);
+	struct cursor table = cursor_over(body, size - JIT_RECORD_PREFIX_SIZE, dump->swap);
 	const u64 start = cursor_u64(&table) + (dump->is_from_v8 ? V8_ADDRESS_BIAS : 0);
 	const char *name = load->name;
 	const char *script = dump->is_from_v8 ? v8_script(name, arena) : NULL;

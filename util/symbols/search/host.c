@@ -7,9 +7,12 @@
 #include <sys/auxv.h>
 #include <sys/sysmacros.h>
 
+/* Files that came onto this machine within this time of each other were copied together. */
+#define COPYING_SECONDS 600
+
 static double seconds_of(const struct timespec *time)
 {
-	return (double)time->tv_sec + (double)time->tv_nsec / 1e9;
+	return (double)time->tv_sec + (double)time->tv_nsec / (double)NANOSECONDS;
 }
 
 static double read_clock(clockid_t clock)
@@ -38,6 +41,11 @@ void host_init(struct host *host)
 bool host_made(const struct host *host, const struct origin *origin)
 {
 	return origin->hostname && string_equal(origin->hostname, host->names.nodename);
+}
+
+static bool is_other_host(const struct host *host, const struct origin *origin)
+{
+	return origin->hostname && !host_made(host, origin);
 }
 
 bool host_runs_kernel_of(const struct host *host, const struct origin *origin)
@@ -90,14 +98,14 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 			      const struct elf_file *file)
 {
 	const struct origin *origin = dso->origin;
-	const bool here = host_made(host, origin);
 	const bool other_release =
 		origin->release && !string_equal(origin->release, host->names.release);
 
 	if (!has_recorded_inode(dso, file)) {
-		if (origin->hostname && !here && (dso->identity.inode || other_release))
+		if (is_other_host(host, origin) && (dso->identity.inode || other_release))
 			return GAP_OTHER_HOST;
-		if (dso->identity.inode && (here || is_on_recorded_device(dso, file)))
+		if (dso->identity.inode &&
+		    (host_made(host, origin) || is_on_recorded_device(dso, file)))
 			return GAP_REBUILT;
 	}
 	return changed_since(&file->status.st_mtim, &origin->finished) ? GAP_REBUILT : GAP_NONE;
@@ -110,7 +118,7 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 static double earliest_start(const struct host *host, const struct dso *jit)
 {
 	const double most_drift = 0.001, most_offset = 2;
-	const double uptime = (double)jit->process_start / 1e9;
+	const double uptime = (double)jit->process_start / (double)NANOSECONDS;
 	const double start = host->booted + uptime * (1 - most_drift) - most_offset;
 	const struct timespec *finished = &jit->origin->finished;
 
@@ -119,14 +127,25 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 	return start < (finished->tv_sec ? seconds_of(finished) : host->now) ? start : 0;
 }
 
-enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
-				  const struct timespec *modified)
+/* No tool that copies a file can preserve its time of last change, which thus tells when it came.
+ */
+enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
+				     const struct stat *list)
 {
-	/* It was copied here, so its time says nothing; its randomised addresses vouch for it. */
-	if (!host_made(host, jit->origin))
+	if (!is_other_host(host, origin))
 		return GAP_NONE;
-	if (seconds_of(modified) < earliest_start(host, jit) ||
-	    (jit->process_ended && changed_since(modified, &jit->origin->finished)))
+	return origin->arrived && llabs(list->st_ctime - origin->arrived) <= COPYING_SECONDS
+		       ? GAP_NONE
+		       : GAP_LOCAL_JIT_MAP;
+}
+
+enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
+				  const struct stat *list)
+{
+	if (!host_made(host, jit->origin))
+		return host_check_jit_arrival(host, jit->origin, list);
+	if (seconds_of(&list->st_mtim) < earliest_start(host, jit) ||
+	    (jit->process_ended && changed_since(&list->st_mtim, &jit->origin->finished)))
 		return GAP_STALE_JIT_MAP;
 	return GAP_NONE;
 }

@@ -31,9 +31,17 @@ struct elf_file *host_vdso(void);
 enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 			      const struct elf_file *file);
 
-/* GAP_NONE if a map or dump that was last written then may be that of the DSO_JIT's process. */
+/*
+ * Only a pid ties a JIT map or dump to its process, and one of this machine may have had the same.
+ * So for another host's recording, the list must have come here along with it. GAP_NONE if so.
+ */
+enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
+				     const struct stat *list);
+
+/* The same, and for a local recording that the list was written while the DSO_JIT's process lived.
+ */
 enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
-				  const struct timespec *modified);
+				  const struct stat *list);
 
 /* Whether the file has the inode that was recorded. */
 bool has_recorded_inode(const struct dso *dso, const struct elf_file *file);
