@@ -30,7 +30,7 @@ static void printout_init(struct printout *printout, struct analysis *analysis)
 
 		vector_push(&printout->events,
 			    (struct annotation_event){ analysis->scan.events.items[*event]->name,
-						       { total.samples, total.period } });
+						       total });
 	}
 	printout->style.events = printout->events.items;
 	settings->annotation.workers = settings->workers;

@@ -40,7 +40,7 @@ static void begin_element(struct text *out)
 	text_add_char(out, '{');
 }
 
-static void add_costs(const struct writer *writer, const char *key, const struct code_cost *costs)
+static void add_costs(const struct writer *writer, const char *key, const struct cost *costs)
 {
 	struct text *out = writer->out;
 

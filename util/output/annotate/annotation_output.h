@@ -11,7 +11,7 @@ enum cost_format {
 
 struct annotation_event {
 	const char *name;
-	struct code_cost total; /* of the whole profile */
+	struct cost total; /* of the whole profile */
 };
 
 struct annotation_style {
@@ -28,7 +28,7 @@ struct annotation_style {
 
 /* The share of one event's cost, from 0 to 100, as the style defines it. */
 double annotation_percent(const struct annotation *annotation, const struct annotation_style *style,
-			  const struct code_cost *costs, u32 event);
+			  const struct cost *costs, u32 event);
 
 void annotation_add_text(struct text *out, const struct annotation *annotation,
 			 const struct annotation_style *style);
@@ -37,7 +37,7 @@ void annotation_add_text(struct text *out, const struct annotation *annotation,
 void annotation_add_cost_titles(struct text *out, const struct annotation *annotation,
 				const struct annotation_style *style);
 void annotation_add_costs(struct text *out, const struct annotation *annotation,
-			  const struct annotation_style *style, const struct code_cost *costs);
+			  const struct annotation_style *style, const struct cost *costs);
 void text_add_instruction_bytes(struct text *out, const struct annotated_instruction *instruction);
 
 /* Whole lines, if any: what is amiss with the function, and what goes before an instruction. */

@@ -25,9 +25,9 @@ struct listing {
 };
 
 double annotation_percent(const struct annotation *annotation, const struct annotation_style *style,
-			  const struct code_cost *costs, u32 event)
+			  const struct cost *costs, u32 event)
 {
-	const struct code_cost whole =
+	const struct cost whole =
 		style->percent_of_profile ? style->events[event].total : annotation->totals[event];
 	const u64 divisor = style->percent_of_samples ? whole.samples : whole.period;
 	const u64 part = style->percent_of_samples ? costs[event].samples : costs[event].period;
@@ -40,7 +40,7 @@ static size_t costs_width(const struct listing *listing)
 	return listing->annotation->event_count * cost_columns[listing->style->format].width;
 }
 
-static void add_cost(const struct listing *listing, const struct code_cost *costs, u32 event)
+static void add_cost(const struct listing *listing, const struct cost *costs, u32 event)
 {
 	const struct annotation_style *style = listing->style;
 	const double percent = annotation_percent(listing->annotation, style, costs, event);
@@ -63,7 +63,7 @@ static void add_cost(const struct listing *listing, const struct code_cost *cost
 }
 
 /* Blanks if `costs` is NULL. */
-static void add_costs(const struct listing *listing, const struct code_cost *costs)
+static void add_costs(const struct listing *listing, const struct cost *costs)
 {
 	if (!costs)
 		text_repeat(listing->out, ' ', costs_width(listing));
@@ -71,7 +71,7 @@ static void add_costs(const struct listing *listing, const struct code_cost *cos
 		add_cost(listing, costs, event);
 }
 
-static void start_line(const struct listing *listing, const struct code_cost *costs)
+static void start_line(const struct listing *listing, const struct cost *costs)
 {
 	if (listing->bare)
 		return;
@@ -330,7 +330,7 @@ void annotation_add_cost_titles(struct text *out, const struct annotation *annot
 }
 
 void annotation_add_costs(struct text *out, const struct annotation *annotation,
-			  const struct annotation_style *style, const struct code_cost *costs)
+			  const struct annotation_style *style, const struct cost *costs)
 {
 	add_costs(&(struct listing){ out, annotation, style, true }, costs);
 }

@@ -51,10 +51,7 @@ static void gather_hits(const struct sheet *sheet, const struct place *function,
 
 			if (member != NO_ID && zooms_admit_task(&sheet->zooms, profile, &point) &&
 			    !row_filter_rejects(profile->options.filter, &cell, &cache))
-				vector_push(hits,
-					    (struct code_hit){ place.address,
-							       member,
-							       { cost.samples, cost.period } });
+				vector_push(hits, (struct code_hit){ place.address, member, cost });
 		}
 	}
 }
@@ -66,10 +63,9 @@ static void name_events(struct code_listing *listing)
 	vector_for_each(event, &listing->sheet->tab->grid.table->events) {
 		const struct cost total = profile_total(profile, *event);
 
-		vector_push(
-			&listing->events,
-			(struct annotation_event){ profile->namer->scan->events.items[*event]->name,
-						   { total.samples, total.period } });
+		vector_push(&listing->events,
+			    (struct annotation_event){
+				    profile->namer->scan->events.items[*event]->name, total });
 	}
 	listing->style.events = listing->events.items;
 }

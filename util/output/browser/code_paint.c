@@ -115,7 +115,7 @@ static const char *arrow_at(const struct code_listing *listing, size_t line)
 }
 
 /* Zeros would only hide the numbers that matter. */
-static const struct code_cost *costs_at(const struct code_listing *listing, size_t line)
+static const struct cost *costs_at(const struct code_listing *listing, size_t line)
 {
 	const u32 index = listing->lines.items[line].instruction;
 

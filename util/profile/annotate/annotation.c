@@ -125,16 +125,16 @@ static void decode_function(struct annotation *annotation, struct disassembler *
 		const u64 limit = trusts_hits && ahead < count ? hits[ahead].key : code->size;
 		struct annotated_instruction *instruction =
 			add_instruction(annotation, disassembler, code, offset, limit);
-		struct code_cost *costs =
-			arena_array(&annotation->arena, struct code_cost, function->event_count);
+		struct cost *costs =
+			arena_array(&annotation->arena, struct cost, function->event_count);
 
 		instruction->costs = costs;
 		offset += instruction->code.size;
 		for (; charged < count && hits[charged].key < offset; charged++) {
 			const struct code_hit *hit = &function->hits[hits[charged].id];
 
-			code_cost_add(&costs[hit->event], hit->cost);
-			code_cost_add(&annotation->totals[hit->event], hit->cost);
+			cost_add(&costs[hit->event], hit->cost);
+			cost_add(&annotation->totals[hit->event], hit->cost);
 		}
 	}
 }
@@ -204,8 +204,7 @@ struct error *annotate(struct annotator *annotator, const struct sampled_functio
 	TRY(function_code_init(&code, binary, function->symbol, &annotation->arena));
 	TRY(prepare_disassembler(annotator, code.elf_machine));
 
-	annotation->totals =
-		arena_array(&annotation->arena, struct code_cost, function->event_count);
+	annotation->totals = arena_array(&annotation->arena, struct cost, function->event_count);
 	decode_function(annotation, annotator->disassembler, &code, function);
 	link_jumps(annotation);
 	if (annotator->options->source)

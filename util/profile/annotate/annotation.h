@@ -2,27 +2,17 @@
 #pragma once
 
 #include "profile/annotate/source_files.h"
+#include "profile/facet.h"
 #include "symbols/binary.h"
 #include "symbols/code/disassembly.h"
 #include "symbols/source.h"
-
-struct code_cost {
-	u64 samples;
-	u64 period;
-};
 
 /* The samples of one event at one address. */
 struct code_hit {
 	u64 address; /* within the DSO */
 	u32 event;
-	struct code_cost cost;
+	struct cost cost;
 };
-
-static inline void code_cost_add(struct code_cost *sum, struct code_cost cost)
-{
-	sum->samples += cost.samples;
-	sum->period += cost.period;
-}
 
 /* What to annotate. A function without hits is fine. */
 struct sampled_function {
@@ -37,7 +27,7 @@ struct annotated_instruction {
 	struct instruction code;
 	u64 address; /* as objdump shows it; for JIT code, where it ran */
 	const u8 *bytes;
-	const struct code_cost *costs; /* by event */
+	const struct cost *costs; /* by event */
 
 	const char *target_name; /* NULL if unknown; else the target is `target_offset` into it */
 	u64 target_offset;
@@ -59,10 +49,10 @@ struct annotated_file {
 struct annotated_line {
 	u32 file; /* index in `files` */
 	u32 number;
-	const char *text;	 /* NULL if the file lacks it; see text_add_source_line() */
-	const char *inlined;	 /* the inlined function that it is in, or NULL */
-	struct code_cost *self;	 /* by event: of its own instructions */
-	struct code_cost *total; /* the same, and of all that is inlined into it */
+	const char *text;    /* NULL if the file lacks it; see text_add_source_line() */
+	const char *inlined; /* the inlined function that it is in, or NULL */
+	struct cost *self;   /* by event: of its own instructions */
+	struct cost *total;  /* the same, and of all that is inlined into it */
 };
 
 struct annotation {
@@ -70,11 +60,11 @@ struct annotation {
 	const struct symbol *symbol;
 	const char *name;
 	u32 event_count;
-	struct code_cost *totals;			   /* by event */
+	struct cost *totals;				   /* by event */
 	VECTOR(struct annotated_instruction) instructions; /* by address; never empty */
 	VECTOR(struct annotated_file) files;		   /* the function's own first */
 	VECTOR(struct annotated_line) lines;		   /* by file and number */
-	struct code_cost *without_line;			   /* by event */
+	struct cost *without_line;			   /* by event */
 	bool lacks_source; /* it was asked for, but there is no debug information */
 	size_t undecoded_count;
 	struct arena arena;

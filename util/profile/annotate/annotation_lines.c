@@ -40,9 +40,9 @@ static u32 file_of(struct gatherer *gatherer, const struct source_frame *frame)
 	return index;
 }
 
-static struct code_cost *new_costs(struct annotation *annotation)
+static struct cost *new_costs(struct annotation *annotation)
 {
-	return arena_array(&annotation->arena, struct code_cost, annotation->event_count);
+	return arena_array(&annotation->arena, struct cost, annotation->event_count);
 }
 
 /* Adds the line if it is new. */
@@ -89,11 +89,11 @@ static void list_lines(struct gatherer *gatherer)
 			line - annotation->lines.items;
 }
 
-static void add_costs(const struct annotation *annotation, struct code_cost *sums,
-		      const struct code_cost *costs)
+static void add_costs(const struct annotation *annotation, struct cost *sums,
+		      const struct cost *costs)
 {
 	for (u32 event = 0; event < annotation->event_count; event++)
-		code_cost_add(&sums[event], costs[event]);
+		cost_add(&sums[event], costs[event]);
 }
 
 static bool same_place(const struct source_frame *a, const struct source_frame *b)

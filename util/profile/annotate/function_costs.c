@@ -11,7 +11,7 @@ struct collector {
 	const struct row_filter *filter;
 	struct filter_cache filter_cache;
 	struct int_map function_of_symbol;
-	struct code_cost *totals; /* by event of the scan */
+	struct cost *totals; /* by event of the scan */
 	VECTOR(struct code_hit) hits;
 	VECTOR(struct sort_item) order; /* the function of each hit */
 };
@@ -37,14 +37,13 @@ static void collect(struct collector *collector, const struct observations *part
 	const struct point point =
 		observation_point(namer, &(struct key_needs){ .symbols = true }, part, id);
 	const struct cell cell = { .namer = namer, .point = &point };
-	const struct cost cost = observation_cost(&namer->scan->layout, point.observation);
 	const struct code_hit hit = {
 		.address = point.place.address,
 		.event = point_event(namer, &point),
-		.cost = { .samples = cost.samples, .period = cost.period },
+		.cost = observation_cost(&namer->scan->layout, point.observation),
 	};
 
-	code_cost_add(&collector->totals[hit.event], hit.cost);
+	cost_add(&collector->totals[hit.event], hit.cost);
 	if (!point.place.symbol ||
 	    row_filter_rejects(collector->filter, &cell, &collector->filter_cache))
 		return;
