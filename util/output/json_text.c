@@ -39,6 +39,24 @@ void json_add_key(struct text *out, const char *key)
 	text_add(out, "\":");
 }
 
+void json_begin_array(struct text *out, const char *key)
+{
+	json_add_key(out, key);
+	text_add_char(out, '[');
+}
+
+void json_begin_object(struct text *out)
+{
+	json_add_comma(out);
+	text_add_char(out, '{');
+}
+
+void json_add_item(struct text *out, const char *string)
+{
+	json_add_comma(out);
+	json_add_string(out, string);
+}
+
 void json_finish_string(struct text *out, size_t start)
 {
 	const char *added = text_string(out) + start;
@@ -73,11 +91,8 @@ void json_add_bool_member(struct text *out, const char *key, bool value)
 
 void json_add_pool_member(struct text *out, const char *key, const struct pool *strings)
 {
-	json_add_key(out, key);
-	text_add_char(out, '[');
-	vector_for_each(string, &strings->entries) {
-		json_add_comma(out);
-		json_add_string(out, string->bytes);
-	}
+	json_begin_array(out, key);
+	vector_for_each(string, &strings->entries)
+		json_add_item(out, string->bytes);
 	text_add_char(out, ']');
 }

@@ -13,7 +13,17 @@ void json_add_comma(struct text *out);
 /* The name of a member, which needs no escaping, after a comma if it needs one. */
 void json_add_key(struct text *out, const char *key);
 
-/* Ends a string whose text, which must be printable, was added as it is from `start` on. */
+/* Each opens what the caller closes: a member that is an array, and an object in an array. */
+void json_begin_array(struct text *out, const char *key);
+void json_begin_object(struct text *out);
+
+/* A string in an array. */
+void json_add_item(struct text *out, const char *string);
+
+/*
+ * Closes a string whose opening quote is just before `start`. The text since then must be
+ * printable, and is escaped here if it needs that.
+ */
 void json_finish_string(struct text *out, size_t start);
 
 /* Whole members. */

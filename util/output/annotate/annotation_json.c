@@ -1,25 +1,14 @@
+/* An annotated function as JSON. Documentation/annotate.md describes the members. */
 #include "output/annotate/annotation_output.h"
 #include "output/json_text.h"
 
 #include <errno.h>
 
-struct writer {
+struct document {
 	struct text *out;
 	const struct annotation *annotation;
 	const struct annotation_style *style;
 };
-
-static void add_string(struct text *out, const char *key, const char *value)
-{
-	json_add_key(out, key);
-	json_add_string(out, value);
-}
-
-static void add_number(struct text *out, const char *key, u64 value)
-{
-	json_add_key(out, key);
-	text_add_decimal(out, value, 1);
-}
 
 /* A string, because many readers round numbers to 53 bits. */
 static void add_address(struct text *out, const char *key, u64 address)
@@ -28,47 +17,35 @@ static void add_address(struct text *out, const char *key, u64 address)
 	text_printf(out, "\"0x%" PRIx64 "\"", address);
 }
 
-static void begin_array(struct text *out, const char *key)
+static void add_costs(const struct document *document, const char *key, const struct cost *costs)
 {
-	json_add_key(out, key);
-	text_add_char(out, '[');
-}
+	struct text *out = document->out;
 
-static void begin_element(struct text *out)
-{
-	json_add_comma(out);
-	text_add_char(out, '{');
-}
-
-static void add_costs(const struct writer *writer, const char *key, const struct cost *costs)
-{
-	struct text *out = writer->out;
-
-	begin_array(out, key);
-	for (u32 event = 0; event < writer->annotation->event_count; event++) {
-		begin_element(out);
-		add_number(out, "samples", costs[event].samples);
-		add_number(out, "period", costs[event].period);
+	json_begin_array(out, key);
+	for (u32 event = 0; event < document->annotation->event_count; event++) {
+		json_begin_object(out);
+		json_add_number_member(out, "samples", costs[event].samples);
+		json_add_number_member(out, "period", costs[event].period);
 		json_add_key(out, "percent");
-		text_add_hundredths(
-			out, annotation_percent(writer->annotation, writer->style, costs, event));
+		text_add_hundredths(out, annotation_percent(document->annotation, document->style,
+							    costs, event));
 		text_add_char(out, '}');
 	}
 	text_add_char(out, ']');
 }
 
-static void add_frames(const struct writer *writer, struct source_chain chain)
+static void add_frames(const struct document *document, struct source_chain chain)
 {
-	struct text *out = writer->out;
+	struct text *out = document->out;
 
-	begin_array(out, "frames");
+	json_begin_array(out, "frames");
 	for (u32 i = 0; i < chain.count; i++) {
-		begin_element(out);
-		add_string(out, "function",
-			   i + 1 < chain.count ? chain.frames[i].function
-					       : writer->annotation->name);
-		add_string(out, "file", chain.frames[i].file);
-		add_number(out, "line", chain.frames[i].line);
+		json_begin_object(out);
+		json_add_string_member(out, "function",
+				       i + 1 < chain.count ? chain.frames[i].function
+							   : document->annotation->name);
+		json_add_string_member(out, "file", chain.frames[i].file);
+		json_add_number_member(out, "line", chain.frames[i].line);
 		text_add_char(out, '}');
 	}
 	text_add_char(out, ']');
@@ -78,32 +55,33 @@ static void add_target(struct text *out, const struct annotated_instruction *ins
 {
 	json_add_key(out, "target");
 	text_add_char(out, '{');
-	add_string(out, "kind", instruction->code.target_kind == TARGET_CODE ? "code" : "data");
+	json_add_string_member(out, "kind",
+			       instruction->code.target_kind == TARGET_CODE ? "code" : "data");
 	if (instruction->code.target)
 		add_address(out, "address", instruction->code.target);
-	add_string(out, "symbol", instruction->target_name);
-	add_number(out, "offset", instruction->target_offset);
+	json_add_string_member(out, "symbol", instruction->target_name);
+	json_add_number_member(out, "offset", instruction->target_offset);
 	text_add_char(out, '}');
 }
 
-static void add_instruction(const struct writer *writer,
+static void add_instruction(const struct document *document,
 			    const struct annotated_instruction *instruction)
 {
 	CLEANUP(text_deinit) struct text text = {};
-	struct text *out = writer->out;
+	struct text *out = document->out;
 
-	begin_element(out);
+	json_begin_object(out);
 	add_address(out, "address", instruction->address);
 	for (size_t i = 0; i < instruction->code.size; i++)
 		text_add_hex(&text, instruction->bytes[i], 2);
-	add_string(out, "bytes", text_string(&text));
+	json_add_string_member(out, "bytes", text_string(&text));
 	text.count = 0;
 	text_add_instruction(&text, instruction);
-	add_string(out, "text", text_string(&text));
+	json_add_string_member(out, "text", text_string(&text));
 	if (instruction->code.target_kind != TARGET_NONE)
 		add_target(out, instruction);
-	add_costs(writer, "costs", instruction->costs);
-	add_frames(writer, instruction->source);
+	add_costs(document, "costs", instruction->costs);
+	add_frames(document, instruction->source);
 	text_add_char(out, '}');
 }
 
@@ -116,56 +94,55 @@ static const char *file_status(const struct annotated_file *file)
 
 static void add_file(struct text *out, const struct annotated_file *file)
 {
-	begin_element(out);
-	add_string(out, "file", file->source->name);
-	add_string(out, "path", file->source->path);
-	add_string(out, "status", file_status(file));
+	json_begin_object(out);
+	json_add_string_member(out, "file", file->source->name);
+	json_add_string_member(out, "path", file->source->path);
+	json_add_string_member(out, "status", file_status(file));
 	text_add_char(out, '}');
 }
 
-static void add_line(const struct writer *writer, const struct annotated_line *line)
+static void add_line(const struct document *document, const struct annotated_line *line)
 {
-	struct text *out = writer->out;
+	struct text *out = document->out;
 
-	begin_element(out);
-	add_string(out, "file", writer->annotation->files.items[line->file].source->name);
-	add_number(out, "line", line->number);
-	add_string(out, "text", line->text);
-	add_string(out, "inlined", line->inlined);
-	add_costs(writer, "self", line->self);
-	add_costs(writer, "total", line->total);
+	json_begin_object(out);
+	json_add_string_member(out, "file",
+			       document->annotation->files.items[line->file].source->name);
+	json_add_number_member(out, "line", line->number);
+	json_add_string_member(out, "text", line->text);
+	json_add_string_member(out, "inlined", line->inlined);
+	add_costs(document, "self", line->self);
+	add_costs(document, "total", line->total);
 	text_add_char(out, '}');
 }
 
 void annotation_add_json(struct text *out, const struct annotation *annotation,
 			 const struct annotation_style *style)
 {
-	const struct writer writer = { out, annotation, style };
+	const struct document document = { out, annotation, style };
 
 	text_add_char(out, '{');
-	add_string(out, "symbol", annotation->name);
-	add_string(out, "dso", annotation->dso->path);
+	json_add_string_member(out, "symbol", annotation->name);
+	json_add_string_member(out, "dso", annotation->dso->path);
 	add_address(out, "address", annotation->instructions.items[0].address);
-	begin_array(out, "events");
-	for (u32 event = 0; event < annotation->event_count; event++) {
-		json_add_comma(out);
-		json_add_string(out, style->events[event].name);
-	}
+	json_begin_array(out, "events");
+	for (u32 event = 0; event < annotation->event_count; event++)
+		json_add_item(out, style->events[event].name);
 	text_add_char(out, ']');
-	add_costs(&writer, "costs", annotation->totals);
+	add_costs(&document, "costs", annotation->totals);
 
-	begin_array(out, "files");
+	json_begin_array(out, "files");
 	vector_for_each(file, &annotation->files)
 		add_file(out, file);
 	text_add_char(out, ']');
-	begin_array(out, "lines");
+	json_begin_array(out, "lines");
 	vector_for_each(line, &annotation->lines)
-		add_line(&writer, line);
+		add_line(&document, line);
 	text_add_char(out, ']');
 	if (!style->source_only) {
-		begin_array(out, "instructions");
+		json_begin_array(out, "instructions");
 		vector_for_each(instruction, &annotation->instructions)
-			add_instruction(&writer, instruction);
+			add_instruction(&document, instruction);
 		text_add_char(out, ']');
 	}
 	text_add_char(out, '}');

@@ -35,8 +35,7 @@ static bool add_number(struct text *out, const struct change *change, size_t ind
 
 static void add_costs(struct text *out, const char *key, const u64 *costs, size_t count)
 {
-	json_add_key(out, key);
-	text_add_char(out, '[');
+	json_begin_array(out, key);
 	for (size_t run = 0; run < count; run++) {
 		json_add_comma(out);
 		text_add_decimal(out, costs[run], 1);
@@ -53,8 +52,7 @@ static void add_json_change(struct text *out, const struct comparison *compariso
 	if (change->values) {
 		text_add(out, "\"key\":{");
 		for (u32 key = 0; key < comparison->keys.count; key++) {
-			json_add_comma(out);
-			json_add_string(out, comparison->keys.items[key]);
+			json_add_item(out, comparison->keys.items[key]);
 			text_add_char(out, ':');
 			json_add_string(out, nth_value(change->values, key));
 		}
@@ -76,22 +74,17 @@ static void add_json_change(struct text *out, const struct comparison *compariso
 
 static void add_paths(struct text *out, const char *key, const struct summary *runs, size_t count)
 {
-	json_add_key(out, key);
-	text_add_char(out, '[');
-	for (size_t run = 0; run < count; run++) {
-		json_add_comma(out);
-		json_add_string(out, runs[run].path);
-	}
+	json_begin_array(out, key);
+	for (size_t run = 0; run < count; run++)
+		json_add_item(out, runs[run].path);
 	text_add_char(out, ']');
 }
 
 static void add_renamings(struct text *out, const struct comparison *comparison)
 {
-	json_add_key(out, "renamed");
-	text_add_char(out, '[');
+	json_begin_array(out, "renamed");
 	vector_for_each(renaming, &comparison->pairing.renamings) {
-		json_add_comma(out);
-		text_add_char(out, '{');
+		json_begin_object(out);
 		json_add_string_member(out, "key", comparison->keys.items[renaming->key]);
 		json_add_string_member(out, "old", renaming->old_name);
 		json_add_string_member(out, "new", renaming->new_name);
@@ -111,10 +104,8 @@ static void add_json_preamble(struct text *out, const struct comparison *compari
 	add_paths(out, "new_inputs", runs->all.items + runs->old_count,
 		  runs->all.count - runs->old_count);
 	text_add(out, ",\n\"keys\":[");
-	vector_for_each(key, &comparison->keys) {
-		json_add_comma(out);
-		json_add_string(out, *key);
-	}
+	vector_for_each(key, &comparison->keys)
+		json_add_item(out, *key);
 	text_add_char(out, ']');
 	json_add_bool_member(out, "children", options->children);
 	text_printf(out, ",\"confidence\":%.15g,\"min_share\":%.15g,\"fail_above\":",

@@ -50,13 +50,11 @@ static string_vector add_keys(struct text *out, const struct profile *profile, b
 {
 	string_vector keys = { 0 };
 
-	json_add_key(out, of_code ? "code_keys" : "context_keys");
-	text_add_char(out, '[');
+	json_begin_array(out, of_code ? "code_keys" : "context_keys");
 	vector_for_each(column, &profile->options.columns->shown) {
 		if (!column->key || column->key->of_code != of_code)
 			continue;
-		json_add_comma(out);
-		json_add_string(out, column->key->name);
+		json_add_item(out, column->key->name);
 		vector_push(&keys, column->key->name);
 	}
 	text_add_char(out, ']');
@@ -67,8 +65,7 @@ static string_vector add_keys(struct text *out, const struct profile *profile, b
 static void add_labels(struct text *out, const char *name, const struct labels *labels,
 		       const char *const *keys)
 {
-	json_add_key(out, name);
-	text_add_char(out, '[');
+	json_begin_array(out, name);
 	for (u32 rank = 0; rank < labels_count(labels); rank++) {
 		const struct pool_entry label = label_at(labels, rank);
 		size_t index = 0;
@@ -94,14 +91,12 @@ static void add_labels(struct text *out, const char *name, const struct labels *
 
 static void add_events(struct text *out, const struct scan *scan)
 {
-	json_add_key(out, "events");
-	text_add_char(out, '[');
+	json_begin_array(out, "events");
 	for (u32 event = 0; event < scan->events.count; event++) {
 		CLEANUP(text_deinit) struct text counted = { 0 };
 
 		text_add_counted_name(&counted, scan->events.items[event]->name);
-		json_add_comma(out);
-		text_add_char(out, '{');
+		json_begin_object(out);
 		json_add_string_member(out, "name", scan->events.items[event]->name);
 		json_add_string_member(out, "counts", text_string(&counted));
 		json_add_string_member(out, "unit", scan_event_unit(scan, event));

@@ -16,15 +16,13 @@ static void add_command_line(struct text *out, const struct header *header)
 {
 	struct cursor section = header_feature(header, FEATURE_CMDLINE);
 
-	json_add_key(out, "command_line");
-	text_add_char(out, '[');
+	json_begin_array(out, "command_line");
 	for (u32 left = cursor_u32(&section); left; left--) {
 		const char *word = feature_string(&section);
 
 		if (section.failed)
 			break;
-		json_add_comma(out);
-		json_add_string(out, word);
+		json_add_item(out, word);
 	}
 	text_add_char(out, ']');
 }
@@ -69,8 +67,7 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	vector_for_each(column, &profile->options.columns->shown) {
 		if (!column->key)
 			continue;
-		json_add_comma(out);
-		json_add_string(out, column->key->name);
+		json_add_item(out, column->key->name);
 	}
 	text_add_char(out, ']');
 	json_add_pool_member(out, "filters", style->filters);
