@@ -1,11 +1,8 @@
 #include "output/percent.h"
 
-#define RED "\033[31m"
-#define GREEN "\033[32m"
-
 const char *percent_colour(double percent)
 {
-	return percent >= 5 ? RED : percent > 0.5 ? GREEN : NULL;
+	return percent >= 5 ? COLOUR_RED : percent > 0.5 ? COLOUR_GREEN : NULL;
 }
 
 size_t text_add_percent(struct text *text, double percent, size_t width, bool colour)

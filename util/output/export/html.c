@@ -3,6 +3,7 @@
 #include "output/export/formats.h"
 #include "output/json_text.h"
 #include "profile/calls/stack_tree.h"
+#include "profile/diff/comparison_checks.h"
 #include "profile/event_facts.h"
 
 #define ITEMS_PER_PIECE 16384
@@ -21,7 +22,7 @@ static void add_inert(struct text *out, const struct text *json)
 	}
 }
 
-/* Up to the first run. */
+/* The page up to where the data of the first run goes. */
 static void add_page_start(struct text *out, const char *title, const struct pool *notes)
 {
 	CLEANUP(text_deinit) struct text json = { 0 };
@@ -135,7 +136,7 @@ static void add_number(struct text *out, char before, u64 number)
 	text_add_decimal(out, number, 1);
 }
 
-/* Each is how far back its parent is, and its frame. */
+/* Two numbers for each node: how far back its parent is, and its frame. */
 static void add_nodes(struct text *out, const struct stack_tree *tree, size_t first)
 {
 	text_add(out, first ? "\n" : ",\n\"nodes\":");

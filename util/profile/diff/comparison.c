@@ -1,5 +1,6 @@
 #include "profile/diff/comparison.h"
 
+#include "profile/diff/comparison_checks.h"
 #include "profile/diff/estimate.h"
 
 #include <math.h>

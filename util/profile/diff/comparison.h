@@ -37,8 +37,8 @@ struct change {
 
 struct event_comparison {
 	const char *name, *unit;
-	VECTOR(struct change)
-	changes; /* the total, and then the rows by the size of their change */
+	/* The total, and then the rows by the size of their change. */
+	VECTOR(struct change) changes;
 };
 
 struct comparison {
@@ -60,15 +60,3 @@ MUST_CHECK struct error *comparison_init(struct comparison *comparison, const st
 					 const char *sort,
 					 const struct comparison_options *options);
 void comparison_deinit(struct comparison *comparison);
-
-/* An event's name without the modifiers that only change how it is sampled. */
-void text_add_counted_name(struct text *out, const char *name);
-
-/* The run's event that counts the same as the one of this name, or NULL. */
-const struct summary_event *summary_event_like(const struct summary *run, const char *name);
-
-/* Settles `keys`, refuses what cannot be compared, and notes what is doubtful. */
-MUST_CHECK struct error *comparison_check_runs(struct comparison *comparison, const char *sort);
-
-/* NULL if there is none; else a run that lacks the event. */
-const struct summary *run_without_event(const struct run_set *runs, const char *name);

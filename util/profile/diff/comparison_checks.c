@@ -1,11 +1,10 @@
-/* Whether runs can be compared at all, and what the reader should know if they can. */
-#include "profile/diff/comparison.h"
+#include "profile/diff/comparison_checks.h"
 
 #define KEY_SEPARATORS ", {}"
 /* Modifiers that change how an event is sampled, and not what it counts. */
 #define IDLE_MODIFIERS "pPHSDWe"
 #define EVENT_MODIFIERS IDLE_MODIFIERS "ukhGIb"
-#define TOLERABLE_LOSS 5.0
+#define TOLERABLE_LOSS 5.0 /* percent of the samples */
 #define FEWEST_TELLING_RUNS 6
 
 void text_add_counted_name(struct text *out, const char *name)

@@ -66,7 +66,9 @@ static double sample_worth(const struct measurements *side)
 	return (sum > 0 ? side->sampling_variance / sum : side->coarsest_period) / side->runs;
 }
 
-/* The root of a Poisson count has a variance of 1/4. One more sample below keeps small counts safe.
+/*
+ * The square root of a Poisson count has a variance of 1/4. The divisor is given one more sample,
+ * which keeps the bound safe for small counts.
  */
 static double least_by_sampling(const struct measurements *over, const struct measurements *under,
 				double margin)

@@ -28,7 +28,10 @@ void pairing_deinit(struct pairing *pairing);
 /* Adds the value of a key without what changes from one build or run to the next. */
 void text_add_stable_value(struct text *out, const char *key, const char *value);
 
-/* Rows with equal labels and equal results here may share samples, so their children do not add. */
+/*
+ * A hash of the keys that are not of code. Rows that agree in it may be on the same stacks, so
+ * their costs with children cannot be added up.
+ */
 u64 row_sample_set(const struct summary *run, const struct summary_row *row);
 
 static inline const char *nth_value(const char *values, u32 index)
