@@ -1,3 +1,4 @@
+/* An annotated function as text: its disassembly with the source, or the source alone. */
 #include "output/annotate/annotation_output.h"
 
 #include "output/percent.h"

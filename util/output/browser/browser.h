@@ -9,8 +9,11 @@ struct browser_options {
 	const struct profile *profile; /* others are built on the same scan */
 	struct column_request columns; /* what its columns were made from */
 	struct key_needs counted;      /* by that scan */
-	/* For keys that need more. Replaces those three, but keeps what they point to until the
-	 * next call. NULL if the recordings cannot be read again. */
+	/*
+	 * Scans again, for keys that need more than was counted. It replaces the three members
+	 * above, but keeps the old profile alive until its next call. NULL if the input cannot be
+	 * read again.
+	 */
 	struct error *(*read_again)(void *context, const char *sort, bool children);
 	void *context;
 

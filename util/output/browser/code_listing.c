@@ -1,3 +1,4 @@
+/* Annotates a function with the samples that the table shows, and lays it out as lines. */
 #include "output/browser/code.h"
 
 typedef VECTOR(struct code_hit) hit_vector;

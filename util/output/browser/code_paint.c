@@ -1,3 +1,4 @@
+/* Paints the annotation view: costs, the arrows of jumps, instructions and source. */
 #include "output/browser/code.h"
 #include "output/browser/table.h"
 

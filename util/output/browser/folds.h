@@ -1,5 +1,4 @@
-/* Which call graphs of a table are open, and how far. A graph is built when it is first looked at.
- */
+/* Which call graphs of a table are open, and how far. Each is built when it is first shown. */
 #pragma once
 
 #include "base/int_map.h"

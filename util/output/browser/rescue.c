@@ -12,7 +12,7 @@ static const int fatal_signals[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,	 SIGTRAP
 				     SIGBUS,  SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE,
 				     SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS };
 
-/* A signal handler has no other way to it. */
+/* Global, since a signal handler is given no context. */
 static struct {
 	char *_Atomic sequence; /* NULL unless armed */
 	struct termios modes;
@@ -48,7 +48,7 @@ void rescue_arm(const char *sequence)
 	for (size_t i = 0; i < ARRAY_SIZE(fatal_signals); i++) {
 		struct sigaction *previous = &rescue.previous[i];
 
-		/* Whoever outlasted Ctrl-C while a pipe was read is done with that. */
+		/* A handler for Ctrl-C is left from reading a pipe, and is no longer needed. */
 		fault_guard_sigaction(fatal_signals[i], NULL, previous);
 		if (previous->sa_handler == SIG_DFL ||
 		    (fatal_signals[i] == SIGINT && previous->sa_handler != SIG_IGN))

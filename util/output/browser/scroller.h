@@ -33,7 +33,9 @@ bool scroller_press(struct scroller *scroller, int key, u32 page);
 /* Puts the cursor on an item, and that in the middle of the window unless it is in sight. */
 void scroller_jump(struct scroller *scroller, size_t item, u32 page);
 
-/* After any change: brings the cursor into the list, and the window to it. Returns its line there.
+/*
+ * After any change: brings the cursor into the list, and the window to the cursor. Returns the
+ * cursor's line in the window.
  */
 u32 scroller_settle(struct scroller *scroller, u32 page);
 

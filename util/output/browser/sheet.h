@@ -43,8 +43,7 @@ void sheet_deinit(struct sheet *sheet);
 /* Works out the lines of the current tab. The cursor stays on its row, if that is still shown. */
 void sheet_refresh(struct sheet *sheet);
 
-/* Builds another profile, on the same scan if that will do. A leading `+` adds to the present keys.
- */
+/* Builds another profile, on the same scan if possible. A leading `+` adds to the present keys. */
 MUST_CHECK struct error *sheet_sort(struct sheet *sheet, const char *keys, bool children);
 
 /* What the shares in call graphs are taken of. */

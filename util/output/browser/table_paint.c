@@ -1,3 +1,4 @@
+/* Paints the view of the table: its title, its rows, and their open call graphs. */
 #include "output/browser/table.h"
 #include "output/percent.h"
 #include "output/table/breakdown.h"
@@ -58,7 +59,9 @@ static void add_title(struct text *out, const struct grid *grid, const struct gr
 			    width, grid_title(grid, column->column));
 }
 
-/* The titles, if `line` is NULL. Leading numbers stay in sight, unless they fill much of a screen.
+/*
+ * Adds the titles if `line` is NULL. The leading numbers do not scroll sideways, unless they would
+ * fill much of a screen.
  */
 static void add_cells(struct text *out, const struct sheet *sheet, const struct row *const *line)
 {

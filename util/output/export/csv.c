@@ -1,3 +1,4 @@
+/* The rows of a report as CSV, by RFC 4180. */
 #include "output/export/formats.h"
 #include "output/export/row_values.h"
 
@@ -8,6 +9,7 @@ struct csv_job {
 	u32 event_index;
 };
 
+/* Quotes the field that begins at `start` if it needs that. An apostrophe disarms a formula. */
 static void finish_text(struct text *out, size_t start)
 {
 	const char *field = text_string(out) + start;

@@ -3,7 +3,9 @@
  * joined again, so each piece is encoded and compressed on its own.
  */
 #include "output/export/formats.h"
+#include "output/export/pprof_fields.h"
 #include "output/export/protobuf.h"
+#include "output/inspect/mapping_text.h"
 #include "profile/calls/stack_tree.h"
 #include "profile/event_facts.h"
 
@@ -14,53 +16,6 @@
 #define COMPRESSION_LEVEL 1
 /* Addresses are offsets in files, which get made-up places of this size each. */
 #define FILE_SPAN BIT(40)
-
-/* The numbers of the fields. */
-enum {
-	PROFILE_SAMPLE_TYPE = 1,
-	PROFILE_SAMPLE,
-	PROFILE_MAPPING,
-	PROFILE_LOCATION,
-	PROFILE_FUNCTION,
-	PROFILE_STRING,
-	PROFILE_DURATION = 10,
-	PROFILE_PERIOD_TYPE,
-	PROFILE_PERIOD,
-	PROFILE_COMMENT,
-	PROFILE_DEFAULT_SAMPLE_TYPE,
-
-	TYPE_NAME = 1,
-	TYPE_UNIT,
-
-	STACK_LOCATIONS = 1,
-	STACK_VALUES,
-	STACK_LABEL,
-
-	LABEL_KEY = 1,
-	LABEL_VALUE,
-
-	ANY_ID = 1,
-
-	MAPPING_START = 2,
-	MAPPING_LIMIT,
-	MAPPING_FILE = 5,
-	MAPPING_BUILD_ID,
-	MAPPING_HAS_FUNCTIONS,
-	MAPPING_HAS_FILES,
-	MAPPING_HAS_LINES,
-	MAPPING_HAS_INLINES,
-
-	LOCATION_MAPPING = 2,
-	LOCATION_ADDRESS,
-	LOCATION_LINE,
-
-	LINE_FUNCTION = 1,
-	LINE_NUMBER,
-
-	FUNCTION_NAME = 2,
-	FUNCTION_SYSTEM_NAME,
-	FUNCTION_FILE,
-};
 
 struct location {
 	u32 dso;
@@ -204,6 +159,7 @@ static void add_lines(struct pprof_job *job, const struct location *location,
 	struct dso_use *use = &job->dsos[location->dso];
 	const u32 inlined =
 		job->profile->options.stacks.inline_frames && chain.count ? chain.count - 1 : 0;
+
 	for (const struct source_frame *frame = chain.frames; frame != chain.frames + inlined;
 	     frame++)
 		if (frame->function)
@@ -271,8 +227,8 @@ static void add_mapping(struct pprof_job *job, const struct dso *dso)
 	const size_t start = proto_begin(&job->head, PROFILE_MAPPING);
 	CLEANUP(text_deinit) struct text hex = { 0 };
 
-	for (unsigned i = 0; build_id && i < build_id->length; i++)
-		text_add_hex(&hex, build_id->bytes[i], 2);
+	if (build_id)
+		text_add_build_id(&hex, build_id);
 	proto_add_number(&job->head, ANY_ID, dso->id + 1);
 	proto_add_number(&job->head, MAPPING_START, address);
 	proto_add_number(&job->head, MAPPING_LIMIT, address + MIN(size, UINT64_MAX - address));
@@ -286,7 +242,7 @@ static void add_mapping(struct pprof_job *job, const struct dso *dso)
 	proto_end(&job->head, start);
 }
 
-/* pprof takes the first for the program, so that is the dearest file that is no library. */
+/* pprof takes the first mapping for the program: the costliest file that is not a library. */
 static void add_mappings(struct pprof_job *job)
 {
 	const struct dso_table *dsos = &job->namer->scan->dsos;

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-#define VARINT_LIMIT 10
+#define VARINT_LIMIT 10 /* bytes */
 
 enum wire_type {
 	WIRE_VARINT = 0,

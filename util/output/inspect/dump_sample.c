@@ -100,8 +100,6 @@ static void add_chain(struct text *out, const struct sample *sample)
 
 static void add_branch(struct text *out, size_t index, const struct branch *branch, u16 machine)
 {
-	static const char *const speculation[] = { "", "SPEC_WRONG_PATH", "NON_SPEC_CORRECT_PATH",
-						   "SPEC_CORRECT_PATH" };
 	const u64 flags = branch->flags;
 
 	add_indexed(out, index, branch->from);
@@ -117,10 +115,9 @@ static void add_branch(struct text *out, size_t index, const struct branch *bran
 	text_add_char(out, ' ');
 	text_add_hex(out, BRANCH_RESERVED(flags), 1);
 	text_add_char(out, ' ');
-	if (BRANCH_TYPE(flags))
-		text_add(out, branch_kind_name(branch_type_index(flags), machine));
+	text_add(out, branch_type_name(flags, machine));
 	text_add_char(out, ' ');
-	text_add(out, speculation[BRANCH_SPECULATION(flags)]);
+	text_add(out, branch_speculation_name(flags) ?: "");
 	text_end_line(out);
 }
 

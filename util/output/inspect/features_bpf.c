@@ -17,6 +17,13 @@ enum {
 	INFO_TAGS = 184,
 };
 
+/* Offsets in struct btf_header. Its two sections are placed from the end of the header. */
+enum {
+	BTF_HEADER_SIZE = 4,
+	BTF_TYPES = 8,
+	BTF_STRINGS = 16,
+};
+
 struct program {
 	struct cursor info, arrays;
 	struct cursor btf; /* empty if it has none */
@@ -55,6 +62,7 @@ static struct cursor find_btf(const struct header *header, u32 wanted)
 	return cursor_over(NULL, 0, false);
 }
 
+/* A type has a name, a word with its kind and its number of members, a size, and then more. */
 static void skip_btf_type(struct cursor *types)
 {
 	/* By kind: the words that follow the common three, once and for each member. */
@@ -72,13 +80,13 @@ static void skip_btf_type(struct cursor *types)
 
 static const char *btf_type_name(struct cursor btf, u32 type)
 {
-	const struct cursor body = from(btf, u32_at(btf, 4));
-	struct cursor types = from(body, u32_at(btf, 8));
+	const struct cursor body = from(btf, u32_at(btf, BTF_HEADER_SIZE));
+	struct cursor types = from(body, u32_at(btf, BTF_TYPES));
 
 	for (u32 id = 1; id < type && !types.failed; id++)
 		skip_btf_type(&types);
 
-	struct cursor name = from(from(body, u32_at(btf, 16)), cursor_u32(&types));
+	struct cursor name = from(from(body, u32_at(btf, BTF_STRINGS)), cursor_u32(&types));
 	return cursor_string(&name);
 }
 

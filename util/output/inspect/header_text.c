@@ -75,8 +75,8 @@ static void describe_groups(struct text *out, const struct header *header, struc
 
 static void add_seconds(struct text *out, const char *before, u64 time)
 {
-	text_printf(out, "%s%" PRIu64 ".%06" PRIu64, before, time / NANOSECONDS,
-		    time % NANOSECONDS / 1000);
+	text_add(out, before);
+	text_add_seconds(out, time, false);
 }
 
 static void describe_sample_times(struct text *out, const struct header *header UNUSED,

@@ -72,8 +72,7 @@ static void arrange(struct task_tree *tree)
 	radix_sort(tree->by_parent.items, tree->by_parent.count);
 	list_descendants(tree, (struct tree_line){ threads_last_with_tid(threads, 0), 0 });
 
-	/* The roots come first. What they leave is in loops, which tids that were used again make.
-	 */
+	/* The roots come first. Any task left after them is in a loop, made by a reused tid. */
 	vector_for_each(item, &tree->by_parent)
 		list_descendants(
 			tree, (struct tree_line){ item->id, threads->all.items[item->id].tid > 0 });

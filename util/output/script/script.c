@@ -222,8 +222,6 @@ static void add_branch_end(const struct entry *entry, u64 address)
 
 static void add_branch_flags(const struct entry *entry, u64 flags)
 {
-	static const char *const speculation[] = { "-", "SPEC_WRONG_PATH", "NON_SPEC_CORRECT_PATH",
-						   "SPEC_CORRECT_PATH" };
 	struct text *out = entry->out;
 
 	text_add(out, flags & BRANCH_PREDICTED ? "P" : flags & BRANCH_MISPREDICTED ? "M" : "-");
@@ -231,11 +229,9 @@ static void add_branch_flags(const struct entry *entry, u64 flags)
 	text_add(out, flags & BRANCH_ABORT ? "/A/" : "/-/");
 	text_add_decimal(out, BRANCH_CYCLES(flags), 1);
 	text_add_char(out, '/');
-	if (BRANCH_TYPE(flags))
-		text_add(out, branch_kind_name(branch_type_index(flags),
-					       machine_of(entry)->header->elf_machine));
+	text_add(out, branch_type_name(flags, machine_of(entry)->header->elf_machine));
 	text_add_char(out, '/');
-	text_add(out, speculation[BRANCH_SPECULATION(flags)]);
+	text_add(out, branch_speculation_name(flags) ?: "-");
 	text_add_char(out, ' ');
 }
 

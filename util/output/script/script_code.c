@@ -88,7 +88,9 @@ static NOINLINE void make_text(struct frame_printer *printer, const struct stack
 	*text = (struct frame_text){ .start = start, .length = out->count - start, .made = true };
 }
 
-/* Each process may have the frame elsewhere. Names are escaped, so only an address follows a tab.
+/*
+ * Each process may have the frame at another address, which is patched into the text. Names are
+ * escaped, so every tab is followed by an address.
  */
 static NOINLINE void set_address(struct frame_printer *printer, struct frame_text *text,
 				 u64 address)

@@ -23,3 +23,16 @@ const char *branch_kind_name(enum branch_kind kind, u16 elf_machine)
 		return on_arm[kind - FIRST_ARCH_TYPE];
 	return names[kind] ?: "UNKNOWN";
 }
+
+const char *branch_type_name(u64 flags, u16 elf_machine)
+{
+	return BRANCH_TYPE(flags) ? branch_kind_name(branch_type_index(flags), elf_machine) : "";
+}
+
+const char *branch_speculation_name(u64 flags)
+{
+	static const char *const names[] = { NULL, "SPEC_WRONG_PATH", "NON_SPEC_CORRECT_PATH",
+					     "SPEC_CORRECT_PATH" };
+
+	return names[BRANCH_SPECULATION(flags)];
+}

@@ -11,7 +11,7 @@ enum branch_kind {
 	BRANCH_TYPES = 32,
 	KIND_FORWARD = BRANCH_TYPES, /* conditional */
 	KIND_BACKWARD,
-	KIND_ACROSS_4K, /* by the largest page that it leaves */
+	KIND_ACROSS_4K, /* a branch is only of the larger of these that applies */
 	KIND_ACROSS_2M,
 	BRANCH_KINDS,
 };
@@ -31,9 +31,7 @@ static inline u64 branch_kinds_of(const struct branch *branch)
 	if (!type || !branch->from)
 		return 0;
 
-	u64 kinds =
-		BIT(type == KIND_ESCAPE ? FIRST_FURTHER_KIND + BRANCH_FURTHER_TYPE(branch->flags)
-					: type);
+	u64 kinds = BIT(branch_type_index(branch->flags));
 	if (type == KIND_CONDITIONAL)
 		kinds |= BIT(branch->to > branch->from ? KIND_FORWARD : KIND_BACKWARD);
 	if (changed >= BIT(12))
@@ -52,3 +50,7 @@ static inline void branch_kinds_count(struct branch_kinds *kinds, const struct b
 }
 
 const char *branch_kind_name(enum branch_kind kind, u16 elf_machine);
+
+/* For a branch's flags. The first is empty, and the second NULL, if that was not recorded. */
+const char *branch_type_name(u64 flags, u16 elf_machine);
+const char *branch_speculation_name(u64 flags);
