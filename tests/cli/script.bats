@@ -113,6 +113,18 @@ three_samples() {
 	assert_rows <<<'two\x0alines'
 }
 
+@test "registers are printed by name, unless the sample has none" {
+	mkrecording <<-EOF
+		event name=e fields=+regs,intr_regs regs_mask=0x180 intr_mask=0x300000001
+		header arch=x86_64
+		sample regs=7:0x7ffc,8:0x401000 intr_regs=0:0,32:1,33:2
+		sample
+	EOF
+	prints -F tid,iregs,uregs "1 ABI:2 AX:0x0 XMM0:0x1 XMM0:0x2 ABI:2 SP:0x7ffc IP:0x401000;1"
+	three_samples
+	refused "'uregs'; record with --user-regs" script -F +uregs
+}
+
 @test "what cannot be printed is refused by name" {
 	three_samples
 	refused "'addr'; record with -d" script -F +addr

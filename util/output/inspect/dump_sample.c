@@ -1,12 +1,10 @@
 /* The fields of a sample, in words. */
 #include "output/inspect/dump_text.h"
+#include "output/register_names.h"
 #include "profile/branches/branch_kinds.h"
 #include "profile/key.h"
 
-#include <elf.h>
-
 #define BRANCH_RESERVED(flags) ((flags) >> 34)
-#define REGISTER_NAME_WIDTH 5
 
 static void add_line_with(struct text *out, const char *label, u64 value)
 {
@@ -140,32 +138,9 @@ static void add_branches(struct text *out, const struct sample *sample, u16 mach
 		add_indexed_line(out, i, branches->counters[i]);
 }
 
-/* In perf's numbering. */
-static const char *register_names(u16 machine)
-{
-	switch (machine) {
-	case EM_386:
-	case EM_X86_64:
-		return "AX BX CX DX SI DI BP SP IP FLAGS CS SS DS ES FS GS R8 R9 R10 R11 R12 R13 R14 R15";
-	case EM_AARCH64:
-		return "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15 x16 x17 x18 x19 x20 x21 "
-		       "x22 x23 x24 x25 x26 x27 x28 x29 lr sp pc";
-	case EM_ARM:
-		return "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 fp ip sp lr pc";
-	case EM_RISCV:
-		return "pc ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 "
-		       "s10 s11 t3 t4 t5 t6";
-	default:
-		return "";
-	}
-}
-
-/* Those without a name go by their number. */
 static void add_registers(struct text *out, const char *kind, const struct registers *registers,
 			  u16 machine)
 {
-	const char *name = register_names(machine);
-
 	if (!registers->abi)
 		return;
 	text_add(out, kind);
@@ -173,22 +148,15 @@ static void add_registers(struct text *out, const char *kind, const struct regis
 	text_add(out, registers->abi == REGS_ABI_32   ? " ABI 32-bit\n"
 		      : registers->abi == REGS_ABI_64 ? " ABI 64-bit\n"
 						      : " ABI unknown\n");
-	for (unsigned index = 0; index < 64 && registers->mask >> index; index++) {
-		const size_t length = strchrnul(name, ' ') - name;
-		u64 value;
 
-		if (registers_get(registers, index, &value)) {
-			text_add(out, ".... ");
+	const unaligned_u64 *value = registers->values;
+	for (u64 rest = registers->mask; rest; rest &= rest - 1) {
+		text_add(out, ".... ");
 
-			const size_t start = out->count;
-			text_append(out, name, length);
-			if (!length)
-				text_add_decimal(out, index, 1);
-			text_repeat(out, ' ',
-				    (ptrdiff_t)(start + REGISTER_NAME_WIDTH - out->count));
-			add_line_with_hex(out, " 0x", value, 16);
-		}
-		name += length + (name[length] == ' ');
+		const size_t start = out->count;
+		text_add_register_name(out, machine, __builtin_ctzll(rest));
+		text_repeat(out, ' ', (ptrdiff_t)(start + REGISTER_NAME_WIDTH - out->count));
+		add_line_with_hex(out, " 0x", *value++, 16);
 	}
 }
 

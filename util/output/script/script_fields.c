@@ -40,6 +40,8 @@ static const struct {
 	[SCRIPT_DSO] = { "dso", .describes = ADDRESS_FIELDS },
 	[SCRIPT_DSOFF] = { "dsoff", .describes = ADDRESS_FIELDS },
 	[SCRIPT_SRCLINE] = { "srcline", .describes = BIT(SCRIPT_IP) },
+	[SCRIPT_IREGS] = { "iregs", SAMPLE_REGS_INTR, "-I" },
+	[SCRIPT_UREGS] = { "uregs", SAMPLE_REGS_USER, "--user-regs" },
 	[SCRIPT_BRSTACK] = { "brstack", SAMPLE_BRANCH_STACK, "-b" },
 	[SCRIPT_BRSTACKSYM] = { "brstacksym", SAMPLE_BRANCH_STACK, "-b" },
 	[SCRIPT_PHYS_ADDR] = { "phys_addr", SAMPLE_PHYS_ADDR, "--phys-data" },
