@@ -91,6 +91,29 @@ same_as_perf() {
 	EOF
 }
 
+@test "--mmaps starts the vdso at offset 0, whatever an old kernel says" {
+	mkrecording <<<$'event name=a\nmmap pid=7 start=0x7fff00000000 size=0x1000 offset=0x7fff00000000 name=[vdso]'
+	same_as_perf --mmaps
+	assert_contains "$(rows)" "p 00000000 [vdso]"
+}
+
+@test "--mmaps names each mapping as reports do, and lists it for every thread of its process" {
+	mkrecording <<-EOF
+		event name=a
+		header arch=x86_64
+		fork pid=7 tid=8 ppid=7 ptid=7
+		fork pid=7 ppid=1 ptid=1 misc=0x2000
+		mmap2 pid=7 start=0x1000 size=0x1000 name=[vdso]
+		mmap2 pid=7 start=0x2000 size=0x1000 name=/memfd:code inode=9
+		record type=10 misc=2 body=u32:7,u32:7,0x3000,0x1000,0,0,0,0,u32:1,u32:0,name:/no/inode,u32:7,u32:7,99
+		record type=10 misc=2 body=u32:7,u32:7,0x4000,0x1000,0,0,6,0,u32:3,u32:1,name:/dev/zero,u32:7,u32:7,99
+	EOF
+	report --mmaps
+	local maps=$'1000-2000 r-xp 00000000 [vdso32]\n2000-3000 r-xp 00000000 0 /tmp/perf-7.map'
+	maps+=$'\n3000-4000 r--p 00000000 /no/inode\n4000-5000 rw-s 00000000 0 /dev/zero'
+	assert_contains "$(rows)" $'7 7 1 | :7\n'"$maps"$'\n7 8 7 | :8\n'"$maps"
+}
+
 @test "--header goes above the report, and -I adds the topology" {
 	mkrecording <<-EOF
 		event name=a
@@ -208,6 +231,44 @@ same_as_perf() {
 	report -D
 	assert_contains "$output" "0x10@perf.data"
 	assert_contains "$(rows)" $'x0 0x0000000000000001\n.... sp 0x0000000000000002\n.... pc 0x0000000000000003'
+}
+
+@test "-D has perf's marks for a missing CPU, and for the records before a pipe's first event" {
+	mkrecording <<<$'layout pipe\nevent name=a fields=+id\nevent name=b fields=+id\nsample'
+	report -D
+	assert_equal "$(grep -o '.*PERF_RECORD_ATTR' <<<"$output" | cut -d' ' -f1,2 | xargs)" "-1 -1 0 0"
+	mkrecording <<<$'event name=a fields=+identifier\nevent name=b fields=identifier,ip,tid,time\nsample event=1 time=5'
+	same_as_perf -D
+	assert_contains "$output" $'\n4294967295 5 '
+}
+
+@test "-D names a pipe's file and a feature without text, and has one object for each sample" {
+	mkrecording <<-EOF
+		layout pipe
+		event name=a fields=+id,read read_format=group,id
+		event name=b fields=+id,read read_format=group,id
+		record type=80 body=31,u32:0,u32:0
+		mmap pid=7 start=0x7fff00000000 size=0x1000 name=[vdso]
+		sample pid=7 ip=0x7fff00000010 read=5,6
+	EOF
+	report -D
+	assert_contains "$output" "0x10@perf.data "
+	assert_contains "$output" "PERF_RECORD_FEATURE, # PMU_CAPS"
+	assert_equal "$(grep 'dso: ' <<<"$output")" " ...... dso: [vdso]"
+	assert_contains "$(rows)" $'a stats:\nSAMPLE events: 1'
+	refute_contains "$output" "b stats:"
+}
+
+@test "-D does not decode hardware traces, and places samples as reports do" {
+	mkrecording <<-EOF
+		event name=a
+		record type=70 body=u32:1,u32:0,6,31
+		record type=1 misc=1 body=u32:0xffffffff,u32:0,0,0xffffffffffffffff,0,name:[kernel.kallsyms]_text,u32:0,u32:0,0,0
+		sample ip=0xc019b79c mode=kernel
+	EOF
+	report -D
+	assert_contains "$output" $'PERF_RECORD_AUXTRACE_INFO type: 1\n\n'
+	assert_contains "$output" "dso: [kernel.kallsyms]"
 }
 
 @test "-D is the same on any number of threads, and goes on past damage" {

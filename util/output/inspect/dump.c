@@ -32,6 +32,8 @@ struct dump {
 	VECTOR(size_t) piece_starts; /* and the end of the last */
 	u64 fields;		     /* SAMPLE_* of any event */
 	bool has_trailers;
+	s64 first_attr; /* the offset of the record that declares the first event of a pipe, or -1
+			 */
 	struct dumper dumpers[WORKER_LIMIT];
 };
 
@@ -87,11 +89,15 @@ static void add_place(struct text *out, const struct record *record, const char 
 
 static void add_title(const struct dump *dump, struct text *out, const struct record *record)
 {
-	if (!dump->has_trailers && record->header.type != RECORD_SAMPLE) {
+	const bool has_trailer =
+		dump->has_trailers && (s64)record->position.offset > dump->first_attr;
+
+	if (!has_trailer && record->header.type != RECORD_SAMPLE) {
 		text_add(out, "-1 -1 ");
 	} else {
 		if (dump->fields & SAMPLE_CPU) {
-			text_add_signed(out, record->header.type < RECORD_ATTR ? record->cpu : 0);
+			text_add_decimal(
+				out, record->header.type < RECORD_ATTR ? (u32)record->cpu : 0, 1);
 			text_add_char(out, ' ');
 		}
 		if (dump->fields & SAMPLE_TIME) {
@@ -197,11 +203,15 @@ void dump_add(struct dump *dump, struct ordered_record *const *records, size_t c
 	dump->records = records;
 	dump->piece_starts.count = 0;
 	for (size_t i = 0; i < count; i++) {
+		const struct record_header own = record_header_at(records[i]->bytes, header->swap);
+
+		if (own.type == RECORD_ATTR && header->is_pipe && dump->first_attr < 0)
+			dump->first_attr = (s64)records[i]->position.offset;
 		if (bytes >= PIECE_BYTES) {
 			vector_push(&dump->piece_starts, i);
 			bytes = 0;
 		}
-		bytes += record_header_at(records[i]->bytes, header->swap).size;
+		bytes += own.size;
 	}
 	vector_push(&dump->piece_starts, count);
 	writer_add_pieces(dump->writer, dump->workers, dump->piece_starts.count - 1, add_piece,
@@ -216,7 +226,7 @@ struct dump *dump_create(struct writer *writer, struct input *input, struct mach
 
 	if (!dump)
 		out_of_memory();
-	*dump = (struct dump){ writer, input, machine, .workers = workers };
+	*dump = (struct dump){ writer, input, machine, .workers = workers, .first_attr = -1 };
 	for (unsigned byte = 0; byte < ARRAY_SIZE(dump->hex_of); byte++)
 		memcpy(dump->hex_of[byte],
 		       (char[]){ ' ', digits[byte >> 4], digits[byte & 15], ' ' }, 4);

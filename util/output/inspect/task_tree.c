@@ -82,6 +82,8 @@ static void add_mapping(struct text *out, const struct mapping *mapping, u64 sta
 {
 	const struct dso *dso = mapping->dso;
 	const struct build_id *id = dso->build_id;
+	/* Old kernels give the vdso's address for its offset. */
+	const u64 offset = dso->kind == DSO_VDSO ? 0 : mapping->file_offset;
 
 	text_add_hex(out, start, 1);
 	text_add_char(out, '-');
@@ -89,7 +91,7 @@ static void add_mapping(struct text *out, const struct mapping *mapping, u64 sta
 	text_add_char(out, ' ');
 	text_add_permissions(out, mapping->protection, mapping->flags);
 	text_add_char(out, ' ');
-	text_add_hex(out, mapping->file_offset + (start - mapping->start), 8);
+	text_add_hex(out, offset + (start - mapping->start), 8);
 	text_add_char(out, ' ');
 	/* MMAP, the older record, has neither an inode nor flags. */
 	if (id && !dso->identity.inode)
