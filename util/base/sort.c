@@ -37,6 +37,35 @@ static void sort_by_digit(const struct sort_item *from, struct sort_item *to, si
 		to[starts[(from[i].key >> shift) % DIGIT_VALUES]++] = from[i];
 }
 
+/* Sorts by the digits at these shifts, of which the first is the most significant. */
+static void sort_by_digits(struct sort_item *items, size_t count, const u8 *shifts, unsigned digits)
+{
+	const size_t size = count * sizeof(*items);
+	struct sort_item *const spare = bulk_grow(NULL, 0, size);
+	struct sort_item *from = items;
+
+	while (digits--) {
+		struct sort_item *to = from == items ? spare : items;
+
+		sort_by_digit(from, to, count, shifts[digits]);
+		from = to;
+	}
+	if (from != items)
+		memcpy(items, from, size);
+	bulk_free(spare, size);
+}
+
+/* Finishes a sort that has dealt with the bits from `shift` up. */
+static void sort_below(struct sort_item *items, size_t count, unsigned shift)
+{
+	for (size_t first = 0, next = 1; first < count; first = next++) {
+		while (next < count && items[next].key >> shift == items[first].key >> shift)
+			next++;
+		if (next - first > 1)
+			radix_sort(items + first, next - first);
+	}
+}
+
 void radix_sort(struct sort_item *items, size_t count)
 {
 	if (count <= FEW_ITEMS) {
@@ -53,20 +82,16 @@ void radix_sort(struct sort_item *items, size_t count)
 	if (sorted)
 		return;
 
-	const size_t size = count * sizeof(*items);
-	struct sort_item *const spare = bulk_grow(NULL, 0, size);
-	struct sort_item *from = items;
-	while (varying) {
-		const unsigned shift = __builtin_ctzll(varying);
-		struct sort_item *to = from == items ? spare : items;
-
-		sort_by_digit(from, to, count, shift);
-		varying &= ~((u64)(DIGIT_VALUES - 1) << shift);
-		from = to;
+	/* As many leading digits as the count has are enough to tell most keys apart. */
+	u8 shifts[64 / DIGIT_BITS];
+	unsigned digits = 0;
+	for (size_t rest = count; rest && varying; rest /= DIGIT_VALUES, digits++) {
+		shifts[digits] = MAX(bit_width(varying), DIGIT_BITS) - DIGIT_BITS;
+		varying &= BIT(shifts[digits]) - 1;
 	}
-	if (from != items)
-		memcpy(items, from, size);
-	bulk_free(spare, size);
+	sort_by_digits(items, count, shifts, digits);
+	if (varying)
+		sort_below(items, count, bit_width(varying));
 }
 
 /* The next few bytes as a number, and below them how many there are; one more if others follow. */

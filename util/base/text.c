@@ -45,7 +45,7 @@ void text_add_decimal(struct text *text, u64 value, unsigned digits)
 
 void text_add_hex(struct text *text, u64 value, unsigned digits)
 {
-	const unsigned needed = (67 - __builtin_clzll(value | 1)) / 4;
+	const unsigned needed = howmany(bit_width(value), 4);
 
 	digits = MAX(digits, needed);
 	for (char *out = vector_extend(text, digits); digits--; value >>= 4)

@@ -39,3 +39,9 @@ typedef unsigned __int128 u128;
 
 /* Calls function(&variable) when the variable goes out of scope. */
 #define CLEANUP(function) __attribute__((cleanup(function)))
+
+/* The bits up to the highest one that is set; 1 for 0. */
+static inline unsigned bit_width(u64 value)
+{
+	return 64 - __builtin_clzll(value | 1);
+}

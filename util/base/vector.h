@@ -54,6 +54,15 @@ void *vector_grow_items(void *items, size_t *capacity, size_t wanted, size_t ite
 		 ? qsort((vector)->items, (vector)->count, vector_item_size(vector), compare)      \
 		 : (void)0)
 
+#define vector_reverse_from(vector, first)                                                         \
+	do {                                                                                       \
+		for (size_t low_ = (first), high_ = (vector)->count; low_ + 1 < high_; low_++) {   \
+			typeof(*(vector)->items) const lower_ = (vector)->items[low_];             \
+			(vector)->items[low_] = (vector)->items[--high_];                          \
+			(vector)->items[high_] = lower_;                                           \
+		}                                                                                  \
+	} while (0)
+
 #define vector_deinit(vector)                                                                      \
 	(bulk_free((vector)->items, (vector)->capacity * vector_item_size(vector)),                \
 	 (vector)->items = NULL, (void)((vector)->count = (vector)->capacity = 0))

@@ -165,7 +165,7 @@ static inline u64 observation_latency(const struct facet_layout *layout, const u
 
 static inline u32 period_scale(u64 period)
 {
-	return 63 - __builtin_clzll(period | 1);
+	return bit_width(period) - 1;
 }
 
 static inline u32 kind_of(u32 event, u8 mode)

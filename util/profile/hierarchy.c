@@ -44,15 +44,10 @@ void hierarchy_deinit(struct hierarchy *hierarchy)
 struct lineage {
 	const struct table *table;
 	const struct profile *outer;
-	u32 *outer_lines; /* by id of the outer profile's rows */
+	struct int_map outer_lines; /* by the address of a row of the outer profile */
 	struct sort_item *items;
 	size_t count;
 };
-
-static const struct tally *rows_of(const struct profile *profile)
-{
-	return &profile->parts.items[0].rows;
-}
 
 static void find_outer_lines(void *context, size_t task, unsigned worker UNUSED)
 {
@@ -66,7 +61,9 @@ static void find_outer_lines(void *context, size_t task, unsigned worker UNUSED)
 		row_write_key(maker, &line_row(table_line(lineage->table, line))->point, ALL_KEYS,
 			      key);
 		lineage->items[line] = (struct sort_item){
-			lineage->outer_lines[tally_find(rows_of(lineage->outer), key)], line
+			*int_map_find(&lineage->outer_lines,
+				      (uintptr_t)profile_find_row(lineage->outer, key)),
+			line
 		};
 	}
 }
@@ -75,26 +72,23 @@ static void trace_lineage(struct lineage *lineage, const struct level *level, si
 {
 	const struct profile *outer = level[-1].profile;
 	const struct table *outer_table = &outer->tables.items[table];
-	const struct tally *outer_rows = rows_of(outer);
-	CLEANUP(free_pointer) u32 *outer_lines = xcalloc(outer_rows->count, sizeof(u32));
 
 	for (size_t cell = 0; cell < outer_table->cells.count; cell++) {
 		const struct row *row = outer_table->cells.items[cell];
 
 		if (row)
-			outer_lines[tally_find(outer_rows, row_key(outer_rows, row))] =
+			*int_map_at(&lineage->outer_lines, (uintptr_t)row, 0) =
 				cell / outer_table->events.count;
 	}
 
 	lineage->table = &level->profile->tables.items[table];
 	lineage->outer = outer;
-	lineage->outer_lines = outer_lines;
 	lineage->count = table_lines(lineage->table);
 	lineage->items = xcalloc(lineage->count, sizeof(*lineage->items));
 	parallel_for(outer->options.workers, howmany(lineage->count, LINES_PER_TASK),
 		     find_outer_lines, lineage);
 	radix_sort(lineage->items, lineage->count);
-	lineage->outer_lines = NULL;
+	int_map_deinit(&lineage->outer_lines);
 }
 
 /* `below` is the lineage of the next level, if `levels_below` is not 0. */

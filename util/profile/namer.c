@@ -92,6 +92,12 @@ void namer_load_symbols(const struct namer *namer, unsigned workers)
 	int_map_deinit(&loading.dsos);
 }
 
+/* Broken stacks bring a great many addresses that are not mapped. */
+static bool may_have_source(u32 dso)
+{
+	return dso != DSO_UNMAPPED_ID;
+}
+
 static u32 find_query(const struct namer *namer, u32 dso, u64 address)
 {
 	const struct source_query *queries = namer->queries.items;
@@ -102,7 +108,7 @@ static u32 find_query(const struct namer *namer, u32 dso, u64 address)
 
 void namer_ask_source(struct namer *namer, u32 dso, u64 address)
 {
-	if (find_query(namer, dso, address) != NO_ID)
+	if (!may_have_source(dso) || find_query(namer, dso, address) != NO_ID)
 		return;
 	hash_index_add(&namer->query_index, hash_mix(hash_mix(0, dso), address),
 		       namer->queries.count);
@@ -123,7 +129,7 @@ void namer_answer_sources(struct namer *namer, enum source_detail detail, unsign
 
 struct source_chain namer_source(const struct namer *namer, u32 dso, u64 address)
 {
-	const u32 id = find_query(namer, dso, address);
+	const u32 id = may_have_source(dso) ? find_query(namer, dso, address) : NO_ID;
 
 	return id == NO_ID ? (struct source_chain){ 0 } : namer->queries.items[id].answer;
 }

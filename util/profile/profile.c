@@ -86,6 +86,20 @@ static void gather_part(void *context, size_t index, unsigned worker UNUSED)
 		       profile->maker.namer->scan->parts.items[index]);
 }
 
+static void merge_chain_lengths(const struct profile *profile)
+{
+	vector_for_each(part, &profile->parts) {
+		for (u32 id = 0; id < part->tree.rows.count; id++) {
+			const struct tally_ref first = part->rows.firsts[id];
+			u32 *longest = &profile->parts.items[first.tally]
+						.tree.rows.items[first.id]
+						.longest_chain;
+
+			*longest = MAX(*longest, part->tree.rows.items[id].longest_chain);
+		}
+	}
+}
+
 static void merge_parts(struct profile *profile)
 {
 	const struct scan *scan = profile->maker.namer->scan;
@@ -107,8 +121,9 @@ static void merge_parts(struct profile *profile)
 		profile->idle_filters &= ~part->filters_passed;
 		vector_push(&tallies, &part->rows);
 	}
-	tally_merge(tallies.items, tallies.count, profile->options.workers);
+	tallies_merge(tallies.items, tallies.count, profile->options.workers);
 	vector_deinit(&tallies);
+	merge_chain_lengths(profile);
 }
 
 static void gather_rows(struct profile *profile, const struct namer *namer,
@@ -183,12 +198,31 @@ void profile_deinit(struct profile *profile)
 	name_tally_deinit(&profile->contested);
 }
 
+const struct row *profile_find_row(const struct profile *profile, const u64 *key)
+{
+	for (const struct part_rows *part = profile->parts.items;; part++) {
+		const u32 id = tally_find(&part->rows, key);
+
+		if (id != NO_ID)
+			return row_at(&part->rows, id);
+	}
+}
+
+u32 profile_longest_chain(const struct profile *profile, const struct row *row)
+{
+	for (const struct part_rows *part = profile->parts.items;; part++) {
+		const u32 id = tally_id_of(&part->rows, row_key(&part->rows, row));
+
+		if (id != NO_ID)
+			return part->tree.rows.items[id].longest_chain;
+	}
+}
+
 const struct call_row *profile_call_row(const struct profile *profile, size_t part,
 					const struct row *row)
 {
 	const struct part_rows *own = &profile->parts.items[part];
 	const u32 id = tally_find(&own->rows, row_key(&own->rows, row));
 
-	/* Higher ids came from other parts, in the merge. */
 	return id < own->tree.rows.count ? &own->tree.rows.items[id] : NULL;
 }

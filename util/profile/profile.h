@@ -57,7 +57,7 @@ struct profile {
 	struct stack_names stack_names;
 	struct blocks blocks;
 	struct row_maker maker;
-	VECTOR(struct part_rows) parts; /* as the scan's; the first has the rows of all */
+	VECTOR(struct part_rows) parts; /* as the scan's; their rows are merged */
 
 	struct event_totals *totals; /* by event of the scan */
 	struct name_tally unnamed, contested;
@@ -126,6 +126,20 @@ static inline void table_prefetch(const struct table *table, size_t line, size_t
 		rows_prefetch(line_row(table_line(table, line + 2 * ROW_PREFETCH_DISTANCE)),
 			      line_row(table_line(table, line + ROW_PREFETCH_DISTANCE)));
 }
+
+/* The row that has the sums of all parts, for a row of one of them. */
+static inline const struct row *profile_row(const struct profile *profile, struct tally_ref own)
+{
+	const struct tally_ref first = profile->parts.items[own.tally].rows.firsts[own.id];
+
+	return row_at(&profile->parts.items[first.tally].rows, first.id);
+}
+
+/* The row that has this key, which must be there. */
+const struct row *profile_find_row(const struct profile *profile, const u64 *key);
+
+/* The most frames that a path through the row's graph has. */
+u32 profile_longest_chain(const struct profile *profile, const struct row *row);
 
 /* The row's entry in one part's call tree, or NULL if the part has no samples of it. */
 const struct call_row *profile_call_row(const struct profile *profile, size_t part,

@@ -62,16 +62,6 @@ static struct seat *create_tables(struct profile *profile)
 	return seats;
 }
 
-/* Rows of a group's members share a line if their keys differ only in the event. */
-static size_t line_in_group(struct pool *lines, const struct tally *rows, u32 id, u64 *scratch)
-{
-	const size_t size = rows->shape.key_words * sizeof(u64);
-
-	memcpy(scratch, tally_entry(rows, id), size);
-	row_key_set_event(scratch, 0);
-	return pool_add(lines, scratch, size);
-}
-
 static bool is_found(struct profile *profile, const struct row *row)
 {
 	if (!row_filter_finds_substring(profile->options.filter, profile->maker.namer,
@@ -81,39 +71,60 @@ static bool is_found(struct profile *profile, const struct row *row)
 	return true;
 }
 
-static void deal_rows(struct profile *profile, const struct tally *rows, const struct seat *seats)
+struct dealer {
+	struct profile *profile;
+	const struct seat *seats;
+	struct pool *lines; /* by table: the keys of its lines, without the event */
+	u64 *scratch;
+};
+
+/* Rows of a group's members share a line if their keys differ only in the event. */
+static size_t line_in_group(const struct dealer *dealer, u32 table, const u64 *key)
 {
-	CLEANUP(free_pointer) struct pool *lines = xcalloc(profile->tables.count, sizeof(*lines));
-	CLEANUP(free_pointer) u64 *scratch = xcalloc(rows->shape.key_words, sizeof(u64));
+	const size_t size = dealer->profile->maker.shape.key_words * sizeof(u64);
+
+	memcpy(dealer->scratch, key, size);
+	row_key_set_event(dealer->scratch, 0);
+	return pool_add(&dealer->lines[table], dealer->scratch, size);
+}
+
+static void deal_rows(const struct dealer *dealer, u32 part)
+{
+	struct profile *profile = dealer->profile;
+	const struct tally *rows = &profile->parts.items[part].rows;
 	const bool searches = profile_searches_rows(&profile->options);
 
 	for (u32 id = 0; id < rows->count; id++) {
-		const struct seat seat = seats[row_key_event(tally_entry(rows, id))];
+		if (!tally_entry_is_first(rows, part, id))
+			continue;
 
+		const struct seat seat = dealer->seats[row_key_event(tally_entry(rows, id))];
 		if (seat.table == NO_ID || (searches && !is_found(profile, row_at(rows, id))))
 			continue;
 
 		struct table *table = &profile->tables.items[seat.table];
 		const size_t members = table->events.count;
-		const size_t first =
-			members > 1 ? members * line_in_group(&lines[seat.table], rows, id, scratch)
-				    : table->cells.count;
+		const size_t first = members > 1 ? members * line_in_group(dealer, seat.table,
+									   tally_entry(rows, id))
+						 : table->cells.count;
 
 		while (table->cells.count < first + members)
 			vector_push(&table->cells, NULL);
 		table->cells.items[first + seat.member] = row_at(rows, id);
 		vector_push(&table->unsorted, row_at(rows, id));
 	}
-	for (size_t i = 0; i < profile->tables.count; i++)
-		pool_deinit(&lines[i]);
 }
 
 void tables_build(struct profile *profile)
 {
 	CLEANUP(free_pointer) struct seat *seats = create_tables(profile);
+	CLEANUP(free_pointer) struct pool *lines = xcalloc(profile->tables.count, sizeof(*lines));
+	CLEANUP(free_pointer) u64 *scratch = xcalloc(profile->maker.shape.key_words, sizeof(u64));
 
-	if (profile->parts.count)
-		deal_rows(profile, &profile->parts.items[0].rows, seats);
+	for (u32 part = 0; part < profile->parts.count; part++)
+		deal_rows(&(struct dealer){ profile, seats, lines, scratch }, part);
+	for (size_t i = 0; i < profile->tables.count; i++)
+		pool_deinit(&lines[i]);
 	vector_for_each(table, &profile->tables)
 		table_sort(profile, table);
 }

@@ -6,8 +6,10 @@
 
 #include "base/sort.h"
 
-/* Runs of ties are handed to the workers in pieces of about this many lines. */
+/* Lines are handed to the workers in pieces of about this many. */
 #define LINES_PER_TASK 4096
+/* A run of this many ties is sorted by all the workers together. */
+#define LONG_RUN (4 * LINES_PER_TASK)
 
 enum criterion_kind {
 	BY_SUM,
@@ -15,6 +17,7 @@ enum criterion_kind {
 	BY_NUMBER,
 	BY_ADDRESS,
 	BY_RANK,
+	BY_DEPTH, /* the thread, and then the longest chain of its graph */
 };
 
 struct criterion {
@@ -28,8 +31,6 @@ struct sorter {
 	const struct profile *profile;
 	const struct table *table;
 	VECTOR(struct criterion) criteria;
-	struct sort_item *items;
-	VECTOR(size_t) task_starts;
 };
 
 struct run {
@@ -37,9 +38,25 @@ struct run {
 	size_t count;
 };
 
+/* The sort of one run by one criterion. */
+struct pass {
+	const struct sorter *sorter;
+	const struct criterion *criterion;
+	struct run run;
+	VECTOR(struct run) pieces; /* of the sorted run; each has whole runs of ties, none long */
+};
+
 static const struct row *row_of(const struct sorter *sorter, const struct sort_item *item)
 {
 	return line_row(table_line(sorter->table, item->id));
+}
+
+static u64 thread_and_depth(const struct profile *profile, const struct row *row)
+{
+	const u64 tid = (u32)point_thread(profile->maker.namer, &row->point)->tid;
+	const u32 chain = profile_longest_chain(profile, row);
+
+	return tid << 32 | (profile->options.stacks.callers_first ? ~chain : chain);
 }
 
 static ALWAYS_INLINE u64 value_of(const struct sorter *sorter, const struct criterion *criterion,
@@ -56,6 +73,8 @@ static ALWAYS_INLINE u64 value_of(const struct sorter *sorter, const struct crit
 		return signed_order((s64)row->point.place.address);
 	if (criterion->kind == BY_RANK)
 		return row->rank;
+	if (criterion->kind == BY_DEPTH)
+		return thread_and_depth(sorter->profile, row);
 
 	const struct cell cell = row_cell(&sorter->profile->maker, criterion->key, &row->point);
 	const struct sort_value value = criterion->key->order(&cell);
@@ -96,53 +115,48 @@ static void rank_texts(struct run run)
 	vector_deinit(&distinct);
 }
 
-static void sort_run(const struct sorter *sorter, const struct criterion *criterion, struct run run)
+static void fill_piece(void *context, size_t piece, unsigned worker UNUSED)
 {
-	for (size_t i = 0; i < run.count; i++) {
-		if (i + 2 * ROW_PREFETCH_DISTANCE < run.count && criterion->kind != BY_SUM)
-			rows_prefetch(row_of(sorter, &run.items[i + 2 * ROW_PREFETCH_DISTANCE]),
-				      row_of(sorter, &run.items[i + ROW_PREFETCH_DISTANCE]));
-		run.items[i].key = value_of(sorter, criterion, &run.items[i]);
+	const struct pass *pass = context;
+	const struct sorter *sorter = pass->sorter;
+	struct sort_item *const items = pass->run.items;
+	const size_t end = MIN((piece + 1) * LINES_PER_TASK, pass->run.count);
+
+	for (size_t i = piece * LINES_PER_TASK; i < end; i++) {
+		if (i + 2 * ROW_PREFETCH_DISTANCE < end && pass->criterion->kind != BY_SUM)
+			rows_prefetch(row_of(sorter, &items[i + 2 * ROW_PREFETCH_DISTANCE]),
+				      row_of(sorter, &items[i + ROW_PREFETCH_DISTANCE]));
+		items[i].key = value_of(sorter, pass->criterion, &items[i]);
 	}
+}
+
+static unsigned workers_for(const struct pass *pass)
+{
+	return pass->run.count < LONG_RUN ? 1 : pass->sorter->profile->options.workers;
+}
+
+static void fill_keys(struct pass *pass)
+{
+	const struct criterion *criterion = pass->criterion;
+
+	parallel_for(workers_for(pass), howmany(pass->run.count, LINES_PER_TASK), fill_piece, pass);
 	if (criterion->kind == BY_TEXT)
-		rank_texts(run);
+		rank_texts(pass->run);
 	if (criterion->kind == BY_TEXT && criterion->key->sorts_by & SORTS_TEXT_BACKWARDS)
-		for (size_t i = 0; i < run.count; i++)
-			run.items[i].key = ~run.items[i].key;
-	radix_sort(run.items, run.count);
+		for (size_t i = 0; i < pass->run.count; i++)
+			pass->run.items[i].key = ~pass->run.items[i].key;
 }
 
-static u32 longest_chain(const struct profile *profile, const struct row *row)
-{
-	const bool callers_first = profile->options.stacks.callers_first;
-	u32 longest = 0;
-
-	for (size_t part = 0; part < profile->parts.count; part++) {
-		const struct call_row *own = profile_call_row(profile, part, row);
-
-		if (own)
-			longest = MAX(MAX(longest, own->longest_own),
-				      callers_first ? own->longest_to_leaf : own->longest_to_root);
-	}
-	return callers_first ? ~longest : longest;
-}
-
-/* Puts callers above their callees, among the lines of each thread, in the places those lines have.
- */
+/* Puts callers above their callees. The lines of each thread keep the places that they have. */
 static void sort_by_depth(const struct sorter *sorter, struct run run)
 {
-	const struct namer *namer = sorter->profile->maker.namer;
-	CLEANUP(free_pointer) struct sort_item *places = xcalloc(run.count, sizeof(*places));
-	CLEANUP(free_pointer) struct sort_item *lines = xcalloc(run.count, sizeof(*lines));
+	CLEANUP(free_pointer) struct sort_item *places = xmalloc(2 * run.count * sizeof(*places));
+	struct sort_item *lines = memcpy(places + run.count, run.items, run.count * sizeof(*lines));
 
-	for (u32 i = 0; i < run.count; i++) {
-		const struct row *row = row_of(sorter, &run.items[i]);
-		const u64 tid = (u32)point_thread(namer, &row->point)->tid;
-
-		places[i] = (struct sort_item){ tid, i };
-		lines[i] = (struct sort_item){ tid << 32 | longest_chain(sorter->profile, row),
-					       run.items[i].id };
-	}
+	fill_keys(&(struct pass){
+		sorter, &(struct criterion){ .kind = BY_DEPTH }, { lines, run.count } });
+	for (u32 i = 0; i < run.count; i++)
+		places[i] = (struct sort_item){ lines[i].key >> 32, i };
 	radix_sort(places, run.count);
 	radix_sort(lines, run.count);
 	for (size_t i = 0; i < run.count; i++)
@@ -158,12 +172,13 @@ static size_t tie_length(struct run run, size_t start)
 	return end - start;
 }
 
-/* The run is sorted by this criterion; sorts its ties by those that follow. */
+static void sort_run(const struct sorter *sorter, const struct criterion *criterion,
+		     struct run run);
+
+/* The run has been sorted by this criterion; sorts its ties by those that follow. */
 static void break_ties(const struct sorter *sorter, const struct criterion *criterion,
 		       struct run run)
 {
-	if (criterion == &vector_last(&sorter->criteria))
-		return;
 	for (size_t start = 0; start < run.count;) {
 		const struct run ties = { run.items + start, tie_length(run, start) };
 
@@ -171,20 +186,53 @@ static void break_ties(const struct sorter *sorter, const struct criterion *crit
 		if (ties.count == 1)
 			continue;
 		sort_run(sorter, criterion + 1, ties);
-		break_ties(sorter, criterion + 1, ties);
 		if (criterion->then_by_depth)
 			sort_by_depth(sorter, ties);
 	}
 }
 
-static void break_ties_task(void *context, size_t index, unsigned worker UNUSED)
+static void break_ties_of_piece(void *context, size_t piece, unsigned worker UNUSED)
 {
-	const struct sorter *sorter = context;
-	/* The longest runs are those of the cheapest lines, so start from the end. */
-	const size_t *start = &vector_last(&sorter->task_starts) - 1 - index;
+	const struct pass *pass = context;
 
-	break_ties(sorter, sorter->criteria.items,
-		   (struct run){ sorter->items + start[0], start[1] - start[0] });
+	break_ties(pass->sorter, pass->criterion, pass->pieces.items[piece]);
+}
+
+static void break_ties_in_parallel(struct pass *pass)
+{
+	for (size_t start = 0; start < pass->run.count;) {
+		const struct run ties = { pass->run.items + start, tie_length(pass->run, start) };
+		struct run *last = pass->pieces.count ? &vector_last(&pass->pieces) : NULL;
+
+		start += ties.count;
+		if (ties.count >= LONG_RUN)
+			break_ties(pass->sorter, pass->criterion, ties);
+		else if (last && last->count < LINES_PER_TASK &&
+			 last->items + last->count == ties.items)
+			last->count += ties.count;
+		else
+			vector_push(&pass->pieces, ties);
+	}
+	/* The longest runs are those of the cheapest lines, so start from the end. */
+	vector_reverse_from(&pass->pieces, 0);
+	parallel_for(pass->sorter->profile->options.workers, pass->pieces.count,
+		     break_ties_of_piece, pass);
+	vector_deinit(&pass->pieces);
+}
+
+/* Sorts by this criterion and all that follow it. */
+static void sort_run(const struct sorter *sorter, const struct criterion *criterion, struct run run)
+{
+	struct pass pass = { sorter, criterion, run };
+
+	fill_keys(&pass);
+	radix_sort(run.items, run.count);
+	if (criterion == &vector_last(&sorter->criteria))
+		return;
+	if (run.count >= LONG_RUN || criterion == sorter->criteria.items)
+		break_ties_in_parallel(&pass);
+	else
+		break_ties(sorter, criterion, run);
 }
 
 static void add_criteria(struct sorter *sorter, const struct column *column)
@@ -249,24 +297,13 @@ void table_sort(const struct profile *profile, struct table *table)
 {
 	const size_t size = table_lines(table) * sizeof(struct sort_item);
 	const struct run all = { bulk_zeroed(size), table_lines(table) };
-	struct sorter sorter = { .profile = profile, .table = table, .items = all.items };
+	struct sorter sorter = { .profile = profile, .table = table };
 
 	choose_criteria(&sorter);
 	for (u32 line = 0; line < all.count; line++)
 		all.items[line].id = line;
 	sort_run(&sorter, sorter.criteria.items, all);
-
-	vector_push(&sorter.task_starts, 0);
-	for (size_t end = 0; end < all.count;) {
-		end = MIN(end + LINES_PER_TASK, all.count) - 1;
-		end += tie_length(all, end);
-		vector_push(&sorter.task_starts, end);
-	}
-	parallel_for(profile->options.workers, sorter.task_starts.count - 1, break_ties_task,
-		     &sorter);
-
 	rearrange(table, all);
 	bulk_free(all.items, size);
 	vector_deinit(&sorter.criteria);
-	vector_deinit(&sorter.task_starts);
 }

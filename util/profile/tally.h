@@ -15,11 +15,17 @@ struct tally_shape {
 	u32 sum_words;
 };
 
+/* An entry of one of several tallies. */
+struct tally_ref {
+	u32 tally, id;
+};
+
 struct tally {
 	struct tally_shape shape;
 	u32 count;
 	u64_vector words;
 	struct hash_index index;
+	struct tally_ref *firsts; /* after tallies_merge(), by id: where the entry's sums are */
 };
 
 static inline u32 tally_stride(struct tally_shape shape)
@@ -38,6 +44,14 @@ static inline u64 *tally_entry(const struct tally *tally, u32 id)
 	return tally->words.items + (size_t)id * tally_stride(tally->shape);
 }
 
+/* NO_ID for an entry of another tally. */
+static inline u32 tally_id_of(const struct tally *tally, const u64 *entry)
+{
+	const size_t word = ((uintptr_t)entry - (uintptr_t)tally->words.items) / sizeof(u64);
+
+	return word < tally->words.count ? word / tally_stride(tally->shape) : NO_ID;
+}
+
 void tally_init(struct tally *tally, struct tally_shape shape);
 void tally_deinit(struct tally *tally);
 
@@ -47,5 +61,14 @@ void tally_add(struct tally *tally, const u64 *entries, size_t count, u32 *ids);
 /* NO_ID if the key is not there. */
 u32 tally_find(const struct tally *tally, const u64 *key);
 
-/* Adds all the tallies into the first, in parallel. The ids in each stay as they are. */
-void tally_merge(struct tally *const *tallies, size_t count, unsigned workers);
+/*
+ * Adds each entry to the first that has its key, in the earliest tally that has one. Nothing is
+ * moved, so the ids in each tally stay as they are.
+ */
+void tallies_merge(struct tally *const *tallies, size_t count, unsigned workers);
+
+/* After that: whether an entry of the tally at this position stands for all that have its key. */
+static inline bool tally_entry_is_first(const struct tally *tally, u32 position, u32 id)
+{
+	return tally->firsts[id].tally == position;
+}

@@ -39,9 +39,11 @@ make_java() {
 
 bench system 4 system
 bench system-stacks 4 system_stacks
+bench system-fractal 4 system_stacks -g fractal
 bench many-events 4 many_events
 bench processes 4 processes
 bench recursion 4 recursion
+bench recursion-callee 4 recursion -g callee
 bench rust 4 rust
 bench go 4 go
 bench java 4 java

@@ -11,6 +11,9 @@ struct memo {
 	u32 value;
 };
 
+/* Leaves are taken in batches, so that the cache misses of each step overlap. */
+#define STACKS_PER_BATCH 2048
+
 struct builder {
 	struct call_tree *tree;
 	const struct row_maker *maker;
@@ -19,84 +22,87 @@ struct builder {
 	struct tally *rows;
 
 	u32 context;
-	struct point point;
 	struct memo *node_of_stack; /* by node of the stack table */
 	struct memo *row_of_frame;  /* by named frame */
 	struct hash_index index;
-	u32_vector path;
-	u64 *entry;
+	u32_vector new_stacks; /* of the batch, which have no node yet; callers first */
+
+	/* Rows on their way into the tally, and the frame of each. */
+	u64 *entries;
+	u32 entry_frames[TALLY_BATCH];
+	size_t entry_count;
 };
 
-static u32 row_of(struct builder *builder, u32 frame)
+static void flush_rows(struct builder *builder)
 {
-	struct memo *memo = &builder->row_of_frame[frame];
+	u32 ids[TALLY_BATCH];
 
-	if (!builder->maker->columns->children)
-		return NO_ID;
-	if (memo->context != builder->context) {
-		struct point point = builder->point;
-
-		point.place = builder->named->frames.items[frame].place;
-		row_write(builder->maker, &point, (struct cost){ 0 }, builder->entry);
-		tally_add(builder->rows, builder->entry, 1, &memo->value);
-		memo->context = builder->context;
-	}
-	return memo->value;
+	tally_add(builder->rows, builder->entries, builder->entry_count, ids);
+	for (size_t i = 0; i < builder->entry_count; i++)
+		builder->row_of_frame[builder->entry_frames[i]].value = ids[i];
+	builder->entry_count = 0;
 }
 
+static void ask_for_row(struct builder *builder, u32 frame, struct point point)
+{
+	if (builder->row_of_frame[frame].context == builder->context)
+		return;
+	builder->row_of_frame[frame].context = builder->context;
+	point.place = builder->named->frames.items[frame].place;
+	row_write(builder->maker, &point, (struct cost){ 0 },
+		  builder->entries + builder->entry_count * tally_stride(builder->maker->shape));
+	builder->entry_frames[builder->entry_count] = frame;
+	if (++builder->entry_count == TALLY_BATCH)
+		flush_rows(builder);
+}
+
+static bool same_call(const struct call_node *a, const struct call_node *b)
+{
+	return a->parent == b->parent && a->step == b->step && a->row == b->row;
+}
+
+static u32 add_child(struct call_tree *tree, struct call_node node)
+{
+	struct call_node *parent = &tree->nodes.items[node.parent];
+
+	node.depth = parent->depth + 1;
+	node.next_sibling = parent->first_child;
+	parent->first_child = tree->nodes.count;
+	vector_push(&tree->nodes, node);
+	return tree->nodes.count - 1;
+}
+
+/*
+ * Frames of one function share a node, which keeps the tree small. An address without a symbol has
+ * none to share with, and broken stacks bring so many of those that looking would be slow.
+ */
 static u32 child_for(struct builder *builder, u32 parent, u32 frame)
 {
 	struct call_tree *tree = builder->tree;
-	const u32 step = builder->named->frames.items[frame].step, row = row_of(builder, frame);
-	const u64 hash = hash_mix(hash_mix(0, (u64)step << 32 | row), parent);
-	struct call_node *nodes = tree->nodes.items;
+	const struct named_frame *named = &builder->named->frames.items[frame];
+	const struct call_node *nodes = tree->nodes.items;
+	const struct call_node wanted = {
+		.parent = parent,
+		.step = named->step,
+		.row = builder->maker->columns->children ? builder->row_of_frame[frame].value
+							 : NO_ID,
+	};
 
-	/* Most nodes have one child, which needs no index. */
-	const u32 first = nodes[parent].first_child;
-	if (first && nodes[first].step == step && nodes[first].row == row)
-		return first;
+	if (!named->place.symbol)
+		return add_child(tree, wanted);
+	/* Most nodes have one child, which comes right after them and needs no index. */
+	if (parent + 1 == tree->nodes.count)
+		return add_child(tree, wanted);
+	if (same_call(&nodes[parent + 1], &wanted))
+		return parent + 1;
+
+	const u64 hash = hash_mix(hash_mix(0, (u64)wanted.step << 32 | wanted.row), parent);
 	const u32 found =
-		!first ? NO_ID
-		       : hash_index_find(&builder->index, hash, id,
-					 nodes[id].parent == parent && nodes[id].step == step &&
-						 nodes[id].row == row);
+		hash_index_find(&builder->index, hash, id, same_call(&nodes[id], &wanted));
 	if (found != NO_ID)
 		return found;
-
-	const u32 child = tree->nodes.count;
-	struct call_node node = {
-		.parent = parent, .step = step, .row = row, .depth = nodes[parent].depth + 1
-	};
-	if (first) {
-		node.next_sibling = nodes[first].next_sibling;
-		nodes[first].next_sibling = child;
-		hash_index_add(&builder->index, hash, child);
-	} else {
-		nodes[parent].first_child = child;
-	}
-	vector_push(&tree->nodes, node);
-	return child;
-}
-
-static u32 node_for(struct builder *builder, u32 stack)
-{
-	const struct stack_node *stacks = builder->part->stacks.nodes.items;
-	const u32 *first_frames = builder->named->first_frames;
-
-	for (; stack && builder->node_of_stack[stack].context != builder->context;
-	     stack = stacks[stack].parent)
-		vector_push(&builder->path, stack);
-
-	u32 node = builder->node_of_stack[stack].value;
-	while (builder->path.count) {
-		stack = builder->path.items[--builder->path.count];
-
-		const u32 frame = stacks[stack].frame;
-		for (u32 named = first_frames[frame]; named < first_frames[frame + 1]; named++)
-			node = child_for(builder, node, named);
-		builder->node_of_stack[stack] = (struct memo){ builder->context, node };
-	}
-	return node;
+	hash_index_add(&builder->index, hash, tree->nodes.count);
+	return add_child(tree, wanted);
 }
 
 static struct point point_of(const struct builder *builder, const struct call_leaf *leaf)
@@ -106,49 +112,96 @@ static struct point point_of(const struct builder *builder, const struct call_le
 				       tally_entry(&builder->part->tally, leaf->observation) };
 }
 
+/* Adds to the batch the part of the leaf's stack that is new in this context. */
+static void list_new_stacks(struct builder *builder, const struct call_leaf *leaf)
+{
+	const struct stack_node *stacks = builder->part->stacks.nodes.items;
+	const u32 *first_frames = builder->named->first_frames;
+	const size_t first = builder->new_stacks.count;
+
+	for (u32 stack = leaf->node;
+	     stack && builder->node_of_stack[stack].context != builder->context;
+	     stack = stacks[stack].parent) {
+		builder->node_of_stack[stack].context = builder->context;
+		vector_push(&builder->new_stacks, stack);
+	}
+	vector_reverse_from(&builder->new_stacks, first);
+	for (size_t i = first; builder->maker->columns->children && i < builder->new_stacks.count;
+	     i++) {
+		const u32 frame = stacks[builder->new_stacks.items[i]].frame;
+
+		for (u32 named = first_frames[frame]; named < first_frames[frame + 1]; named++)
+			ask_for_row(builder, named, point_of(builder, leaf));
+	}
+}
+
+static void add_new_stacks(struct builder *builder)
+{
+	const struct stack_node *stacks = builder->part->stacks.nodes.items;
+	const u32 *first_frames = builder->named->first_frames;
+
+	flush_rows(builder);
+	vector_for_each(stack, &builder->new_stacks) {
+		const u32 frame = stacks[*stack].frame;
+		u32 node = builder->node_of_stack[stacks[*stack].parent].value;
+
+		for (u32 named = first_frames[frame]; named < first_frames[frame + 1]; named++)
+			node = child_for(builder, node, named);
+		builder->node_of_stack[*stack].value = node;
+	}
+	builder->new_stacks.count = 0;
+}
+
 /* By context, and within one by time, so that a caller's row gets the point of its first sample. */
-static struct sort_item *order_leaves(const struct builder *builder)
+static void order_leaves(const struct builder *builder, struct sort_item *items)
 {
 	const struct row_maker *maker = builder->maker;
 	const struct call_tree *tree = builder->tree;
-	struct sort_item *items = xcalloc(tree->leaves.count, sizeof(*items));
-	struct pool contexts = { 0 };
+	CLEANUP(free_pointer) u32 *row_contexts = xcalloc(builder->rows->count, sizeof(u32));
+	CLEANUP(pool_deinit) struct pool contexts = { 0 };
 
-	for (u32 i = 0; i < tree->leaves.count; i++) {
-		const struct point point = point_of(builder, &tree->leaves.items[i]);
-
-		items[i].id = i;
-		if (maker->columns->children)
-			items[i].key =
-				observation_rank(&maker->namer->scan->layout, point.observation);
+	for (u32 id = 0; id < builder->rows->count; id++) {
+		row_write_key(maker, &row_at(builder->rows, id)->point, KEYS_BESIDES_CODE,
+			      builder->entries);
+		row_contexts[id] =
+			pool_add(&contexts, builder->entries, maker->shape.key_words * sizeof(u64));
 	}
-	radix_sort(items, tree->leaves.count);
-	for (u32 i = 0; maker->columns->children && i < tree->leaves.count; i++) {
-		const struct point point = point_of(builder, &tree->leaves.items[items[i].id]);
-
-		row_write_key(maker, &point, KEYS_BESIDES_CODE, builder->entry);
+	for (u32 i = 0; i < tree->leaves.count; i++)
 		items[i].key =
-			pool_add(&contexts, builder->entry, maker->shape.key_words * sizeof(u64));
-	}
+			observation_rank(&maker->namer->scan->layout,
+					 point_of(builder, &tree->leaves.items[i]).observation);
 	radix_sort(items, tree->leaves.count);
-	pool_deinit(&contexts);
-	return items;
+	for (u32 i = 0; i < tree->leaves.count; i++)
+		items[i].key = row_contexts[tree->leaves.items[items[i].id].row];
+	radix_sort(items, tree->leaves.count);
 }
 
 static void grow_nodes(struct builder *builder)
 {
 	struct call_tree *tree = builder->tree;
-	CLEANUP(free_pointer) struct sort_item *order = order_leaves(builder);
+	const size_t count = tree->leaves.count;
+	struct sort_item *order = bulk_zeroed(count * sizeof(*order));
+
+	for (u32 i = 0; i < count; i++)
+		order[i].id = i;
+	if (builder->maker->columns->children)
+		order_leaves(builder, order);
 
 	vector_push(&tree->nodes, (struct call_node){ .row = NO_ID });
-	for (size_t i = 0; i < tree->leaves.count; i++) {
-		struct call_leaf *leaf = &tree->leaves.items[order[i].id];
+	for (size_t done = 0, listed = 0; done < count;) {
+		builder->context = order[done].key + 1;
+		while (listed < count && order[listed].key == order[done].key &&
+		       builder->new_stacks.count < STACKS_PER_BATCH)
+			list_new_stacks(builder, &tree->leaves.items[order[listed++].id]);
+		add_new_stacks(builder);
+		for (; done < listed; done++) {
+			struct call_leaf *leaf = &tree->leaves.items[order[done].id];
 
-		builder->context = order[i].key + 1;
-		builder->point = point_of(builder, leaf);
-		leaf->node = node_for(builder, leaf->node);
-		cost_add(&tree->nodes.items[leaf->node].total, leaf->cost);
+			leaf->node = builder->node_of_stack[leaf->node].value;
+			cost_add(&tree->nodes.items[leaf->node].total, leaf->cost);
+		}
 	}
+	bulk_free(order, count * sizeof(*order));
 }
 
 static void link_leaves(struct call_tree *tree)
@@ -159,12 +212,12 @@ static void link_leaves(struct call_tree *tree)
 
 		leaf->next_in_row = row->first_leaf;
 		row->first_leaf = id;
-		row->longest_own = MAX(row->longest_own, tree->nodes.items[leaf->node].depth);
+		row->longest_chain = MAX(row->longest_chain, tree->nodes.items[leaf->node].depth);
 	}
 }
 
 /* Callers come before their callees, so going backwards finishes each node before its parent. */
-static void sum_upwards(struct call_tree *tree)
+static void sum_upwards(struct call_tree *tree, bool callers_first)
 {
 	CLEANUP(free_pointer) u32 *heights = xcalloc(tree->nodes.count, sizeof(u32));
 
@@ -179,8 +232,8 @@ static void sum_upwards(struct call_tree *tree)
 		struct call_row *row = &tree->rows.items[node->row];
 		node->next_in_row = row->first_node;
 		row->first_node = id;
-		row->longest_to_leaf = MAX(row->longest_to_leaf, heights[id] + 1);
-		row->longest_to_root = MAX(row->longest_to_root, node->depth);
+		row->longest_chain =
+			MAX(row->longest_chain, callers_first ? heights[id] + 1 : node->depth);
 	}
 }
 
@@ -215,12 +268,9 @@ static void credit_children(const struct builder *builder, const struct field *f
 		const u64 amount =
 			field->amount ? field->amount(builder->maker->namer, &point, leaf->cost)
 				      : leaf->cost.period;
-		u32 id = leaf->node;
 
-		totals[id] += amount;
-		while (id && nodes[id].row != leaf->row)
-			id = nodes[id].parent;
-		if (!id)
+		totals[leaf->node] += amount;
+		if (!call_leaf_in_own_row(tree, leaf))
 			row_at(builder->rows, leaf->row)->sums[sum] += amount;
 	}
 	for (u32 id = tree->nodes.count - 1; id; id--) {
@@ -244,20 +294,20 @@ void call_tree_build(struct call_tree *tree, const struct row_maker *maker,
 		.rows = rows,
 		.node_of_stack = bulk_zeroed(memo_size),
 		.row_of_frame = xcalloc(named->frames.count, sizeof(struct memo)),
-		.entry = xcalloc(tally_stride(maker->shape), sizeof(u64)),
+		.entries = xcalloc(TALLY_BATCH, tally_stride(maker->shape) * sizeof(u64)),
 	};
 
 	grow_nodes(&builder);
 	bulk_free(builder.node_of_stack, memo_size);
 	free(builder.row_of_frame);
-	free(builder.entry);
+	free(builder.entries);
 	hash_index_deinit(&builder.index);
-	vector_deinit(&builder.path);
+	vector_deinit(&builder.new_stacks);
 
 	while (tree->rows.count < rows->count)
 		vector_push(&tree->rows, (struct call_row){ .first_leaf = NO_ID });
 	link_leaves(tree);
-	sum_upwards(tree);
+	sum_upwards(tree, maker->stacks->naming.callers_first);
 	if (maker->columns->children) {
 		find_recursion(tree);
 		credit_children(&builder, &field_children, SUM_CHILDREN);

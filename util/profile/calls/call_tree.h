@@ -31,8 +31,7 @@ struct call_leaf {
 
 struct call_row {
 	u32 first_node, first_leaf;
-	u32 longest_own;		      /* the frames of its own longest stack */
-	u32 longest_to_leaf, longest_to_root; /* the same for the parts that start at its nodes */
+	u32 longest_chain; /* the most frames that a path through its graph has */
 };
 
 struct call_tree {
@@ -45,6 +44,16 @@ struct call_tree {
 static inline void call_tree_add(struct call_tree *tree, struct call_leaf leaf)
 {
 	vector_push(&tree->leaves, leaf);
+}
+
+/* The innermost node on the leaf's stack that is in the leaf's own row; 0 if there is none. */
+static inline u32 call_leaf_in_own_row(const struct call_tree *tree, const struct call_leaf *leaf)
+{
+	u32 id = leaf->node;
+
+	while (id && tree->nodes.items[id].row != leaf->row)
+		id = tree->nodes.items[id].parent;
+	return id;
 }
 
 /* With children, adds the rows of callers to `rows`, and gives each row its SUM_CHILDREN. */

@@ -1,9 +1,18 @@
 #include "profile/calls/stack_names.h"
 
+/* An entry of the tallies in which the workers gather their steps. */
+struct step_entry {
+	u32 function_id, label;
+	u64 function_number, address;
+	u64 rank; /* of the step's places, the least stands for it whichever worker met it */
+	const struct place *place;
+};
+
+#define STEP_SHAPE ((struct tally_shape){ offsetof(struct step_entry, rank) / sizeof(u64), 1, 0 })
+
 struct naming_job {
 	struct stack_names *names;
-	pthread_mutex_t lock;
-	struct pool identities; /* of steps */
+	struct tally *steps; /* by part */
 };
 
 /*
@@ -71,18 +80,29 @@ static void add_label(struct text *text, const struct stack_names *names, const 
 		text_add(text, " (inlined)");
 }
 
-static void add_step_identity(struct text *text, const struct stack_names *names,
-			      const struct place *place)
+static u32 label_id(const struct stack_names *names, const struct place *place)
 {
+	CLEANUP(text_deinit) struct text label = { 0 };
+
+	add_label(&label, names, place);
+	return namer_intern(names->namer, label.items, label.count);
+}
+
+static struct step_entry step_entry_for(const struct stack_names *names, const struct place *place)
+{
+	const enum step_key key = names->naming.step_key;
 	/* An inlined function is the same step wherever it was inlined. */
 	const struct identity function =
 		place->inlined ? (struct identity){ 0 } : place_identity(names->namer, place);
-	const u64 words[] = { function.id, function.number,
-			      names->naming.step_key == STEP_ADDRESS ? place->address : 0 };
 
-	text_append(text, (const char *)words, sizeof(words));
-	if (place->inlined || names->naming.step_key == STEP_SRCLINE)
-		add_label(text, names, place);
+	return (struct step_entry){
+		.function_id = function.id,
+		.label = place->inlined || key == STEP_SRCLINE ? label_id(names, place) : NO_ID,
+		.function_number = function.number,
+		.address = key == STEP_ADDRESS ? place->address : 0,
+		.rank = ~place->address << 16 | (u16)place->dso,
+		.place = place,
+	};
 }
 
 static int compare_places(const struct namer *namer, const struct place *a, const struct place *b)
@@ -90,23 +110,60 @@ static int compare_places(const struct namer *namer, const struct place *a, cons
 	const struct named_dso *dso_a = &namer->dsos[a->dso], *dso_b = &namer->dsos[b->dso];
 
 	return (dso_a->name_id == dso_b->name_id ? 0 : strcmp(dso_a->name, dso_b->name))
-		       ?: COMPARE(b->address, a->address) ?: COMPARE(a->inlined, b->inlined);
+		       ?: COMPARE(b->address, a->address);
 }
 
-static void assign_step(struct naming_job *job, struct named_frame *frame, struct text *identity)
+/* Gives each frame its step's id in the part's own tally. */
+static void gather_steps(const struct stack_names *names, const named_frame_vector *frames,
+			 struct tally *steps)
 {
-	struct stack_names *names = job->names;
+	struct step_entry batch[TALLY_BATCH];
+	CLEANUP(free_pointer) u64 *entries = xmalloc(sizeof(batch));
+	u32 ids[TALLY_BATCH];
 
-	identity->count = 0;
-	add_step_identity(identity, names, &frame->place);
+	tally_init(steps, STEP_SHAPE);
+	for (size_t done = 0; done < frames->count; done += TALLY_BATCH) {
+		const size_t count = MIN(frames->count - done, TALLY_BATCH);
 
-	LOCKED(&job->lock);
-	frame->step = pool_add(&job->identities, identity->items, identity->count);
-	if (frame->step == names->steps.count)
-		vector_push(&names->steps, frame->place);
-	/* Whichever thread comes first, the same place ends up standing for the step. */
-	if (compare_places(names->namer, &frame->place, &names->steps.items[frame->step]) < 0)
-		names->steps.items[frame->step] = frame->place;
+		for (size_t i = 0; i < count; i++)
+			batch[i] = step_entry_for(names, &frames->items[done + i].place);
+		tally_add(steps, memcpy(entries, batch, count * sizeof(*batch)), count, ids);
+		for (size_t i = 0; i < count; i++)
+			frames->items[done + i].step = ids[i];
+	}
+}
+
+/* Replaces those ids by ones that all parts share. */
+static void share_steps(struct stack_names *names, struct tally *steps, unsigned workers)
+{
+	const size_t parts = names->namer->scan->parts.count;
+	CLEANUP(free_pointer) struct tally **tallies = xcalloc(parts, sizeof(*tallies));
+	CLEANUP(free_pointer) u32 **shared_ids = xcalloc(parts, sizeof(*shared_ids));
+
+	for (size_t part = 0; part < parts; part++)
+		tallies[part] = &steps[part];
+	tallies_merge(tallies, parts, workers);
+	for (u32 part = 0; part < parts; part++) {
+		shared_ids[part] = xcalloc(steps[part].count, sizeof(u32));
+		for (u32 id = 0; id < steps[part].count; id++) {
+			const struct tally_ref first = steps[part].firsts[id];
+			struct step_entry entry;
+
+			if (first.tally != part) {
+				shared_ids[part][id] = shared_ids[first.tally][first.id];
+				continue;
+			}
+			memcpy(&entry, tally_entry(&steps[part], id), sizeof(entry));
+			shared_ids[part][id] = names->steps.count;
+			vector_push(&names->steps, *entry.place);
+		}
+		vector_for_each(frame, &names->parts[part].frames)
+			frame->step = shared_ids[part][frame->step];
+	}
+	for (size_t part = 0; part < parts; part++) {
+		free(shared_ids[part]);
+		tally_deinit(&steps[part]);
+	}
 }
 
 /* By the table's frame id. */
@@ -167,15 +224,14 @@ static void name_part(void *context, size_t index, unsigned worker UNUSED)
 	const struct stack_names *names = job->names;
 	const struct stack_table *table = &names->namer->scan->parts.items[index]->stacks;
 	struct named_stacks *named = &names->parts[index];
-	CLEANUP(text_deinit) struct text scratch = { 0 };
 
 	named->first_frames = xcalloc(table->frames.count + 1, sizeof(u32));
 	for (size_t id = 0; id < table->frames.count; id++) {
 		name_frame(names->namer, &names->naming, &table->frames.items[id], &named->frames);
 		named->first_frames[id + 1] = named->frames.count;
 	}
-	for (size_t i = 0; names->naming.steps && i < named->frames.count; i++)
-		assign_step(job, &named->frames.items[i], &scratch);
+	if (names->naming.steps)
+		gather_steps(names, &named->frames, &job->steps[index]);
 	if (names->naming.parent)
 		find_parents(names, table, named);
 	if (names->naming.ignore_callees)
@@ -201,7 +257,7 @@ void stack_names_init(struct stack_names *names, struct namer *namer,
 		      const struct stack_naming *naming, unsigned workers)
 {
 	const struct scan *scan = namer->scan;
-	struct naming_job job = { .names = names, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP };
+	CLEANUP(free_pointer) struct tally *steps = xcalloc(scan->parts.count, sizeof(*steps));
 
 	*names = (struct stack_names){
 		.namer = namer,
@@ -209,8 +265,9 @@ void stack_names_init(struct stack_names *names, struct namer *namer,
 		.parts = xcalloc(scan->parts.count, sizeof(*names->parts)),
 	};
 	look_up_frames(namer, naming, workers);
-	parallel_for(workers, scan->parts.count, name_part, &job);
-	pool_deinit(&job.identities);
+	parallel_for(workers, scan->parts.count, name_part, &(struct naming_job){ names, steps });
+	if (naming->steps)
+		share_steps(names, steps, workers);
 }
 
 void stack_names_deinit(struct stack_names *names)
@@ -260,14 +317,24 @@ void text_add_step(struct text *text, const struct stack_names *names, u32 step)
 	text_add_escaped(text, label);
 }
 
+static int compare_sources(const struct place *a, const struct place *b)
+{
+	if (!a->source || !b->source)
+		return COMPARE(!a->source, !b->source);
+	return COMPARE(a->source->line, b->source->line)
+		       ?: strcmp(a->source->file ?: "", b->source->file ?: "");
+}
+
 int compare_steps(const struct stack_names *names, u32 a, u32 b)
 {
 	const struct place *first = &names->steps.items[a], *second = &names->steps.items[b];
 	const char *first_name = place_function(names->namer, first) ?: "";
 	const char *second_name = place_function(names->namer, second) ?: "";
+	const int by_name = strcmp(second_name, first_name);
+	const int by_place = compare_places(names->namer, first, second);
 
-	if (first->inlined || second->inlined)
-		return strcmp(second_name, first_name)
-			       ?: compare_places(names->namer, first, second);
-	return compare_places(names->namer, first, second) ?: strcmp(second_name, first_name);
+	/* perf compares by name if either is inlined, which for a mixed set is no order at all. */
+	if (first->inlined != second->inlined)
+		return first->inlined ? -1 : 1;
+	return (first->inlined ? by_name ?: by_place : by_place ?: by_name) ?: compare_sources(first, second);
 }

@@ -143,12 +143,11 @@ static u32 node_of_own_place(struct grower *grower, struct row_memo *memo,
 
 static struct row_memo *row_memo_of(struct grower *grower, u32 id)
 {
-	const struct tally *all = &grower->profile->parts.items[0].rows;
-	const struct tally *own = &grower->profile->parts.items[grower->part->index].rows;
 	struct row_memo *memo = &grower->rows[id];
 
 	if (!memo->row) {
-		memo->row = row_at(all, own == all ? id : tally_find(all, tally_entry(own, id)));
+		memo->row =
+			profile_row(grower->profile, (struct tally_ref){ grower->part->index, id });
 		memo->context = label_of_keys(grower, &memo->row->point, false);
 		memo->frame = NO_ID;
 	}
