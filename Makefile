@@ -27,7 +27,8 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iutil $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread $(WARNINGS) $(FLAGS_$(VARIANT)) $(CFLAGS)
 LDLIBS += -Wl,--as-needed -ltraceevent -ldw -lelf -lzstd -ldeflate -llzma -lz -liberty -ljson-c -lm
 
-LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c util/*/*/*.c)) $(BUILD)/util/output/export/html_assets.o
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard util/*/*.c util/*/*/*.c)) \
+	$(BUILD)/util/output/export/html_assets.o
 COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*.c cmd/*/*.c))
 LIBRARY := $(BUILD)/libmaps.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
@@ -35,13 +36,14 @@ TOOL_SOURCES := $(wildcard tests/tools/*.c tests/tools/*/*.c)
 TOOL_NAMES := $(sort $(foreach file,$(TOOL_SOURCES),$(basename $(word 3,$(subst /, ,$(file))))))
 TOOLS := $(TOOL_NAMES:%=$(BUILD)/tests/tools/%)
 
-.PHONY: all install uninstall deb tools demo test run-tests lint bench fuzz clean
+.PHONY: all install uninstall deb tools demo test run-tests lint bench fuzz clean FORCE
 .SECONDARY:
 
 all: maps-report
 
-maps-report: $(BUILD)/maps-report
-	cp -f $< $@
+# A copy of the build that was last asked for, even if another is newer.
+maps-report: $(BUILD)/maps-report FORCE
+	@cmp -s $< $@ || cp -f $< $@
 
 $(BUILD)/maps-report: $(COMMAND_OBJECTS) $(LIBRARY)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -76,6 +78,7 @@ endef
 
 # Only cmd/ can include the headers of cmd/.
 $(COMMAND_OBJECTS): ALL_CPPFLAGS += -Icmd
+$(BUILD)/cmd/main.o: Makefile # for VERSION
 
 $(BUILD)/tool-objects/%.o: tests/tools/%.c | build/headers-found
 	$(compile)
@@ -99,13 +102,13 @@ install: $(BUILD)/maps-report
 	install -Dm644 packaging/completion.bash "$(DESTDIR)$(BASHDIR)/maps-report"
 	ln -sf maps-report "$(DESTDIR)$(BASHDIR)/perf-maps"
 	install -Dm644 packaging/completion.zsh "$(DESTDIR)$(ZSHDIR)/_maps-report"
-	install -Dm644 -t "$(DESTDIR)$(DOCDIR)" Documentation/*.md
+	install -Dm644 -t "$(DESTDIR)$(DOCDIR)" Documentation/*
 
 uninstall:
 	$(RM) $(foreach name,maps-report perf-maps,"$(DESTDIR)$(BINDIR)/$(name)" \
 		"$(DESTDIR)$(MANDIR)/man1/$(name).1" "$(DESTDIR)$(BASHDIR)/$(name)")
 	$(RM) "$(DESTDIR)$(ZSHDIR)/_maps-report" \
-		$(patsubst Documentation/%,"$(DESTDIR)$(DOCDIR)/%",$(wildcard Documentation/*.md))
+		$(patsubst Documentation/%,"$(DESTDIR)$(DOCDIR)/%",$(wildcard Documentation/*))
 	[ ! -d "$(DESTDIR)$(DOCDIR)" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(DOCDIR)"
 
 deb: $(BUILD)/maps-report

@@ -196,10 +196,12 @@ static enum status run_annotate(struct settings *settings, struct stopwatch *wat
 	if (preparation.error)
 		return fail(preparation.error);
 
-	/* The notes also tell why a function may not have been found. */
 	const enum status listed = print_functions(&analysis);
-	const enum status read = report_notes(&analysis);
 
+	/* Missing names matter if they may be why a function was not found. */
+	analysis.shows_only_named = settings->annotate.symbol && listed == STATUS_DONE;
+
+	const enum status read = report_notes(&analysis);
 	return listed ?: read;
 }
 

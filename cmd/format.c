@@ -17,7 +17,7 @@ static const struct {
 	[FORMAT_CSV] = { "csv", { ".csv" }, write_csv },
 	[FORMAT_FOLDED] = { "folded", { ".folded" }, write_folded, STACKS_OF_KEYS },
 	[FORMAT_PPROF] = { "pprof", { ".pprof", ".pb.gz" }, write_pprof, STACKS_OF_ADDRESSES },
-	[FORMAT_HTML] = { "html", { ".html" }, write_html, STACKS_OF_KEYS_BY_THREAD },
+	[FORMAT_HTML] = { "html", { ".html", ".htm" }, write_html, STACKS_OF_KEYS_BY_THREAD },
 	[FORMAT_MARKDOWN] = { "markdown", { ".md" } },
 };
 
@@ -72,6 +72,8 @@ struct error *settle_report_format(struct settings *settings)
 {
 	const enum format format = format_of(settings);
 
+	if (!settings->format && settings->output && string_ends_with(settings->output, ".svg"))
+		return error_new("there is no SVG format; for a flame graph, name an .html file");
 	if (format == FORMAT_TEXT)
 		return NULL;
 	if (!formats[format].write)

@@ -13,6 +13,7 @@ struct analysis {
 	struct profile_options options;
 	struct namer namer;
 	struct profile profile;
+	bool shows_only_named; /* so code without names needs no note */
 };
 
 /*

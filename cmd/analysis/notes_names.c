@@ -120,6 +120,7 @@ static void note_contested(const struct analysis *analysis, struct pool *notes)
 
 void note_missing_names(const struct analysis *analysis, struct pool *notes)
 {
-	note_unnamed(analysis, notes);
+	if (!analysis->shows_only_named)
+		note_unnamed(analysis, notes);
 	note_contested(analysis, notes);
 }

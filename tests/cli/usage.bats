@@ -56,6 +56,7 @@ on_terminal() {
 
 @test "an option that would have no effect is refused" {
 	refused "needs --threads" --pretty raw
+	refused "name an .html file" -o flame.svg
 	refused "--comms=solo cannot go with" --tasks -c solo
 	refused "--time=1,2 cannot go with" --stats --time 1,2
 }

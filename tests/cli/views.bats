@@ -278,3 +278,15 @@ serial_then_parallel() {
 	EOF
 	unlike_perf -g none -s symoff "100.00% 100.00% [.] leaf+0x10;100.00% 0.00% [.] main+0x10"
 }
+
+@test "annotate notes code without names only if that may be why it found no function" {
+	mkrecording <<-EOF
+		event name=e
+		$(program 1 app)
+		sample ip=$LEAF
+		sample ip=0x999999
+	EOF
+	report annotate --symfs root leaf
+	assert_no_notes
+	refused "has no symbol names" annotate --symfs root absent
+}
