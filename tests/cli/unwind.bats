@@ -89,6 +89,18 @@ check_linker() {
 	check_recorded -O2 -g -fno-asynchronous-unwind-tables
 }
 
+@test ".eh_frame serves without its index, and without section headers" {
+	require_command llvm-objcopy
+	check_recorded -O2 -Wl,--build-id,--no-eh-frame-hdr
+	check_recorded -O2 -Wl,--build-id
+	local entry
+	entry=$(id_path .debug "$(build_id_of program)")
+	mkdir "$entry"
+	objcopy --only-keep-debug program "$entry/debug"
+	llvm-objcopy --strip-sections program
+	assert_known_chain leaf 10
+}
+
 @test "the stack is whole at every instruction, PLTs and lazy binding included" {
 	require_x86
 	require_command ld.lld ld.mold

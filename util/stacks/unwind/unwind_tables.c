@@ -5,24 +5,17 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "stacks/unwind/cfi.h"
-#include "symbols/dwarf/handle.h"
-
-struct debug_frames {
-	struct debug_file file;
-	struct debug_handle handle;
-};
+#include "stacks/unwind/frame_info.h"
+#include "symbols/elf/elf_file.h"
 
 struct unwind_table {
 	struct binary *binary;
 	const struct architecture *architecture;
 	const struct elf_file *code; /* NULL: there are no rules */
 
-	pthread_mutex_t lock; /* guards the rest: even a lookup writes to libdw's handles */
-	Elf *elf;
-	Dwarf_CFI *eh_frame;
-	bool sought_debug_frames;
-	struct debug_frames *debug_frames;
-	struct int_map rules; /* by address */
+	pthread_mutex_t lock;	   /* guards the rest: even a lookup writes to libdw's handles */
+	struct frame_info *frames; /* NULL until a rule is needed */
+	struct int_map rules;	   /* by address */
 	struct arena arena;
 };
 
@@ -50,13 +43,7 @@ static void table_destroy(struct unwind_table *table)
 {
 	if (!table)
 		return;
-	if (table->debug_frames) {
-		debug_handle_close(&table->debug_frames->handle);
-		debug_file_deinit(&table->debug_frames->file);
-		free(table->debug_frames);
-	}
-	dwarf_cfi_end(table->eh_frame);
-	elf_end(table->elf);
+	frame_info_destroy(table->frames);
 	int_map_deinit(&table->rules);
 	arena_deinit(&table->arena);
 	pthread_mutex_destroy(&table->lock);
@@ -108,32 +95,6 @@ static bool in_plt(const struct elf_file *file, u64 offset)
 	return false;
 }
 
-/* NULL if neither the code nor its separate debug file has a .debug_frame. */
-static struct debug_frames *debug_frames_create(struct binary *binary)
-{
-	struct debug_file file;
-
-	debug_file_init(&file, binary_code(binary), "");
-	if (!file.stored[DEBUG_FRAME].span.size)
-		debug_file_init(&file, binary_debug(binary), "");
-	if (!file.stored[DEBUG_FRAME].span.size)
-		return NULL;
-	debug_file_load(&file, DEBUG_FRAME);
-
-	struct debug_frames *frames = xmalloc(sizeof(*frames));
-	*frames = (struct debug_frames){ file, debug_handle_open(&file) };
-	return frames;
-}
-
-static Dwarf_CFI *debug_frame(struct unwind_table *table)
-{
-	if (!table->sought_debug_frames) {
-		table->sought_debug_frames = true;
-		table->debug_frames = debug_frames_create(table->binary);
-	}
-	return table->debug_frames ? dwarf_getcfi(table->debug_frames->handle.dwarf) : NULL;
-}
-
 static struct code code_at(const struct unwind_table *table, u64 address)
 {
 	return (struct code){ table->code->bytes, table->code->size, address };
@@ -155,7 +116,8 @@ enum return_site unwind_table_return_site(const struct unwind_table *table, u64 
 									  : AFTER_NO_CALL;
 }
 
-/* From the byte before it, where a return address is looked up, to the end of its system call. */
+/* That code counts from one byte early, where a return address is looked up, to just past its end.
+ */
 static bool in_signal_return(const struct unwind_table *table, u64 address)
 {
 	for (int back = -1; back <= table->architecture->signal_return_size; back++)
@@ -179,7 +141,8 @@ static const struct unwind_rule *debug_frame_rule(struct unwind_table *table, u6
 	/* Go's .debug_frame ignores a switch of stacks, and leads to what an earlier call left. */
 	if (binary_ends_stack(table->binary, elf_address))
 		return &no_caller;
-	return cfi_rule(debug_frame(table), elf_address, table->architecture, &table->arena);
+	return cfi_rule(frame_info_debug_frame(table->frames), elf_address, table->architecture,
+			&table->arena);
 }
 
 static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 address)
@@ -187,13 +150,13 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 	const struct architecture *architecture = table->architecture;
 	u64 elf_address;
 
-	if (!table->elf && (table->elf = elf_file_handle(table->code)))
-		table->eh_frame = dwarf_getcfi_elf(table->elf);
-	if (!table->elf || !binary_elf_address(table->binary, address, &elf_address))
+	if (!table->frames)
+		table->frames = frame_info_create(table->binary);
+	if (!binary_elf_address(table->binary, address, &elf_address))
 		return NULL;
 
-	const struct unwind_rule *rule =
-		cfi_rule(table->eh_frame, elf_address, architecture, &table->arena);
+	const struct unwind_rule *rule = cfi_rule(frame_info_eh_frame(table->frames), elf_address,
+						  architecture, &table->arena);
 
 	/* Tables for this code are often missing, and on AArch64 skip the interrupted function. */
 	if ((!rule || rule->signal_frame) && in_signal_return(table, address))
