@@ -7,6 +7,7 @@
 #include "profile/event_facts.h"
 
 #define ITEMS_PER_PIECE 16384
+#define NUMBER_BASE 32
 
 extern const char html_markup[], html_style[], html_script[];
 
@@ -130,36 +131,48 @@ static void add_run_start(struct text *out, const struct run_job *job)
 	add_inert(out, &json);
 }
 
-static void add_number(struct text *out, char before, u64 number)
+/*
+ * A browser reads a string far faster than an array of millions of numbers. So each number is a run
+ * of base64 digits, as in a source map: five bits each, lowest first, and a sixth if more follow.
+ */
+static void add_number(struct text *out, u64 number)
 {
-	text_add_char(out, before);
-	text_add_decimal(out, number, 1);
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+	for (; number >= NUMBER_BASE; number /= NUMBER_BASE)
+		text_add_char(out, digits[NUMBER_BASE + number % NUMBER_BASE]);
+	text_add_char(out, digits[number]);
 }
 
 /* Two numbers for each node: how far back its parent is, and its frame. */
 static void add_nodes(struct text *out, const struct stack_tree *tree, size_t first)
 {
-	text_add(out, first ? "\n" : ",\n\"nodes\":");
-	for (size_t id = first; id < MIN(first + ITEMS_PER_PIECE, tree->nodes.count); id++) {
-		add_number(out, id ? ',' : '[', id - tree->nodes.items[id].parent);
-		add_number(out, ',', tree->nodes.items[id].frame);
+	const size_t end = MIN(first + ITEMS_PER_PIECE, tree->nodes.count);
+
+	text_add(out, first ? "" : ",\n\"nodes\":\"");
+	for (size_t id = first; id < end; id++) {
+		add_number(out, id - tree->nodes.items[id].parent);
+		add_number(out, tree->nodes.items[id].frame);
 	}
 }
 
 static void add_stacks(struct text *out, const struct stack_tree *tree, size_t first)
 {
-	text_add(out, first ? "\n" : "],\n\"stacks\":[");
-	for (size_t id = first; id < MIN(first + ITEMS_PER_PIECE, tree->stacks.count); id++) {
+	const size_t end = MIN(first + ITEMS_PER_PIECE, tree->stacks.count);
+
+	text_add(out, first ? "" : "\",\n\"stacks\":\"");
+	for (size_t id = first; id < end; id++) {
 		const struct tree_stack *stack = &tree->stacks.items[id];
 
-		add_number(out, id ? ',' : ' ', stack->event);
-		add_number(out, ',', stack->context);
-		add_number(out, ',', stack->thread);
-		add_number(out, ',', stack->node);
-		add_number(out, ',', stack->cost.samples);
-		add_number(out, ',', stack->cost.period);
+		add_number(out, stack->event);
+		add_number(out, stack->context);
+		add_number(out, stack->thread);
+		add_number(out, stack->node);
+		add_number(out, stack->cost.samples);
+		add_number(out, stack->cost.period);
 	}
-	text_add(out, first + ITEMS_PER_PIECE > tree->stacks.count ? "]}" : "");
+	text_add(out, end < first + ITEMS_PER_PIECE ? "\"}" : "");
 }
 
 static void make_piece(void *context, size_t piece, unsigned worker UNUSED, struct text *out)

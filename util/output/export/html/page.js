@@ -54,7 +54,7 @@ const literally = text => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 class Page {
 	constructor({ title, titles, notes, runs, diff }) {
 		Object.assign(this, { titles, diff });
-		this.stacks = new Stacks(runs.length ? runs : runsFromRows(diff), diff?.renamed ?? []);
+		this.stacks = new Stacks(runs.length ? runs.map(unpackRun) : runsFromRows(diff), diff?.renamed ?? []);
 		this.flame = new FlameView(element("flame"), {
 			nameOf: node => this.stacks.boxes[node.box]?.name ?? "all",
 			colourOf: node => this.isMatch[node.box] ? "#e879f9"
@@ -149,7 +149,7 @@ class Page {
 		return this.flame.tree.root.costs[this.flame.side];
 	}
 
-	// Threads are offered with the dearest first.
+	// Threads are offered with the costliest first.
 	chooseEvent() {
 		const { stacks } = this, costs = new Map(), choice = element("thread");
 		let sum = 0;

@@ -19,6 +19,34 @@ class Labels {
 	}
 }
 
+const NUMBER_BASE = 32;
+const DIGIT_VALUES = new Uint8Array(128);
+[..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"].forEach(
+	(digit, value) => DIGIT_VALUES[digit.charCodeAt(0)] = value);
+
+// Undoes add_number() of html.c. The room that is not needed is never touched, and costs nothing.
+function unpackNumbers(text, ArrayType) {
+	const numbers = new ArrayType(text.length);
+	let count = 0;
+
+	for (let at = 0, number = 0, scale = 1; at < text.length; at++) {
+		const digit = DIGIT_VALUES[text.charCodeAt(at)];
+
+		number += digit % NUMBER_BASE * scale;
+		scale *= NUMBER_BASE;
+		if (digit < NUMBER_BASE) {
+			numbers[count++] = number;
+			number = 0;
+			scale = 1;
+		}
+	}
+	return numbers.subarray(0, count);
+}
+
+const unpackRun = run => ({
+	...run, nodes: unpackNumbers(run.nodes, Int32Array), stacks: unpackNumbers(run.stacks, Float64Array),
+});
+
 // A saved report has no stacks, so its keys nest in their place.
 function runsFromRows(diff) {
 	return [OLD, NEW].map(side => {
