@@ -155,3 +155,4 @@ clean:
 
 -include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)
 -include $(TOOL_SOURCES:tests/tools/%.c=$(BUILD)/tool-objects/%.d)
+-include $(wildcard $(BUILD)/tests/fuzz/*.d)

@@ -22,7 +22,7 @@ static inline void chain_add(chain_runs *chain, struct chain_run run)
 		vector_push(chain, run);
 }
 
-/* Appends a chain as the kernel wrote it. A mark that nobody knows ends it. */
+/* Appends a chain as the kernel wrote it. An unknown context mark ends it. */
 void chain_add_recorded(chain_runs *chain, struct words words);
 
 /* The position of the first run in user mode, or the number of runs. */

@@ -1,5 +1,14 @@
 #include "stacks/chain_finder.h"
 
+void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *counts)
+{
+	sum->attempted += counts->attempted;
+	sum->cut_short += counts->cut_short;
+	sum->no_rule += counts->no_rule;
+	sum->unsupported += counts->unsupported;
+	sum->copy_size = MAX(sum->copy_size, counts->copy_size);
+}
+
 void chain_finder_init(struct chain_finder *finder, const struct stack_options *options,
 		       struct unwind_tables *tables, struct locator *locator)
 {

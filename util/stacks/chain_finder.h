@@ -3,8 +3,31 @@
 
 #include "stacks/chain.h"
 #include "stacks/lbr.h"
-#include "stacks/stack_reader.h"
 #include "stacks/unwind/unwinder.h"
+
+struct stack_options {
+	u32 max_depth; /* the frames nearest the leaf are kept */
+	bool stitch_lbr;
+	bool with_branches; /* the last branches are the innermost frames */
+	bool borrow_stacks; /* an event without stacks takes the last one seen in its thread */
+};
+
+/* Whether one reader must see all samples, in order. */
+static inline bool stacks_need_order(const struct stack_options *options)
+{
+	return options->stitch_lbr || options->borrow_stacks;
+}
+
+/* Samples that were to be unwound from a copy of the stack. */
+struct unwind_counts {
+	u64 attempted;
+	u64 cut_short;	 /* the copy ended before the stack did */
+	u64 no_rule;	 /* ended in code that has neither tables nor a frame pointer */
+	u64 unsupported; /* from a processor or ABI that cannot be unwound */
+	u64 copy_size;	 /* the largest of those that were cut short */
+};
+
+void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *counts);
 
 struct chain_finder {
 	struct stack_options options;

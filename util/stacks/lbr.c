@@ -1,5 +1,8 @@
 #include "stacks/lbr.h"
 
+/* No report shows a deeper stack, and each sample moves all of the calls that are kept. */
+#define STITCHED_LIMIT 8192
+
 static struct lbr_thread *thread_at(struct lbr_stacks *stacks, u32 thread)
 {
 	while (stacks->threads.count <= thread)
@@ -38,7 +41,7 @@ static struct branches stitch(struct lbr_thread *thread, const struct branches *
 			kept * sizeof(*calls));
 		memcpy(calls, branches->items, branches->count * sizeof(*calls));
 	}
-	thread->calls.count = branches->count + kept;
+	thread->calls.count = MIN(branches->count + kept, STITCHED_LIMIT);
 	thread->recorded = branches->count;
 	thread->hardware_index = branches->hardware_index;
 	return (struct branches){ .items = calls, .count = thread->calls.count };

@@ -1,7 +1,6 @@
 #include "stacks/stack_reader.h"
 
 #include "base/memory.h"
-#include "stacks/chain_finder.h"
 #include "symbols/jit/jit_locator.h"
 
 #define FRAME_CACHE_BITS 14
@@ -23,7 +22,8 @@ struct cached_frame {
 	u32 frame;
 };
 
-/* Most of a stack has been seen before, and is crossed several frames at a time. */
+/* Most of a stack has been seen before. A stretch leads from a node across several frames at once.
+ */
 struct cached_stretch {
 	u64 context;
 	u32 caller, node;
@@ -42,15 +42,6 @@ struct stack_reader {
 	struct cached_stretch stretches[BIT(STRETCH_CACHE_BITS)];
 	struct cached_frame cache[BIT(FRAME_CACHE_BITS)];
 };
-
-void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *counts)
-{
-	sum->attempted += counts->attempted;
-	sum->cut_short += counts->cut_short;
-	sum->no_rule += counts->no_rule;
-	sum->unsupported += counts->unsupported;
-	sum->copy_size = MAX(sum->copy_size, counts->copy_size);
-}
 
 struct stack_reader *stack_reader_create(const struct stack_options *options,
 					 struct unwind_tables *tables, struct locator *locator,
@@ -117,7 +108,7 @@ static struct stack_frame locate(struct stack_reader *reader, const struct chain
 	return place;
 }
 
-/* Everything but the address and the time that decides what a frame is. */
+/* What decides the frame at an address, apart from the time. A pointer's top bits are free. */
 static u64 context_of(const struct chain_run *run)
 {
 	return (u64)(uintptr_t)run->maps << 4 | run->mode << 1 | run->returns;

@@ -1,34 +1,9 @@
 /* From a sample to its stack, whichever way it was recorded. One reader for each worker. */
 #pragma once
 
-#include "machine/locator.h"
+#include "stacks/chain_finder.h"
 #include "stacks/history.h"
 #include "stacks/stack_table.h"
-#include "stacks/unwind/unwind_tables.h"
-
-struct stack_options {
-	u32 max_depth; /* the frames nearest the leaf are kept */
-	bool stitch_lbr;
-	bool with_branches; /* the last branches are the innermost frames */
-	bool borrow_stacks; /* an event without stacks takes the last one seen in its thread */
-};
-
-/* Whether one reader must see all samples, in order. */
-static inline bool stacks_need_order(const struct stack_options *options)
-{
-	return options->stitch_lbr || options->borrow_stacks;
-}
-
-/* Samples that were to be unwound from a copy of the stack. */
-struct unwind_counts {
-	u64 attempted;
-	u64 cut_short;	 /* the copy ended before the stack did */
-	u64 no_rule;	 /* ended in code that has neither tables nor a frame pointer */
-	u64 unsupported; /* from a processor or ABI that cannot be unwound */
-	u64 copy_size;	 /* the largest of those that were cut short */
-};
-
-void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *counts);
 
 struct stack_reader;
 
@@ -39,8 +14,9 @@ struct stack_reader *stack_reader_create(const struct stack_options *options,
 void stack_reader_destroy(struct stack_reader *reader);
 
 /*
- * Adds the sample's callers to the table, and returns its innermost node, or NO_STACK. That one is
- * seldom in the processor's cache: read a batch of samples first, then stack_table_add() them all.
+ * Adds the sample's callers to the table, and returns its innermost node, or NO_STACK. That node is
+ * not added yet, since its place in the table is seldom in the processor's cache: read a batch of
+ * samples first, then stack_table_add() them all.
  */
 struct stack_node stack_reader_read(struct stack_reader *reader, const struct sample *sample,
 				    const struct task *task);

@@ -39,6 +39,7 @@ bool binary_take_small_files(struct binary *binary, struct binary_files *files)
 		return false;
 	}
 	*files = binary->files;
+	binary->lacks_debug = !files->debug;
 	binary->files = (struct binary_files){ 0 };
 	once_cancel(&binary->files_found);
 	return true;
@@ -56,7 +57,7 @@ const struct elf_file *binary_code(struct binary *binary)
 
 const struct elf_file *binary_debug(struct binary *binary)
 {
-	return binary_files(binary)->debug;
+	return binary->lacks_debug ? NULL : binary_files(binary)->debug;
 }
 
 const struct elf_file *binary_debug_supplement(struct binary *binary)

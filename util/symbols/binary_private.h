@@ -17,6 +17,7 @@ struct binary {
 
 	struct once files_found;
 	struct binary_files files;
+	atomic_bool lacks_debug; /* known from files that were closed again */
 
 	struct once supplement_found;
 	struct elf_file *supplement;

@@ -6,6 +6,12 @@
 #include "symbols/jit/perf_map.h"
 #include "symbols/unnamed.h"
 
+/* The files that are open only while the table loads, if there are such; else the binary's own. */
+static const struct binary_files *files_for(struct binary *binary, const struct binary_files *small)
+{
+	return binary->symtab.outlives_files ? small : binary_files(binary);
+}
+
 /* MiniDebugInfo is part of a file that was checked, so it needs no build id of its own. */
 static struct elf_file *open_mini_debug_info(const struct elf_file *code)
 {
@@ -93,7 +99,7 @@ static enum name_gap load_jit_symbols(struct binary *binary)
 	return gap == GAP_NONE ? GAP_NONE : dump_gap;
 }
 
-static enum name_gap load_symbols(struct binary *binary, const struct binary_files *files)
+static enum name_gap load_symbols(struct binary *binary, const struct binary_files *small)
 {
 	const struct search_context *context = &binary->owner->context;
 	const struct dso *dso = binary->dso;
@@ -105,7 +111,7 @@ static enum name_gap load_symbols(struct binary *binary, const struct binary_fil
 	case DSO_FILE:
 	case DSO_VDSO:
 		symtab->demangle = context->options.demangle;
-		return load_elf_symbols(binary, files);
+		return load_elf_symbols(binary, files_for(binary, small));
 	case DSO_KERNEL:
 	case DSO_MODULE:
 		symtab->demangle = context->options.demangle_kernel;
@@ -127,14 +133,14 @@ static enum name_gap load_symbols(struct binary *binary, const struct binary_fil
 	return GAP_UNMAPPED;
 }
 
-static void group_unnamed(struct binary *binary, const struct binary_files *files)
+static void group_unnamed(struct binary *binary, const struct binary_files *small)
 {
 	const struct symbol_options *options = &binary->owner->context.options;
 
 	if (options->stable_names || options->unnamed == UNNAMED_BY_DSO)
 		symtab_group_by_dso(&binary->symtab, binary->dso);
 	else if (options->unnamed == UNNAMED_BY_FUNCTION)
-		symtab_group_by_function(&binary->symtab, binary->dso, files);
+		symtab_group_by_function(&binary->symtab, binary->dso, files_for(binary, small));
 }
 
 /* A recording may have thousands of small libraries. Left open, each would take 30 KB. */
@@ -146,11 +152,13 @@ static void load_symtab(struct binary *binary)
 	symtab->outlives_files = binary_take_small_files(binary, &small);
 	symtab->stable_names = binary->owner->context.options.stable_names;
 
-	const struct binary_files *files = symtab->outlives_files ? &small : binary_files(binary);
-	binary->gap = load_symbols(binary, files);
-	group_unnamed(binary, files);
-	if (symtab->outlives_files)
+	binary->gap = load_symbols(binary, &small);
+	group_unnamed(binary, &small);
+	if (symtab->outlives_files) {
 		symtab_shrink(symtab);
+		elf_file_close(binary->mini_debug_info);
+		binary->mini_debug_info = NULL;
+	}
 	symtab_index(symtab);
 	once_finish(&binary->symtab_loaded);
 }

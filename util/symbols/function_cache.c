@@ -34,7 +34,8 @@ NOINLINE void function_cache_fill(struct function_cache *cache, u32 dso, u64 add
 
 	const struct symtab *symtab = binary_symtab(cache->by_dso.items[dso]);
 	const struct symbol *symbol = symtab_find(symtab, address);
-	/* Its start may belong to a symbol within it. */
+	/* The start of a symbol cannot stand for it if another symbol, nested within, has that
+	 * address. */
 	if (symbol && address - symbol->start <= UINT32_MAX &&
 	    symtab_find(symtab, symbol->start) == symbol)
 		set->offset = address - symbol->start;

@@ -1,5 +1,5 @@
 /*
- * One worker's way from an address to its function, quick enough for every branch of a recording.
+ * One worker's cache from addresses to functions, quick enough for every branch of a recording.
  * Counting branches by function rather than by address leaves far fewer things to count.
  */
 #pragma once
@@ -9,7 +9,7 @@
 #define FUNCTION_SETS BIT(15)
 #define FUNCTIONS_PER_SET 4
 
-/* All zeros is true too: address 0, where nothing is mapped, stands for itself. */
+/* An unused entry is all zeros, which rightly says that unmapped address 0 stands for itself. */
 struct cached_function {
 	u64 address;
 	u32 dso;

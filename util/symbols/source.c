@@ -6,8 +6,8 @@
 
 #include "base/workers.h"
 #include "symbols/dwarf/cursor.h"
+#include "symbols/dwarf/debug_info.h"
 #include "symbols/dwarf/source_unit.h"
-#include "symbols/dwarf/units.h"
 #include "symbols/jit/source_jit.h"
 
 /* The queries from `first` on, in a module's `asked`, that fall into one unit. */
@@ -21,18 +21,11 @@ struct unit_task {
 
 typedef VECTOR(struct unit_task) unit_task_vector;
 
-struct module_handles {
-	struct debug_handle main, supplement;
-};
-
-/* The debug information of one binary. */
+/* A binary that has been asked about. */
 struct module {
 	struct binary *binary;
 	bool opened;
-	struct debug_file file, supplement;
-	struct unit_index units;
-	struct split_finder finder;
-	VECTOR(struct module_handles) handles; /* by worker */
+	struct debug_info *info; /* NULL if it has none */
 	const char *missing_split_file;
 
 	/* During a look-up: */
@@ -72,31 +65,14 @@ struct sources *sources_create(struct binaries *binaries, const struct symbol_op
 	return sources;
 }
 
-static void close_handles(struct module *module)
-{
-	vector_for_each(handles, &module->handles) {
-		debug_handle_close(&handles->main);
-		debug_handle_close(&handles->supplement);
-	}
-}
-
-static void module_destroy(struct module *module)
-{
-	close_handles(module);
-	vector_deinit(&module->handles);
-	split_finder_deinit(&module->finder);
-	unit_index_deinit(&module->units);
-	debug_file_deinit(&module->file);
-	debug_file_deinit(&module->supplement);
-	free(module);
-}
-
 void sources_destroy(struct sources *sources)
 {
 	if (!sources)
 		return;
-	vector_for_each(module, &sources->modules)
-		module_destroy(*module);
+	vector_for_each(module, &sources->modules) {
+		debug_info_destroy((*module)->info);
+		free(*module);
+	}
 	vector_for_each(worker, &sources->workers)
 		source_worker_deinit(worker);
 	vector_deinit(&sources->modules);
@@ -115,7 +91,6 @@ static u64 module_index(struct sources *sources, struct binary *binary)
 		struct module *module = xcalloc(1, sizeof(*module));
 
 		module->binary = binary;
-		module->finder = (struct split_finder){ .binary = binary };
 		vector_push(&sources->modules, module);
 	}
 	return index;
@@ -128,19 +103,6 @@ static struct module *module_of(struct sources *sources, const struct dso *dso)
 	if (*index == NO_ID)
 		*index = module_index(sources, binaries_get(sources->binaries, dso));
 	return sources->modules.items[*index];
-}
-
-static Dwarf *module_dwarf(struct module *module, unsigned worker)
-{
-	struct module_handles *handles = &module->handles.items[worker];
-
-	if (!handles->main.elf) {
-		handles->main = debug_handle_open(&module->file);
-		handles->supplement = debug_handle_open(&module->supplement);
-		if (handles->main.dwarf && handles->supplement.dwarf)
-			dwarf_setalt(handles->main.dwarf, handles->supplement.dwarf);
-	}
-	return handles->main.dwarf;
 }
 
 static void sort_into_modules(struct look_up *look_up, size_t count)
@@ -180,12 +142,9 @@ static void open_module(void *context, size_t index, unsigned worker)
 	}
 	if (!module->opened) {
 		module->opened = true;
-		debug_file_init(&module->file, binary_debug(module->binary), "");
-		debug_file_init(&module->supplement, binary_debug_supplement(module->binary), "");
+		module->info = debug_info_create(module->binary);
 	}
-	if (module->file.stored[DEBUG_INFO].span.size) {
-		while (module->handles.count < look_up->workers)
-			vector_push(&module->handles, (struct module_handles){});
+	if (module->info) {
 		vector_for_each(item, &module->asked)
 			if (binary_elf_address(module->binary, look_up->queries[item->id].address,
 					       &item->key))
@@ -194,24 +153,26 @@ static void open_module(void *context, size_t index, unsigned worker)
 	module->asked.count = kept;
 }
 
-static void want_section(struct look_up *look_up, struct module *module, struct debug_file *file,
+static void want_section(struct look_up *look_up, struct debug_file *file,
 			 enum debug_section section)
 {
-	if (file->stored[section].span.size && !file->stored[section].loaded) {
+	if (file->stored[section].span.size && !file->stored[section].loaded)
 		vector_push(&look_up->sections, (struct section_task){ file, section });
-		close_handles(module); /* they would not see it */
-	}
 }
 
-static void want_sections(struct look_up *look_up, struct module *module)
+static void want_sections(struct look_up *look_up, struct debug_info *info)
 {
+	const size_t earlier = look_up->sections.count;
+
 	for (enum debug_section section = 0; section < DEBUG_FRAME; section++) {
 		if (section == DEBUG_LINE && !(look_up->detail & SOURCE_LINES))
 			continue;
-		want_section(look_up, module, &module->file, section);
+		want_section(look_up, &info->file, section);
 		if (section == DEBUG_STR || (look_up->detail & SOURCE_INLINES))
-			want_section(look_up, module, &module->supplement, section);
+			want_section(look_up, &info->supplement, section);
 	}
+	if (look_up->sections.count > earlier || info->handles.count < look_up->workers)
+		debug_info_reset_handles(info, look_up->workers);
 }
 
 static int larger_section_first(const void *left, const void *right)
@@ -247,14 +208,15 @@ static void sort_into_units(void *context, size_t index, unsigned worker)
 	if (!count)
 		return;
 
-	Dwarf *dwarf = module_dwarf(module, worker);
+	Dwarf *dwarf = debug_info_dwarf(module->info, worker);
 	CLEANUP(free_pointer) struct sort_item *by_address = xmalloc(count * sizeof(*by_address));
 	struct sort_item *items = module->asked.items;
 
 	radix_sort(items, count);
 	for (size_t i = 0; i < count; i++) {
 		by_address[i] = items[i];
-		items[i].key = unit_index_find(&module->units, &module->file, dwarf, items[i].key);
+		items[i].key = unit_index_find(&module->info->units, &module->info->file, dwarf,
+					       items[i].key);
 		items[i].id = i;
 	}
 	radix_sort(items, count);
@@ -262,12 +224,13 @@ static void sort_into_units(void *context, size_t index, unsigned worker)
 		const u64 unit = items[i].key;
 
 		if (!i || vector_last(&module->tasks).unit != unit)
-			vector_push(&module->tasks, (struct unit_task){
-							    .module = module,
-							    .unit = unit,
-							    .size = unit_size(&module->file, unit),
-							    .first = i,
-						    });
+			vector_push(&module->tasks,
+				    (struct unit_task){
+					    .module = module,
+					    .unit = unit,
+					    .size = unit_size(&module->info->file, unit),
+					    .first = i,
+				    });
 		vector_last(&module->tasks).count++;
 		items[i] = by_address[items[i].id];
 	}
@@ -287,8 +250,8 @@ static void run_unit_task(void *context, size_t index, unsigned worker)
 	struct unit_task *task = &look_up->units.items[index];
 	struct module *module = task->module;
 	struct unit_request request = {
-		.unit.file = &module->file,
-		.finder = &module->finder,
+		.unit.file = &module->info->file,
+		.finder = &module->info->finder,
 		.detail = look_up->detail,
 		.demangle = dso_in_kernel(binary_dso(module->binary)) ? options->demangle_kernel
 								      : options->demangle,
@@ -297,7 +260,7 @@ static void run_unit_task(void *context, size_t index, unsigned worker)
 		.queries = look_up->queries,
 	};
 
-	if (unit_root(module_dwarf(module, worker), task->unit, &request.unit.root))
+	if (unit_root(debug_info_dwarf(module->info, worker), task->unit, &request.unit.root))
 		task->missing_split_file =
 			answer_unit(&look_up->sources->workers.items[worker], &request);
 }
@@ -306,7 +269,7 @@ static void load_sections(struct look_up *look_up)
 {
 	vector_for_each(module, &look_up->modules)
 		if ((*module)->asked.count)
-			want_sections(look_up, *module);
+			want_sections(look_up, (*module)->info);
 	vector_sort(&look_up->sections, larger_section_first);
 	parallel_for(look_up->workers, look_up->sections.count, load_section, look_up);
 	vector_deinit(&look_up->sections);

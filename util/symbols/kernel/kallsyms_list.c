@@ -33,7 +33,7 @@ struct core_kernel {
 	VECTOR(struct part) parts;
 };
 
-/* The search needs line feeds, which a list with other line ends gets in a copy. */
+/* The search needs line feeds, so a list whose lines end in CR alone is copied and converted. */
 static void mend_line_ends(struct kallsyms_list *list, int fd)
 {
 	const size_t size = list->end - list->start;

@@ -181,7 +181,7 @@ static enum name_gap check_original(const struct search *search, const struct el
 				      : host_check_file(&context->host, search->dso, file);
 }
 
-/* The pid may be another process's by now, so here a file needs a build id or inode to show. */
+/* The pid may be another process's by now, so a file must have the recorded build id or inode. */
 static struct elf_file *open_through_process(const struct search *search, const char *link,
 					     const char *path)
 {
