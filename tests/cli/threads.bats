@@ -69,7 +69,7 @@ setup() {
 		sed 's/.*/sample ip=@0 chain=USER,@&/' >samples
 	for order in cat tac; do
 		"$order" samples | sample_program "name=e fields=+chain"
-		checksums+=("$(checksum -i perf.data --no-children -g graph,0,callee,srcline)")
+		checksums+=("$(checksum -i perf.data --no-children -g graph,0,callee,address)")
 	done
 	assert_equal "${checksums[1]}" "${checksums[0]}"
 }
