@@ -38,6 +38,7 @@ void prepare_resources(void)
 			(int)MIN(limit.rlim_cur / ADDRESSES_PER_ARENA + 1, WORKER_LIMIT));
 	/* Buffers come and go with each batch. Giving their pages back stalls every thread. */
 	mallopt(M_TRIM_THRESHOLD, KEPT_FREE_MEMORY);
+	mallopt(M_TOP_PAD, MiB);
 	mallopt(M_MMAP_THRESHOLD, MiB);
 	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = on_bus_error }, NULL);
 	/* Past `ulimit -f`, a write should fail like any other. */

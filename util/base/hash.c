@@ -22,7 +22,7 @@ void hash_index_reserve(struct hash_index *index, size_t count)
 		out_of_memory();
 
 	struct hash_index old = *index;
-	index->slots = bulk_zeroed(capacity * sizeof(*index->slots));
+	index->slots = bulk_table(capacity * sizeof(*index->slots));
 	index->mask = capacity - 1;
 	index->count = 0;
 

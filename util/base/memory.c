@@ -84,6 +84,18 @@ void *bulk_zeroed(size_t size)
 	return memory;
 }
 
+/* Reading an untouched page maps the shared page of zeros, and replacing that stalls all cores. */
+void *bulk_table(size_t size)
+{
+	void *memory = size < BULK_THRESHOLD ? xmalloc(size) : bulk_zeroed(size);
+
+	if (size < BULK_THRESHOLD)
+		explicit_bzero(memory, size);
+	else
+		madvise(memory, size, MADV_POPULATE_WRITE);
+	return memory;
+}
+
 void *bulk_grow(void *old, size_t old_size, size_t new_size)
 {
 	if (new_size < BULK_THRESHOLD)

@@ -26,5 +26,7 @@ static inline void free_pointer(void *variable)
  * misses, and grow without being copied. The caller remembers the size.
  */
 void *bulk_zeroed(size_t size) __attribute__((returns_nonnull));
+/* Zeroed too, for an array that is read before it is written, such as a hash table. */
+void *bulk_table(size_t size) __attribute__((returns_nonnull));
 void *bulk_grow(void *old, size_t old_size, size_t new_size) __attribute__((returns_nonnull));
 void bulk_free(void *memory, size_t size);

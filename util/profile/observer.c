@@ -11,7 +11,8 @@ static void meet_dso(struct observer *observer, const struct dso *dso)
 	if (observer->known_dsos.items[dso->id])
 		return;
 	observer->known_dsos.items[dso->id] = true;
-	function_cache_add_dso(observer->functions, dso);
+	if (observer->functions)
+		function_cache_add_dso(observer->functions, dso);
 	if (observer->setup.options->wants_symbols)
 		binary_preload_symtab(binaries_get(observer->setup.binaries, dso));
 }
@@ -208,7 +209,8 @@ struct observer *observer_create(const struct observer_setup *setup, struct obse
 	observer->observations = into;
 	observer->locator = locator_create(setup->machine);
 	observer->jit = jit_locator_create(setup->binaries);
-	observer->functions = function_cache_create(setup->binaries);
+	if (setup->layout->present & (BIT(FACET_FUNCTION) | BIT(FACET_FROM_FUNCTION)))
+		observer->functions = function_cache_create(setup->binaries);
 	observer->entries = xcalloc(SAMPLE_BATCH, tally_stride(setup->layout->shape) * sizeof(u64));
 	tally_init(&into->tally, setup->layout->shape);
 	stack_table_init(&into->stacks);
@@ -227,7 +229,8 @@ void observer_destroy(struct observer *observer)
 	}
 	/* Nothing more will be added, and the memory is better spent on rows. */
 	hash_index_deinit(&observer->observations->tally.index);
-	function_cache_destroy(observer->functions);
+	if (observer->functions)
+		function_cache_destroy(observer->functions);
 	jit_locator_destroy(observer->jit);
 	locator_destroy(observer->locator);
 	vector_deinit(&observer->known_dsos);

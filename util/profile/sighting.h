@@ -35,9 +35,9 @@ struct observer {
 	struct locator *locator;
 	struct jit_locator *jit;
 	struct stack_reader *stack_reader; /* NULL unless stacks are wanted */
-	struct function_cache *functions;
-	VECTOR(bool) known_dsos; /* by id */
-	past_branches histories; /* of the sightings, one after the other */
+	struct function_cache *functions;  /* likewise, for functions as facets */
+	VECTOR(bool) known_dsos;	   /* by id */
+	past_branches histories;	   /* of the sightings, one after the other */
 	u32 history_lengths[SAMPLE_BATCH];
 	u64 *entries;
 	size_t count;

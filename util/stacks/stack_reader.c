@@ -47,7 +47,7 @@ struct stack_reader *stack_reader_create(const struct stack_options *options,
 					 struct unwind_tables *tables, struct locator *locator,
 					 struct stack_table *table)
 {
-	struct stack_reader *reader = bulk_zeroed(sizeof(*reader));
+	struct stack_reader *reader = bulk_table(sizeof(*reader));
 
 	chain_finder_init(&reader->finder, options, tables, locator);
 	reader->jit = jit_locator_create(unwind_tables_binaries(tables));

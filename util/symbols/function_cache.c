@@ -4,8 +4,7 @@
 
 struct function_cache *function_cache_create(struct binaries *binaries)
 {
-	/* Its pages cost nothing until they are used. */
-	struct function_cache *cache = xcalloc(1, sizeof(*cache));
+	struct function_cache *cache = bulk_table(sizeof(*cache));
 
 	cache->binaries = binaries;
 	return cache;
@@ -14,7 +13,7 @@ struct function_cache *function_cache_create(struct binaries *binaries)
 void function_cache_destroy(struct function_cache *cache)
 {
 	vector_deinit(&cache->by_dso);
-	free(cache);
+	bulk_free(cache, sizeof(*cache));
 }
 
 void function_cache_add_dso(struct function_cache *cache, const struct dso *dso)

@@ -117,7 +117,7 @@ static void count_part(struct census *census, const struct call_tree *tree,
 	const size_t size = tree->nodes.count * sizeof(struct visit);
 
 	census->nodes = tree->nodes.items;
-	census->visits = bulk_zeroed(size);
+	census->visits = bulk_table(size);
 	vector_for_each(leaf, &tree->leaves) {
 		const struct point point = { .part = part,
 					     .observation =

@@ -261,7 +261,7 @@ static void credit_children(const struct builder *builder, const struct field *f
 {
 	const struct call_tree *tree = builder->tree;
 	const struct call_node *nodes = tree->nodes.items;
-	u64 *totals = bulk_zeroed(tree->nodes.count * sizeof(u64));
+	u64 *totals = bulk_table(tree->nodes.count * sizeof(u64));
 
 	vector_for_each(leaf, &tree->leaves) {
 		const struct point point = point_of(builder, leaf);
@@ -285,21 +285,22 @@ void call_tree_build(struct call_tree *tree, const struct row_maker *maker,
 		     const struct observations *part, struct tally *rows)
 {
 	const struct named_stacks *named = &maker->stacks->parts[part->index];
-	const size_t memo_size = part->stacks.nodes.count * sizeof(struct memo);
+	const size_t stacks_size = part->stacks.nodes.count * sizeof(struct memo);
+	const size_t frames_size = named->frames.count * sizeof(struct memo);
 	struct builder builder = {
 		.tree = tree,
 		.maker = maker,
 		.part = part,
 		.named = named,
 		.rows = rows,
-		.node_of_stack = bulk_zeroed(memo_size),
-		.row_of_frame = xcalloc(named->frames.count, sizeof(struct memo)),
+		.node_of_stack = bulk_table(stacks_size),
+		.row_of_frame = bulk_table(frames_size),
 		.entries = xcalloc(TALLY_BATCH, tally_stride(maker->shape) * sizeof(u64)),
 	};
 
 	grow_nodes(&builder);
-	bulk_free(builder.node_of_stack, memo_size);
-	free(builder.row_of_frame);
+	bulk_free(builder.node_of_stack, stacks_size);
+	bulk_free(builder.row_of_frame, frames_size);
 	free(builder.entries);
 	hash_index_deinit(&builder.index);
 	vector_deinit(&builder.new_stacks);

@@ -182,7 +182,7 @@ void spot_mover_init(struct spot_mover *mover, const struct profile *profile)
 	*mover = (struct spot_mover){ .profile = profile,
 				      .slots = xcalloc(profile->parts.count, sizeof(u32 *)) };
 	for (size_t part = 0; part < profile->parts.count; part++)
-		mover->slots[part] = bulk_zeroed(slots_size(mover, part));
+		mover->slots[part] = bulk_table(slots_size(mover, part));
 }
 
 void spot_mover_deinit(struct spot_mover *mover)
