@@ -7,12 +7,22 @@
 
 #define LINES_PER_PIECE 2048
 
+/* What the tables of a page share. */
+struct page_job {
+	struct writer *writer;
+	const struct profile *profile;
+	const struct page_style *style;
+	struct text pending;
+	struct hierarchy hierarchy;
+	struct graph_builder *graph_builders[WORKER_LIMIT]; /* each is as large as all the stacks */
+};
+
 struct table_job {
+	struct page_job *page;
 	const struct page_style *style;
 	struct grid grid;
 	struct outline outline;	     /* only for a hierarchy */
 	VECTOR(size_t) piece_starts; /* and the end of the last */
-	struct graph_builder *graph_builders[WORKER_LIMIT];
 };
 
 static u64 lost_samples(const struct scan *scan)
@@ -151,11 +161,11 @@ static void add_graph(struct text *out, struct table_job *job, const struct row 
 	const struct profile *profile = job->grid.profile;
 	const u64 total = profile_total(profile, job->grid.table->events.items[0]).period;
 	const struct graph_request request = graph_request_for(profile, &job->style->graph, total);
+	struct graph_builder **builder = &job->page->graph_builders[worker];
 
-	if (!job->graph_builders[worker])
-		job->graph_builders[worker] = graph_builder_create(profile);
-	text_add_graph(out, profile, graph_build(job->graph_builders[worker], row, &request),
-		       &job->style->graph, total);
+	*builder = *builder ?: graph_builder_create(profile);
+	text_add_graph(out, profile, graph_build(*builder, row, &request), &job->style->graph,
+		       total);
 }
 
 /* Returns the line's rows, or NULL if it is not shown. */
@@ -188,35 +198,36 @@ static void make_piece(void *context, size_t piece, unsigned worker, struct text
 	}
 }
 
-static void write_table(struct writer *writer, struct text *pending, const struct profile *profile,
-			const struct table *table, const struct hierarchy *hierarchy,
-			const struct page_style *style)
+static void cut_into_pieces(struct table_job *job, size_t lines)
 {
-	struct table_job job = { .style = style };
+	const bool graphs = job->page->profile->options.graphs;
 
-	grid_init(&job.grid, profile, table, &style->grid);
-	if (style->hierarchy)
-		outline_init(&job.outline, hierarchy, &job.grid, style->percent_limit);
-	if (!style->quiet) {
-		add_heading(pending, &job.grid, style);
-		add_titles(pending, &job);
-	}
-	writer_flush(writer, pending);
-
-	const size_t lines = style->hierarchy ? job.outline.lines.count : table_lines(table);
 	/* The large graphs are at the top, so pieces start small there. */
-	for (size_t line = 0; line < lines;) {
-		vector_push(&job.piece_starts, line);
-		line += profile->options.graphs ? MIN(1 + line / 32, LINES_PER_PIECE)
-						: LINES_PER_PIECE;
-	}
-	vector_push(&job.piece_starts, lines);
-	writer_add_pieces(writer, profile->options.workers, job.piece_starts.count - 1, make_piece,
-			  &job);
-	text_add(pending, "\n\n");
+	for (size_t line = 0; line < lines;
+	     line += graphs ? MIN(1 + line / 32, LINES_PER_PIECE) : LINES_PER_PIECE)
+		vector_push(&job->piece_starts, line);
+	vector_push(&job->piece_starts, lines);
+}
 
-	for (unsigned worker = 0; worker < profile->options.workers; worker++)
-		graph_builder_destroy(job.graph_builders[worker]);
+static void write_table(struct page_job *page, const struct table *table)
+{
+	const struct page_style *style = page->style;
+	struct table_job job = { page, style };
+
+	grid_init(&job.grid, page->profile, table, &style->grid);
+	if (style->hierarchy)
+		outline_init(&job.outline, &page->hierarchy, &job.grid, style->percent_limit);
+	if (!style->quiet) {
+		add_heading(&page->pending, &job.grid, style);
+		add_titles(&page->pending, &job);
+	}
+	writer_flush(page->writer, &page->pending);
+
+	cut_into_pieces(&job, style->hierarchy ? job.outline.lines.count : table_lines(table));
+	writer_add_pieces(page->writer, page->profile->options.workers, job.piece_starts.count - 1,
+			  make_piece, &job);
+	text_add(&page->pending, "\n\n");
+
 	vector_deinit(&job.piece_starts);
 	outline_deinit(&job.outline);
 	grid_deinit(&job.grid);
@@ -233,18 +244,22 @@ static void add_blocks(struct text *out, const struct profile *profile, const st
 void write_page(struct writer *writer, const struct profile *profile,
 		const struct page_style *style)
 {
-	CLEANUP(text_deinit) struct text pending = { 0 };
-	CLEANUP(hierarchy_deinit) struct hierarchy hierarchy = { 0 };
+	struct page_job page = { writer, profile, style };
 
 	if (style->hierarchy)
-		hierarchy_init(&hierarchy, profile);
-	add_preamble(&pending, profile, style);
+		hierarchy_init(&page.hierarchy, profile);
+	add_preamble(&page.pending, profile, style);
 	vector_for_each(table, &profile->tables) {
 		if (profile->options.blocks)
-			add_blocks(&pending, profile, table, style);
+			add_blocks(&page.pending, profile, table, style);
 		else
-			write_table(writer, &pending, profile, table, &hierarchy, style);
+			write_table(&page, table);
 	}
-	text_add_branch_statistics(&pending, profile->maker.namer->scan);
-	writer_flush(writer, &pending);
+	text_add_branch_statistics(&page.pending, profile->maker.namer->scan);
+	writer_flush(writer, &page.pending);
+
+	for (unsigned worker = 0; worker < profile->options.workers; worker++)
+		graph_builder_destroy(page.graph_builders[worker]);
+	hierarchy_deinit(&page.hierarchy);
+	text_deinit(&page.pending);
 }
