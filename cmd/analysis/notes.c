@@ -42,7 +42,7 @@ static void note_losses(const struct analysis *analysis, struct pool *notes)
 	const struct scan *scan = &analysis->scan;
 
 	for (size_t event = 0; event < scan->events.count; event++) {
-		const u64 lost = scan_lost_samples(scan, event);
+		const u64 lost = scan->lost_samples.items[event];
 		const u64 kept = analysis->profile.totals[event].all.samples;
 
 		if (lost)

@@ -43,26 +43,13 @@ u64 event_facts_needs(const struct scan *scan)
 	return 0;
 }
 
+typedef struct cost cost_by_scale[PERIOD_SCALES];
+
 /* Periods of one scale are within a factor of two, so their mean is within an eighth of right. */
-static u64 typical_period(const struct scan *scan, u32 event)
+static u64 typical_period(const cost_by_scale scales)
 {
-	const struct facet_layout *layout = &scan->layout;
-	const bool scaled = layout->present & BIT(FACET_PERIOD_SCALE);
-	struct cost scales[PERIOD_SCALES] = { 0 };
 	long double squares = 0, sum = 0;
 
-	vector_for_each(part, &scan->parts) {
-		const u32 *merged = (*part)->recording->merged_events.items;
-
-		for (u32 id = 0; id < (*part)->tally.count; id++) {
-			const u64 *observation = tally_entry(&(*part)->tally, id);
-			const u64 scale =
-				scaled ? facet_get(layout, observation, FACET_PERIOD_SCALE) : 0;
-
-			if (merged[kind_event(facet_get(layout, observation, FACET_KIND))] == event)
-				cost_add(&scales[scale], observation_cost(layout, observation));
-		}
-	}
 	for (const struct cost *scale = scales; scale < scales + PERIOD_SCALES; scale++) {
 		squares += (long double)scale->period * scale->period / (scale->samples ?: 1);
 		sum += scale->period;
@@ -70,22 +57,30 @@ static u64 typical_period(const struct scan *scan, u32 event)
 	return sum > 0 ? (u64)MIN(squares / sum + 0.5L, (long double)UINT64_MAX) : 0;
 }
 
-u64 scan_lost_samples(const struct scan *scan, u32 event)
+static void add_costs(const struct facet_layout *layout, const struct observations *part,
+		      cost_by_scale *by_event)
 {
-	u64 lost = 0;
+	const bool scaled = layout->present & BIT(FACET_PERIOD_SCALE);
 
-	vector_for_each(recording, &scan->recordings)
-		vector_for_each(own, &(*recording)->input.header.events.all)
-			if ((*recording)->merged_events.items[(*own)->index] == event)
-				lost += event_losses(*own);
-	return lost;
+	for (u32 id = 0; id < part->tally.count; id++) {
+		const u64 *observation = tally_entry(&part->tally, id);
+		const u32 own_event = kind_event(facet_get(layout, observation, FACET_KIND));
+		const u64 scale = scaled ? facet_get(layout, observation, FACET_PERIOD_SCALE) : 0;
+
+		cost_add(&by_event[part->recording->merged_events.items[own_event]][scale],
+			 observation_cost(layout, observation));
+	}
 }
 
-struct event_facts event_facts_of(const struct scan *scan, u32 event)
+struct event_facts *event_facts_of(const struct scan *scan)
 {
-	return (struct event_facts){
-		.unit = scan_event_unit(scan, event),
-		.typical_period = typical_period(scan, event),
-		.lost_samples = scan_lost_samples(scan, event),
-	};
+	CLEANUP(free_pointer) cost_by_scale *costs = xcalloc(scan->events.count, sizeof(*costs));
+	struct event_facts *facts = xcalloc(scan->events.count, sizeof(*facts));
+
+	vector_for_each(part, &scan->parts)
+		add_costs(&scan->layout, *part, costs);
+	for (u32 event = 0; event < scan->events.count; event++)
+		facts[event] = (struct event_facts){ scan_event_unit(scan, event),
+						     typical_period(costs[event]) };
+	return facts;
 }

@@ -1,4 +1,4 @@
-/* What it takes to judge an event's numbers: their unit, their coarseness, and what is missing. */
+/* What it takes to judge an event's numbers: their unit and their coarseness. */
 #pragma once
 
 #include "profile/scan.h"
@@ -12,18 +12,16 @@ struct event_facts {
 	 * times this as its sampling variance.
 	 */
 	u64 typical_period;
-	u64 lost_samples;
 };
 
 /* The facets without which periods that vary would be taken for even ones. */
 u64 event_facts_needs(const struct scan *scan);
 
-/* `event` is an index into the scan's. */
-struct event_facts event_facts_of(const struct scan *scan, u32 event);
+/* By event of the scan. The caller frees it. */
+struct event_facts *event_facts_of(const struct scan *scan);
 
 /* Whether `wanted` is the name, with or without modifiers such as `:u`. */
 bool event_answers_to(const char *name, const char *wanted);
 
 /* What its periods count in this scan. */
 const char *scan_event_unit(const struct scan *scan, u32 event);
-u64 scan_lost_samples(const struct scan *scan, u32 event);

@@ -154,7 +154,9 @@ static void merge_events(struct scan *scan, struct recording *recording)
 		} else {
 			index = scan->events.count;
 			vector_push(&scan->events, *event);
+			vector_push(&scan->lost_samples, 0);
 		}
+		scan->lost_samples.items[index] += event_losses(*event);
 		vector_push(&recording->merged_events, index);
 	}
 }
@@ -188,5 +190,6 @@ void scan_deinit(struct scan *scan)
 	vector_deinit(&scan->parts);
 	vector_deinit(&scan->recordings);
 	vector_deinit(&scan->events);
+	vector_deinit(&scan->lost_samples);
 	dso_table_deinit(&scan->dsos);
 }

@@ -1,5 +1,4 @@
-/* Recordings, read to the end and reduced to observations. Any number of profiles can be built on
- * it. */
+/* Recordings, reduced to observations. Any number of profiles can be built on one scan. */
 #pragma once
 
 #include "profile/observer.h"
@@ -22,8 +21,9 @@ struct scan {
 	/* After scan_run(): */
 	struct facet_layout layout;
 	VECTOR(struct observations *) parts;
-	VECTOR(const struct event *)
-	events; /* those of the same name in different recordings are one */
+	/* Those of the same name in different recordings are one. */
+	VECTOR(const struct event *) events;
+	u64_vector lost_samples; /* by event */
 };
 
 /* Call scan_deinit() whatever the result. */

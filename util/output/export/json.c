@@ -80,25 +80,26 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	text_add(out, ",\n\"events\":[");
 }
 
-static void add_event_head(struct text *out, const struct event_rows *rows)
+static void add_event_head(struct text *out, const struct event_rows *rows,
+			   const struct event_facts *facts)
 {
 	const struct profile *profile = rows->profile;
 	const u32 index = event_rows_event(rows);
 	const struct event *event = profile->maker.namer->scan->events.items[index];
-	const struct event_facts facts = event_facts_of(profile->maker.namer->scan, index);
 	const struct event_totals *totals = &profile->totals[index];
 
 	text_add(out, "\n{");
 	json_add_string_member(out, "name", event->name);
 	json_add_string_member(out, "group", rows->table->group_name);
-	json_add_string_member(out, "unit", facts.unit);
+	json_add_string_member(out, "unit", facts[index].unit);
 	add_known_number(out, "frequency", event->attr.flags & ATTR_FREQ ? event->attr.period : 0);
-	json_add_number_member(out, "typical_period", facts.typical_period);
+	json_add_number_member(out, "typical_period", facts[index].typical_period);
 	json_add_number_member(out, "samples", totals->all.samples);
 	json_add_number_member(out, "period", totals->all.period);
 	json_add_number_member(out, "selected_samples", totals->unfiltered.samples);
 	json_add_number_member(out, "selected_period", totals->unfiltered.period);
-	json_add_number_member(out, "lost_samples", facts.lost_samples);
+	json_add_number_member(out, "lost_samples",
+			       profile->maker.namer->scan->lost_samples.items[index]);
 	text_add(out, ",\"rows\":[");
 }
 
@@ -154,6 +155,8 @@ void write_json(struct writer *writer, const struct profile *profile,
 {
 	struct json_job job = { profile, .numbers = row_numbers_for(profile->options.columns) };
 	CLEANUP(text_deinit) struct text pending = { 0 };
+	CLEANUP(free_pointer)
+	struct event_facts *facts = event_facts_of(profile->maker.namer->scan);
 
 	make_labels(&job);
 	add_preamble(&pending, profile, style);
@@ -163,7 +166,7 @@ void write_json(struct writer *writer, const struct profile *profile,
 							 style->percent_limit };
 
 			json_add_comma(&pending);
-			add_event_head(&pending, &rows);
+			add_event_head(&pending, &rows, facts);
 			writer_flush(writer, &pending);
 			job.event_index = event_rows_event(&rows);
 			write_event_rows(writer, &rows, ',', add_row, &job);

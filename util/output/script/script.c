@@ -91,9 +91,9 @@ struct unwind_counts write_script(struct writer *writer, struct scan *scan, stru
 	script.tracepoints = trace_printer_create(scan, namer, options->workers);
 	if (style->time_base != TIME_ABSOLUTE)
 		replay.workers = 1;
-	writer_restart(writer);
 
 	const struct unwind_counts counts = replay_run(namer, input, &replay, print_batch, &script);
+	writer_end_turns(writer);
 	for (unsigned worker = 0; worker < replay.workers; worker++) {
 		text_deinit(&script.printers[worker].out);
 		vector_for_each(frames, &script.printers[worker].frames)

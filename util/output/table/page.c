@@ -6,6 +6,7 @@
 #include "output/table/outline.h"
 
 #define LINES_PER_PIECE 2048
+#define SAMPLES_PER_PIECE 16384
 
 /* What the tables of a page share. */
 struct page_job {
@@ -198,13 +199,20 @@ static void make_piece(void *context, size_t piece, unsigned worker, struct text
 	}
 }
 
+/* The large graphs are at the top, so pieces start small there, unless there are few samples. */
+static size_t piece_length(const struct table_job *job, size_t first_line)
+{
+	const struct profile *profile = job->grid.profile;
+	const u64 samples = profile_total(profile, job->grid.table->events.items[0]).samples;
+
+	if (!profile->options.graphs)
+		return LINES_PER_PIECE;
+	return MIN(1 + first_line / 32 + SAMPLES_PER_PIECE / (samples + 1), LINES_PER_PIECE);
+}
+
 static void cut_into_pieces(struct table_job *job, size_t lines)
 {
-	const bool graphs = job->page->profile->options.graphs;
-
-	/* The large graphs are at the top, so pieces start small there. */
-	for (size_t line = 0; line < lines;
-	     line += graphs ? MIN(1 + line / 32, LINES_PER_PIECE) : LINES_PER_PIECE)
+	for (size_t line = 0; line < lines; line += piece_length(job, line))
 		vector_push(&job->piece_starts, line);
 	vector_push(&job->piece_starts, lines);
 }

@@ -29,18 +29,17 @@ static struct summary_row summarize_row(struct summary *summary, const struct pr
 }
 
 static void add_event(struct summary *summary, const struct profile *profile,
-		      const struct table *table, u32 member)
+		      const struct event_facts *facts, const struct table *table, u32 member)
 {
 	const struct scan *scan = profile->namer->scan;
 	const u32 index = table->events.items[member];
-	const struct event_facts facts = event_facts_of(scan, index);
 	CLEANUP(text_deinit) struct text scratch = { 0 };
 	struct summary_event event = {
 		.name = summary_copy_string(summary, scan->events.items[index]->name),
-		.unit = facts.unit,
-		.typical_period = facts.typical_period,
+		.unit = facts[index].unit,
+		.typical_period = facts[index].typical_period,
 		.samples = profile->totals[index].all.samples,
-		.lost_samples = facts.lost_samples,
+		.lost_samples = scan->lost_samples.items[index],
 		.period = profile->totals[index].all.period,
 		.selected_period = profile->totals[index].unfiltered.period,
 	};
@@ -58,6 +57,7 @@ void summary_from_profile(struct summary *summary, const char *path, const struc
 {
 	const struct scan *scan = profile->namer->scan;
 	const struct header *header = &scan->recordings.items[0]->input.header;
+	CLEANUP(free_pointer) struct event_facts *facts = event_facts_of(scan);
 
 	*summary = (struct summary){
 		.path = path,
@@ -72,7 +72,7 @@ void summary_from_profile(struct summary *summary, const char *path, const struc
 				    summary_copy_string(summary, column->key->name));
 	vector_for_each(table, &profile->tables)
 		for (u32 member = 0; member < table->events.count; member++)
-			add_event(summary, profile, table, member);
+			add_event(summary, profile, facts, table, member);
 }
 
 void summary_deinit(struct summary *summary)
