@@ -40,7 +40,7 @@ static size_t sample(struct lbr_stacks *stacks, u32 thread, const struct model *
 		ring[i].from = model->stack[model->depth - 1 - i];
 
 	const struct words sites = lbr_call_sites(stacks, thread, &branches);
-	assert_in_range(sites.count, model->in_ring, model->depth);
+	assert_true(sites.count >= model->in_ring && sites.count <= model->depth);
 	for (size_t i = 0; i < sites.count; i++)
 		assert_int_equal(sites.items[i], model->stack[model->depth - 1 - i]);
 	return sites.count;

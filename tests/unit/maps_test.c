@@ -41,7 +41,7 @@ static void check(const struct version *version)
 		const struct map_range range = maps_find(version->maps, address);
 
 		assert_int_equal(range.mapping ? range.mapping->bias : 0, version->owner[address]);
-		assert_in_range(address, range.first, range.last);
+		assert_true(address >= range.first && address <= range.last);
 		for (u64 other = range.first; other <= MIN(range.last, ADDRESSES - 1); other += 7)
 			assert_int_equal(version->owner[other], version->owner[address]);
 	}

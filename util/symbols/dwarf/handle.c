@@ -47,7 +47,7 @@ static struct stand_in *stand_in_create(const struct debug_file *real)
 	return file;
 }
 
-/* libdw asks for some sections raw, and for others converted. */
+/* Which sections libdw asks for raw, and which converted, depends on its version. */
 static void point_at(Elf_Scn *section, struct span contents)
 {
 	Elf_Data *raw = elf_rawdata(section, NULL), *converted = elf_getdata(section, NULL);
