@@ -45,6 +45,8 @@ static enum name_gap load_elf_symbols(struct binary *binary, const struct binary
 	symtab_settle_elf(symtab);
 	if (files->code && !in_kernel)
 		symtab_add_plt(symtab, files->code, &files->layout);
+	if (files->names && !symtab->outlives_files)
+		elf_file_drop_pages(files->names);
 	symtab->source = files->names ? files->names_source
 			 : names      ? FROM_MINI_DEBUG_INFO
 				      : files->code_source;

@@ -163,6 +163,12 @@ struct elf_file *elf_file_open(const char *path)
 	return file;
 }
 
+void elf_file_drop_pages(const struct elf_file *file)
+{
+	if (file->bytes != file->copy.items)
+		madvise((void *)file->bytes, file->size, MADV_DONTNEED);
+}
+
 void elf_file_close(struct elf_file *file)
 {
 	if (!file)

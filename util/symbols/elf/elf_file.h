@@ -42,6 +42,9 @@ struct elf_file *elf_file_adopt(byte_vector *bytes, const char *path);
 
 void elf_file_close(struct elf_file *file);
 
+/* Lets go of the pages that have been read so far. They come back when they are next needed. */
+void elf_file_drop_pages(const struct elf_file *file);
+
 /*
  * libelf's view of the file, for one thread, which calls elf_end(). The bytes are shared and
  * read-only, so it is not for calls that change a file, as dwarf_begin_elf() does when it inflates.
