@@ -9,7 +9,6 @@
 #include "profile/calls/stack_tree.h"
 #include "profile/event_facts.h"
 
-#include <endian.h>
 #include <libdeflate.h>
 
 #define ITEMS_PER_PIECE 4096
@@ -181,11 +180,9 @@ static void resolve_locations(struct pprof_job *job)
 	const struct profile_options *options = &job->profile->options;
 	VECTOR(struct source_query) queries = { 0 };
 
-	for (u32 frame = 0; frame < labels_count(&job->tree.frames); frame++) {
-		const struct frame_address *label =
-			(const void *)label_at(&job->tree.frames, frame).bytes;
-		const struct dso *dso = job->namer->scan->dsos.all.items[be32toh(label->dso)];
-		const u64 address = be64toh(label->address);
+	vector_for_each(frame, &job->tree.addresses) {
+		const struct dso *dso = job->namer->scan->dsos.all.items[frame->dso];
+		const u64 address = frame->address;
 		const struct symbol *symbol = namer_symbol(job->namer, dso->id, address);
 
 		vector_push(&job->locations, (struct location){ dso->id, 0, address, symbol });
@@ -251,7 +248,7 @@ static void add_mappings(struct pprof_job *job)
 	vector_for_each(stack, &job->tree.stacks) {
 		const u32 frame = job->tree.nodes.items[stack->node].frame;
 
-		job->dsos[job->locations.items[frame].dso].period += stack->cost.period;
+		job->dsos[job->tree.addresses.items[frame].dso].period += stack->cost.period;
 	}
 	vector_for_each(dso, &dsos->all)
 		if (job->dsos[(*dso)->id].used && (*dso)->kind == DSO_FILE &&

@@ -2,13 +2,18 @@
 
 #include "base/sort.h"
 
-#include <endian.h>
+#define PREFETCH_DISTANCE 16
+
+/* An entry in the tally of addresses. */
+struct address_entry {
+	u64 dso, address;
+	u64 unused_rank;
+};
 
 /* What is known of a row of one part. */
 struct row_memo {
-	const struct row *row; /* the profile's own; NULL until it is looked up */
-	u32 context;
-	u32 frame; /* of its own place; NO_ID until it is needed */
+	u32 context;  /* NO_ID if the row is not shown */
+	u32 own_node; /* that of its own place; NO_ID until it is needed */
 };
 
 /* While the tree grows, ids are in the order of arrival. */
@@ -22,6 +27,12 @@ struct grower {
 	u32_vector outermost; /* by frame: its node below the root, which may have a great many */
 	struct text label;
 	u32_vector path;
+
+	struct tally addresses;
+	/* Samples without a stack, whose addresses are looked up a batch at a time. */
+	struct address_entry waiting[TALLY_BATCH];
+	u32 waiting_stacks[TALLY_BATCH]; /* indexes into the tree's */
+	u32 waiting_count;
 
 	/* For the part at hand; the ids are stored plus one. */
 	const struct observations *part;
@@ -52,11 +63,13 @@ static u32 label_of_keys(struct grower *grower, const struct point *point, bool 
 	return take_label(grower, of_code ? &grower->tree->frames : &grower->tree->contexts);
 }
 
-static u32 label_of_address(struct grower *grower, u32 dso, u64 address)
+static u32 frame_of_address(struct grower *grower, u32 dso, u64 address)
 {
-	const struct frame_address label = { htobe32(dso), htobe64(address) };
+	const struct address_entry entry = { dso, address, 0 };
+	u32 id;
 
-	return pool_add(&grower->tree->frames.pool, &label, sizeof(label));
+	tally_add(&grower->addresses, (const u64 *)&entry, 1, &id);
+	return id;
 }
 
 static u32 child_of(struct grower *grower, u32 parent, u32 frame)
@@ -88,6 +101,14 @@ static u32 child_of(struct grower *grower, u32 parent, u32 frame)
 	return child;
 }
 
+/* Without keys of code a frame's label is empty, and makes no node. */
+static u32 labelled_child_of(struct grower *grower, u32 parent, u32 frame)
+{
+	return grower->tree->frames.pool.entries.items[frame].length
+		       ? child_of(grower, parent, frame)
+		       : parent;
+}
+
 /* Adds a frame of the part's stack table, which may stand for several functions, or for none. */
 static u32 descend(struct grower *grower, u32 node, u32 frame, struct point point)
 {
@@ -100,14 +121,12 @@ static u32 descend(struct grower *grower, u32 node, u32 frame, struct point poin
 		if (unlikely(!*label)) {
 			point.place = named->frames.items[id].place;
 			*label = 1 + (grower->request->by_address
-					      ? label_of_address(grower, raw->dso, raw->address)
+					      ? frame_of_address(grower, raw->dso, raw->address)
 					      : label_of_keys(grower, &point, true));
 		}
-		/* Without keys of code there are only contexts. */
-		if (grower->tree->frames.pool.entries.items[*label - 1].length)
-			node = child_of(grower, node, *label - 1);
 		if (grower->request->by_address)
-			break;
+			return child_of(grower, node, *label - 1);
+		node = labelled_child_of(grower, node, *label - 1);
 	}
 	return node;
 }
@@ -128,30 +147,67 @@ static u32 node_of_stack(struct grower *grower, u32 stack, const struct point *p
 	return node;
 }
 
-static u32 node_of_own_place(struct grower *grower, struct row_memo *memo,
-			     const struct point *point)
+static const struct row *row_of(const struct grower *grower, u32 id)
 {
-	if (grower->request->by_address)
-		return child_of(grower, 0,
-				label_of_address(grower, point->place.dso, point->place.address));
-	if (memo->frame == NO_ID)
-		memo->frame = label_of_keys(grower, &memo->row->point, true);
-	return grower->tree->frames.pool.entries.items[memo->frame].length
-		       ? child_of(grower, 0, memo->frame)
-		       : 0;
+	return profile_row(grower->profile, (struct tally_ref){ grower->part->index, id });
 }
 
-static struct row_memo *row_memo_of(struct grower *grower, u32 id)
+static u32 node_of_row(struct grower *grower, u32 id)
 {
 	struct row_memo *memo = &grower->rows[id];
 
-	if (!memo->row) {
-		memo->row =
-			profile_row(grower->profile, (struct tally_ref){ grower->part->index, id });
-		memo->context = label_of_keys(grower, &memo->row->point, false);
-		memo->frame = NO_ID;
+	if (memo->own_node == NO_ID)
+		memo->own_node = labelled_child_of(
+			grower, 0, label_of_keys(grower, &row_of(grower, id)->point, true));
+	return memo->own_node;
+}
+
+static void settle_waiting(struct grower *grower)
+{
+	u32 frames[TALLY_BATCH];
+
+	tally_add(&grower->addresses, (const u64 *)grower->waiting, grower->waiting_count, frames);
+	for (u32 i = 0; i < grower->waiting_count; i++)
+		grower->tree->stacks.items[grower->waiting_stacks[i]].node =
+			child_of(grower, 0, frames[i]);
+	grower->waiting_count = 0;
+}
+
+/* The stack that was added last is to get the node of this address. */
+static void wait_for_address(struct grower *grower, const struct place *place)
+{
+	grower->waiting[grower->waiting_count] =
+		(struct address_entry){ place->dso, place->address, 0 };
+	grower->waiting_stacks[grower->waiting_count] = grower->tree->stacks.count - 1;
+	if (++grower->waiting_count == TALLY_BATCH)
+		settle_waiting(grower);
+}
+
+static bool row_is_shown(const struct grower *grower, const struct row *row)
+{
+	const u32 event = point_event(grower->profile->maker.namer, &row->point);
+
+	return grower->shown_events[event] &&
+	       100 * (double)row->sums[SUM_PERIOD] >=
+		       grower->request->percent_limit *
+			       (double)profile_total(grower->profile, event).period;
+}
+
+static void label_contexts(struct grower *grower, u32 row_count)
+{
+	for (u32 id = 0; id < row_count; id++) {
+		const struct row *row = row_of(grower, id);
+
+		if (id + 2 * ROW_PREFETCH_DISTANCE < row_count)
+			rows_prefetch(row_of(grower, id + 2 * ROW_PREFETCH_DISTANCE),
+				      row_of(grower, id + ROW_PREFETCH_DISTANCE));
+		grower->rows[id] = (struct row_memo){
+			.context = row_is_shown(grower, row)
+					   ? label_of_keys(grower, &row->point, false)
+					   : NO_ID,
+			.own_node = NO_ID,
+		};
 	}
-	return memo;
 }
 
 static u32 thread_of(struct grower *grower, const struct point *point)
@@ -170,27 +226,26 @@ static u32 thread_of(struct grower *grower, const struct point *point)
 
 static void add_leaf(struct grower *grower, const struct call_leaf *leaf)
 {
-	const struct profile *profile = grower->profile;
-	const struct namer *namer = profile->maker.namer;
-	struct point point =
-		observation_point(namer, &(struct key_needs){ 0 }, grower->part, leaf->observation);
-	const u32 event = point_event(namer, &point);
+	const struct row_maker *maker = &grower->profile->maker;
+	const u32 context = grower->rows[leaf->row].context;
 
-	if (!grower->shown_events[event])
+	if (context == NO_ID)
 		return;
 
-	struct row_memo *memo = row_memo_of(grower, leaf->row);
-	if (100 * (double)memo->row->sums[SUM_PERIOD] <
-	    grower->request->percent_limit * (double)profile_total(profile, event).period)
-		return;
+	struct point point = observation_point(maker->namer, &(struct key_needs){ 0 }, grower->part,
+					       leaf->observation);
+	const u32 stack = maker->stacks ? stack_names_apply(maker->stacks, &point) : EMPTY_STACK;
+	const u32 node = node_of_stack(grower, stack, &point);
 
-	const u32 stack = profile->maker.stacks ? stack_names_apply(profile->maker.stacks, &point)
-						: EMPTY_STACK;
-	const u32 node =
-		node_of_stack(grower, stack, &point) ?: node_of_own_place(grower, memo, &point);
 	vector_push(&grower->tree->stacks,
-		    (struct tree_stack){ event, memo->context, thread_of(grower, &point), node,
-					 leaf->cost });
+		    (struct tree_stack){ point_event(maker->namer, &point), context,
+					 thread_of(grower, &point), node, leaf->cost });
+	if (node)
+		return;
+	if (grower->request->by_address)
+		wait_for_address(grower, &point.place);
+	else
+		vector_last(&grower->tree->stacks).node = node_of_row(grower, leaf->row);
 }
 
 static void add_part(struct grower *grower, size_t index)
@@ -207,8 +262,15 @@ static void add_part(struct grower *grower, size_t index)
 	grower->frame_of_named = xcalloc(named, sizeof(u32));
 	grower->label_of_thread = xcalloc(part->recording->machine.threads.all.count, sizeof(u32));
 	grower->rows = xcalloc(rows->rows.count, sizeof(*grower->rows));
-	vector_for_each(leaf, &rows->tree.leaves)
+	label_contexts(grower, rows->rows.count);
+	for (size_t i = 0; i < rows->tree.leaves.count; i++) {
+		const struct call_leaf *leaf = &rows->tree.leaves.items[i];
+
+		if (i + PREFETCH_DISTANCE < rows->tree.leaves.count)
+			__builtin_prefetch(&grower->rows[leaf[PREFETCH_DISTANCE].row]);
 		add_leaf(grower, leaf);
+	}
+	settle_waiting(grower);
 	bulk_free(grower->node_of_stack, stacks_size);
 	free(grower->frame_of_named);
 	free(grower->label_of_thread);
@@ -228,6 +290,30 @@ static u32 *rank_labels(struct labels *labels)
 	labels->ids = xcalloc(count, sizeof(u32));
 	for (u32 rank = 0; rank < count; rank++) {
 		labels->ids[rank] = items[rank].id;
+		ranks[items[rank].id] = rank;
+	}
+	return ranks;
+}
+
+/* The same for addresses, which it lists in the tree. */
+static u32 *rank_addresses(struct stack_tree *tree, const struct tally *addresses)
+{
+	const size_t count = addresses->count;
+	CLEANUP(free_pointer) struct sort_item *items = xcalloc(count, sizeof(*items));
+	const struct address_entry *entries = (const void *)addresses->words.items;
+	u32 *ranks = xcalloc(count + 1, sizeof(u32));
+
+	for (u32 id = 0; id < count; id++)
+		items[id] = (struct sort_item){ entries[id].address, id };
+	radix_sort(items, count);
+	for (struct sort_item *item = items; item < items + count; item++)
+		item->key = entries[item->id].dso;
+	radix_sort(items, count);
+	vector_extend(&tree->addresses, count);
+	for (u32 rank = 0; rank < count; rank++) {
+		const struct address_entry *entry = &entries[items[rank].id];
+
+		tree->addresses.items[rank] = (struct frame_address){ entry->address, entry->dso };
 		ranks[items[rank].id] = rank;
 	}
 	return ranks;
@@ -299,9 +385,11 @@ static void merge_stacks(struct stack_tree *tree)
 	tree->stacks = merged;
 }
 
-static void put_in_order(struct stack_tree *tree)
+static void put_in_order(struct stack_tree *tree, const struct tally *addresses)
 {
-	CLEANUP(free_pointer) u32 *frames = rank_labels(&tree->frames);
+	CLEANUP(free_pointer)
+	u32 *frames =
+		addresses->count ? rank_addresses(tree, addresses) : rank_labels(&tree->frames);
 	CLEANUP(free_pointer) u32 *contexts = rank_labels(&tree->contexts);
 	CLEANUP(free_pointer) u32 *threads = rank_labels(&tree->threads);
 	CLEANUP(free_pointer) u32 *nodes = order_nodes(tree, frames);
@@ -325,6 +413,7 @@ void stack_tree_init(struct stack_tree *tree, const struct profile *profile,
 	};
 
 	*tree = (struct stack_tree){ 0 };
+	tally_init(&grower.addresses, (struct tally_shape){ .key_words = 2 });
 	vector_push(&tree->nodes, (struct tree_node){ 0 });
 	vector_push(&grower.first_children, 0);
 	vector_for_each(table, &profile->tables)
@@ -338,7 +427,8 @@ void stack_tree_init(struct stack_tree *tree, const struct profile *profile,
 	vector_deinit(&grower.outermost);
 	text_deinit(&grower.label);
 	vector_deinit(&grower.path);
-	put_in_order(tree);
+	put_in_order(tree, &grower.addresses);
+	tally_deinit(&grower.addresses);
 }
 
 static void labels_deinit(struct labels *labels)
@@ -352,6 +442,7 @@ void stack_tree_deinit(struct stack_tree *tree)
 	labels_deinit(&tree->frames);
 	labels_deinit(&tree->contexts);
 	labels_deinit(&tree->threads);
+	vector_deinit(&tree->addresses);
 	vector_deinit(&tree->nodes);
 	vector_deinit(&tree->stacks);
 }

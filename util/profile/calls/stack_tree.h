@@ -8,17 +8,16 @@
 #include "profile/profile.h"
 
 struct stack_tree_request {
-	bool by_address;		  /* a frame's label is a struct frame_address */
+	bool by_address;		  /* frames are `addresses`, and have no labels */
 	const struct key *unlabelled_key; /* or NULL */
 	bool by_thread;			  /* the scan must have counted threads apart */
 	double percent_limit;		  /* on the row that a stack's own samples are in */
 };
 
-/* Big-endian, so that its bytes are in the order of its numbers. */
 struct frame_address {
-	u32 dso;
 	u64 address;
-} __attribute__((packed));
+	u32 dso;
+};
 
 /* In preorder. Node 0 is the root, which has no frame. */
 struct tree_node {
@@ -42,6 +41,7 @@ struct labels {
 
 struct stack_tree {
 	struct labels frames, contexts, threads;
+	VECTOR(struct frame_address) addresses; /* by DSO, and then ascending */
 	VECTOR(struct tree_node) nodes;
 	VECTOR(struct tree_stack) stacks; /* distinct, in the order of their first four members */
 };
