@@ -2,7 +2,7 @@
 #include "output/export/formats.h"
 #include "profile/calls/stack_tree.h"
 
-#define STACKS_PER_PIECE 512
+#define STACKS_PER_PIECE 128
 
 /* The labels of a tree as they are printed, each followed by a semicolon. */
 struct printed_labels {
