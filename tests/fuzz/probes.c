@@ -9,6 +9,7 @@
 #include "symbols/source.h"
 
 #define ADDRESS_COUNT 64
+#define KERNEL_TEXT 0xffffffff9a000000
 #define STACK_WORDS 16
 #define STACK_START 0x7000
 
@@ -54,7 +55,7 @@ struct subject {
 	struct origin origin;
 	struct dso dso;
 	struct binaries *binaries;
-	struct binary *binary;
+	struct binary *binary; /* NULL if a kernel image was refused outright */
 	u64 first, step;
 };
 
@@ -66,8 +67,18 @@ static void subject_init(struct subject *subject, enum dso_kind kind)
 		.options = { .symfs = "root", .demangle = true, .unnamed = UNNAMED_BY_FUNCTION },
 		.dso = { .id = 1, kind, "subject", path, &subject->origin },
 	};
-	require(!binaries_create(&subject->options, &subject->binaries), "root/ is missing");
-	subject->binary = binaries_get(subject->binaries, &subject->dso);
+	if (kind == DSO_KERNEL) {
+		subject->options.vmlinux = "root/program";
+		subject->dso.reference_symbol = "_text";
+		subject->dso.reference_address = KERNEL_TEXT;
+	}
+
+	struct error *error = binaries_create(&subject->options, &subject->binaries);
+	require(!error || kind == DSO_KERNEL, "root/ is missing");
+	if (error)
+		error_destroy(error);
+	else
+		subject->binary = binaries_get(subject->binaries, &subject->dso);
 }
 
 static void subject_deinit(struct subject *subject)
@@ -84,7 +95,8 @@ static void spread_addresses(struct subject *subject)
 		return;
 
 	const GElf_Shdr *first = &(elf_file_section(code, ".plt") ?: text)->header;
-	subject->first = subject->dso.kind == DSO_MODULE ? 0 : first->sh_offset;
+	subject->first =
+		dso_in_kernel(&subject->dso) ? subject->dso.reference_address : first->sh_offset;
 	subject->step =
 		(text->header.sh_offset + text->header.sh_size - first->sh_offset) / ADDRESS_COUNT +
 		1;
@@ -212,15 +224,28 @@ static void probe_module(UNUSED const u8 *input, UNUSED size_t size)
 	look_up_lines(&subject);
 }
 
+static void probe_kernel(UNUSED const u8 *input, UNUSED size_t size)
+{
+	CLEANUP(subject_deinit) struct subject subject;
+
+	subject_init(&subject, DSO_KERNEL);
+	if (subject.binary)
+		look_up_symbols(&subject);
+}
+
 fuzz_probe *fuzz_probe_named(const char *name)
 {
 	static const struct {
 		const char *name;
 		fuzz_probe *probe;
 	} probes[] = {
-		{ "name", probe_name },	      { "instructions", probe_instructions },
-		{ "symbols", probe_symbols }, { "lines", probe_lines },
-		{ "module", probe_module },   { "unwind_rules", probe_unwind_rules },
+		{ "name", probe_name },
+		{ "instructions", probe_instructions },
+		{ "symbols", probe_symbols },
+		{ "lines", probe_lines },
+		{ "module", probe_module },
+		{ "kernel", probe_kernel },
+		{ "unwind_rules", probe_unwind_rules },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(probes); i++)

@@ -83,6 +83,8 @@ target_kallsyms() {
 	ln -s "$PWD" "root/.debug/[kernel.kallsyms]/0102"
 	mv list kallsyms
 	keep_seed kallsyms
+	# Long enough to be read in parts.
+	{ head -1 kallsyms && seq -f "ffffffff81000%03.0f t $(printf 'f%.0s' {1..500})" 10 60 600; } >seeds/long
 	FUZZ_COMMANDS=$'-v\n--kallsyms kallsyms --demangle-kernel'
 }
 
@@ -120,6 +122,15 @@ target_jitdump() {
 	tail -c 252 bytes >root/jit-7.dump
 	sample_generated_code "mmap2 start=0x90000 name=/jit-7.dump"
 	keep_seed root/jit-7.dump
+	# V8 marks the header, shifts its lines, and ends each name with its script.
+	mkrecording bytes <<-END
+		layout pipe
+		event name=e
+		bytes body=u32:0x4a695444,u32:1,u32:40,u32:62,u32:0xdeadbeef,u32:7,1,0
+		bytes body=u32:2,u32:52,90,0x10000,1,0x10044,u32:3,u32:0,text:/aj,u8:0
+		bytes body=u32:0,u32:100,100,u32:7,u32:7,0x10000,0x10000,32,1,text:f,u8:32,text:/aj:1:1,zeros:35
+	END
+	tail -c 192 bytes >seeds/v8
 	FUZZ_COMMANDS=$'-s sym,srcline\nannotate foo\nscript'
 }
 
@@ -180,6 +191,12 @@ target_module() {
 		keep_seed root/module.ko
 	done
 	FUZZ_PROBE=module
+}
+
+target_vmlinux() {
+	build cc -Wl,-Ttext-segment=0xffffffff81000000 -Wl,--defsym=_text=hot
+	keep_seed root/program
+	FUZZ_PROBE=kernel
 }
 
 target_dwarf() {

@@ -22,8 +22,7 @@ struct cached_frame {
 	u32 frame;
 };
 
-/* Most of a stack has been seen before. A stretch leads from a node across several frames at once.
- */
+/* Most of a stack has been seen before. A stretch leads from a node across several frames. */
 struct cached_stretch {
 	u64 context;
 	u32 caller, node;

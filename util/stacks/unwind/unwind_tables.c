@@ -116,8 +116,7 @@ enum return_site unwind_table_return_site(const struct unwind_table *table, u64 
 									  : AFTER_NO_CALL;
 }
 
-/* That code counts from one byte early, where a return address is looked up, to just past its end.
- */
+/* Includes the byte before that code, where a return address is looked up, and the one after. */
 static bool in_signal_return(const struct unwind_table *table, u64 address)
 {
 	for (int back = -1; back <= table->architecture->signal_return_size; back++)

@@ -89,8 +89,7 @@ void debug_file_init(struct debug_file *file, const struct elf_file *elf, const 
 
 		if (section->header.sh_flags & SHF_EXECINSTR)
 			file->code_start = MIN(file->code_start, section->header.sh_addr);
-		/* Type units may come first, in sections of the same name, so the last one counts.
-		 */
+		/* The last one counts: type units may come first, under the same name. */
 		if (kind != DEBUG_SECTION_COUNT && section->bytes)
 			file->stored[kind] = describe_section(elf, section);
 	}

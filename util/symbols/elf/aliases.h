@@ -6,6 +6,5 @@
 
 #include "symbols/symtab_builder.h"
 
-/* Once all ELF tables are added: sorts, gives each symbol an end, and keeps one for each address.
- */
+/* After the last ELF table: sorts, gives each symbol an end, and keeps one for each address. */
 void symtab_settle_elf(struct symtab *symtab);

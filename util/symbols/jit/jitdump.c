@@ -16,8 +16,7 @@
 
 /* Loads are indexed by the pages of this size that they touch. */
 #define PAGE_BITS 11
-/* How many later loads are searched for the end of an answer. One that ends early is still right.
- */
+/* Later loads that are searched for the end of an answer. One that ends early is still right. */
 #define LOOK_AHEAD 64
 /* Walking the records brings pages in, which are let go in steps of this size. */
 #define RESIDENT_LIMIT (4 * MiB)

@@ -32,8 +32,7 @@ static void collect_rust(const char *piece, size_t length, void *context)
 	collect(piece - is_late, length, context);
 }
 
-/* libiberty offers no way to stop, but keeps its state on the stack, and so can be jumped out of.
- */
+/* libiberty cannot be told to stop, but keeps its state on the stack, so a jump does it. */
 static bool run_libiberty(typeof(rust_demangle_callback) *demangler, const char *name, int options,
 			  demangle_callbackref callback, struct text *out)
 {

@@ -127,8 +127,7 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 	return start < (finished->tv_sec ? seconds_of(finished) : host->now) ? start : 0;
 }
 
-/* No tool that copies a file can preserve its time of last change, which thus tells when it came.
- */
+/* No copying tool can preserve st_ctime, so it tells when a file came here. */
 enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
 				     const struct stat *list)
 {
