@@ -15,7 +15,7 @@ struct int_map {
 };
 
 /* The value for `key`, or NULL. The pointer holds until the next insertion. */
-static inline u64 *int_map_find(const struct int_map *map, u64 key)
+static ALWAYS_INLINE u64 *int_map_find(const struct int_map *map, u64 key)
 {
 	const u32 found =
 		hash_index_find(&map->index, hash_mix(0, key), id, map->pairs.items[id].key == key);

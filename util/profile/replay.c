@@ -177,7 +177,6 @@ struct unwind_counts replay_run(const struct namer *namer, struct input *input,
 	};
 	const struct sink sink = {
 		.context = &replay,
-		.records = ignore_records,
 		.samples = take_samples,
 		.admits = replay.gate.on || replay.gate.off ? admits : NULL,
 		.ordered = true,

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define BUFFER_SIZE (BLOCK_HEADROOM + BLOCK_SIZE)
 #define SLAB_SIZE (2 * MiB) /* one huge page */
 
 void block_store_init(struct block_store *store)
@@ -31,7 +30,8 @@ static u8 *take_buffer(struct block_store *store)
 		u8 *slab = bulk_zeroed(SLAB_SIZE);
 
 		vector_push(&store->slabs, slab);
-		for (size_t offset = 0; offset + BUFFER_SIZE <= SLAB_SIZE; offset += BUFFER_SIZE)
+		for (size_t offset = 0; offset + BLOCK_BUFFER_SIZE <= SLAB_SIZE;
+		     offset += BLOCK_BUFFER_SIZE)
 			vector_push(&store->spare, slab + offset);
 	}
 	return store->spare.items[--store->spare.count];
@@ -66,20 +66,26 @@ void block_destroy(struct block_store *store, struct block *block)
 	free(block);
 }
 
+static u64 reserve_spill_room(struct block_store *store)
+{
+	LOCKED(&store->lock);
+	if (!store->spill_size)
+		store->spill_fd = open_temporary();
+	store->spill_size += BLOCK_BUFFER_SIZE;
+	return store->spill_size - BLOCK_BUFFER_SIZE;
+}
+
 static bool spill(struct block_store *store, struct block *block)
 {
 	const size_t size = block->end - block->start;
+	const u64 offset = reserve_spill_room(store);
 
-	LOCKED(&store->lock);
-	if (store->spill_fd < 0)
-		store->spill_fd = open_temporary();
-	if (pwrite(store->spill_fd, block->buffer + block->start, size, (off_t)store->spill_size) !=
+	if (pwrite(store->spill_fd, block->buffer + block->start, size, (off_t)offset) !=
 	    (ssize_t)size)
 		return false;
 	block->home_fd = store->spill_fd;
-	block->home_offset = store->spill_size;
+	block->home_offset = offset;
 	block->spilled = true;
-	store->spill_size += BUFFER_SIZE;
 	return true;
 }
 
@@ -102,6 +108,6 @@ bool block_unpark(struct block_store *store, struct block *block)
 					  block->home_offset);
 	if (block->spilled)
 		fallocate(block->home_fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-			  (off_t)block->home_offset, BUFFER_SIZE);
+			  (off_t)block->home_offset, BLOCK_BUFFER_SIZE);
 	return got == (ssize_t)size;
 }

@@ -7,6 +7,7 @@
 #define BLOCK_SIZE (256 * KiB)
 /* Room before the bytes, for the start of a record that the previous block cut in two. */
 #define BLOCK_HEADROOM (64 * KiB)
+#define BLOCK_BUFFER_SIZE (BLOCK_HEADROOM + BLOCK_SIZE)
 
 /* Samples that follow one another with no other record between them. */
 struct span {

@@ -30,7 +30,8 @@ struct pipeline {
 	bool walking;
 	bool walked_all;
 
-	struct job_queue waiting, ready;
+	struct job_queue to_park, waiting, ready;
+	unsigned parking;
 	u32 rounds_ended;
 	unsigned delivering;
 	bool paused;
@@ -166,26 +167,6 @@ static void deliver_step(struct pipeline *pipeline, unsigned worker)
 		pthread_cond_broadcast(&pipeline->changed);
 }
 
-static void work(void *context, size_t index UNUSED, unsigned worker)
-{
-	struct pipeline *pipeline = context;
-
-	LOCKED(&pipeline->lock);
-	while (!pipeline->walked_all || pipeline->ready.count) {
-		/* The serial steps come first: they are what the others could end up waiting for.
-		 */
-		if (can_walk(pipeline))
-			walk_step(pipeline, worker);
-		else if (can_read(pipeline))
-			read_step(pipeline);
-		else if (pipeline->ready.count && !pipeline->paused)
-			deliver_step(pipeline, worker);
-		else
-			pthread_cond_wait(&pipeline->changed, &pipeline->lock);
-	}
-	pthread_cond_broadcast(&pipeline->changed);
-}
-
 static void promote_waiting(struct pipeline *pipeline)
 {
 	while (pipeline->waiting.count &&
@@ -195,19 +176,65 @@ static void promote_waiting(struct pipeline *pipeline)
 	}
 }
 
+static void park_step(struct pipeline *pipeline)
+{
+	struct job *job = dequeue(&pipeline->to_park);
+
+	pipeline->parking++;
+	pthread_mutex_unlock(&pipeline->lock);
+
+	block_park(pipeline->blocks, job->block);
+
+	pthread_mutex_lock(&pipeline->lock);
+	pipeline->parking--;
+	enqueue(&pipeline->waiting, job);
+	promote_waiting(pipeline);
+}
+
+static bool is_done(const struct pipeline *pipeline)
+{
+	return pipeline->walked_all && !pipeline->to_park.count && !pipeline->parking &&
+	       !pipeline->ready.count;
+}
+
+static void work(void *context, size_t index UNUSED, unsigned worker)
+{
+	struct pipeline *pipeline = context;
+
+	LOCKED(&pipeline->lock);
+	while (!is_done(pipeline)) {
+		/* The serial steps come first, since the others could end up waiting for them. */
+		if (can_walk(pipeline))
+			walk_step(pipeline, worker);
+		else if (can_read(pipeline))
+			read_step(pipeline);
+		else if (pipeline->to_park.count)
+			park_step(pipeline);
+		else if (pipeline->ready.count && !pipeline->paused)
+			deliver_step(pipeline, worker);
+		else
+			pthread_cond_wait(&pipeline->changed, &pipeline->lock);
+	}
+	pthread_cond_broadcast(&pipeline->changed);
+}
+
 void pipeline_submit(struct pipeline *pipeline, struct job job, unsigned worker)
 {
 	struct job *queued = xmalloc(sizeof(*queued));
 
-	/* Only the walk step changes `waiting`, so it can look without the lock. */
-	if (job.block && pipeline->waiting.count >= WAITING_LIMIT)
-		block_park(pipeline->blocks, job.block);
 	*queued = job;
 
 	LOCKED(&pipeline->lock);
-	enqueue(&pipeline->waiting, queued);
-	promote_waiting(pipeline);
+	if (job.block && pipeline->waiting.count >= WAITING_LIMIT) {
+		enqueue(&pipeline->to_park, queued);
+		pthread_cond_signal(&pipeline->changed);
+	} else {
+		enqueue(&pipeline->waiting, queued);
+		promote_waiting(pipeline);
+	}
 	/* One compressed block can yield any number of jobs. */
+	while (pipeline->to_park.count > ready_limit(pipeline))
+		park_step(pipeline);
 	while (pipeline->ready.count > WAITING_LIMIT + ready_limit(pipeline))
 		deliver_step(pipeline, worker);
 }

@@ -109,9 +109,9 @@ bool sample_salvage(const struct event *event, u8 *record, size_t size, bool swa
 		    struct sample *sample);
 
 /*
- * Decodes a SAMPLE record of `event`, all but `when` and `rank`. `layout` is the event's, from a
- * copy that the compiler can keep in registers. Arrays of a foreign byte order are swapped in
- * place. False if the record is shorter than its fields.
+ * Decodes a SAMPLE record of `event`, all but `when` and `rank`. `layout` is the event's, or an
+ * equal constant. Arrays of a foreign byte order are swapped in place. False if the record is
+ * shorter than its fields.
  */
 static ALWAYS_INLINE bool sample_decode(const struct event *event,
 					const struct sample_layout layout, u8 *record, size_t size,

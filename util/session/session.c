@@ -5,6 +5,9 @@
 /* Less than this is done before a thread could start. */
 #define SMALL_INPUT (64 * KiB)
 
+/* What plain `perf record` writes. */
+#define USUAL_FIELDS (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_PERIOD)
+
 struct session {
 	struct input *input;
 	const struct sink *sink;
@@ -35,13 +38,16 @@ static ALWAYS_INLINE size_t record_size(const u8 *record, const u8 *end, bool sw
 	return likely(size <= (size_t)(end - record)) ? size : 0;
 }
 
-/* Goes on while the records are sound samples of this event, and the batch has room. */
-static ALWAYS_INLINE void decode_run(const struct event_list *events, const struct event *event,
-				     const struct sample_layout layout, struct decoding *decoding,
-				     struct sample_batch *batch, const bool swap)
+/*
+ * Goes on while the records are sound samples and the batch has room. If `sole_type` is not 0, the
+ * recording has one event, whose samples have those fields.
+ */
+static ALWAYS_INLINE void decode_run_as(const struct event_list *events, const u64 sole_type,
+					const bool swap, struct decoding *decoding,
+					struct sample_batch *batch)
 {
 	const struct order_point point = decoding->point;
-	const bool is_sole_event = events->all.count == 1;
+	const struct event *const sole_event = events->all.count == 1 ? events->all.items[0] : NULL;
 	u8 *record = decoding->record, *const end = decoding->end;
 	struct sample *sample = batch->samples + batch->count;
 	struct sample_details *details = batch->details + batch->count;
@@ -49,11 +55,15 @@ static ALWAYS_INLINE void decode_run(const struct event_list *events, const stru
 
 	for (; record < end && sample < batch->samples + SAMPLE_BATCH; sample++, details++) {
 		const size_t size = record_size(record, end, swap);
+		const struct event *event = sole_type || sole_event
+						    ? sole_event
+						    : event_of_sample(events, record, size, swap);
 
 		prefetch_ahead(record, size);
-		if (unlikely(!is_sole_event &&
-			     event_of_sample(events, record, size, swap) != event) ||
-		    unlikely(!sample_decode(event, layout, record, size, swap, sample, details)))
+		if (unlikely(!event) ||
+		    unlikely(!sample_decode(event,
+					    sole_type ? sample_layout_of(sole_type) : event->sample,
+					    record, size, swap, sample, details)))
 			break;
 
 		const moment when = order_moment(point, sample->time);
@@ -66,40 +76,45 @@ static ALWAYS_INLINE void decode_run(const struct event_list *events, const stru
 	decoding->number = number;
 }
 
-/* Constants let the compiler drop a test from each field. This is what plain `perf record` writes.
- */
-static NOINLINE void decode_run_of(const struct header *header, const struct event *event,
-				   struct decoding *decoding, struct sample_batch *batch)
+/* Constants let the compiler drop a test from each field. */
+static NOINLINE void decode_run(const struct header *header, struct decoding *decoding,
+				struct sample_batch *batch)
 {
-	const u64 usual_fields = SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_PERIOD;
+	const struct event_list *events = &header->events;
 
 	if (header->swap)
-		decode_run(&header->events, event, event->sample, decoding, batch, true);
-	else if (event->attr.sample_type == usual_fields)
-		decode_run(&header->events, event, sample_layout_of(usual_fields), decoding, batch,
-			   false);
+		decode_run_as(events, 0, true, decoding, batch);
+	else if (events->all.count == 1 && events->all.items[0]->attr.sample_type == USUAL_FIELDS)
+		decode_run_as(events, USUAL_FIELDS, false, decoding, batch);
 	else
-		decode_run(&header->events, event, event->sample, decoding, batch, false);
+		decode_run_as(events, 0, false, decoding, batch);
 }
 
-static bool salvage(const struct header *header, const struct event *event,
-		    struct decoding *decoding, size_t size, struct sample_batch *batch)
+/* Logs the sample that decode_run() stopped at, and keeps what can be read of it. */
+static void pass_bad_sample(const struct session *session, const struct block *block, size_t size,
+			    struct decoding *decoding, struct sample_batch *batch)
 {
+	const struct header *header = &session->input->header;
+	const struct event *event =
+		event_of_sample(&header->events, decoding->record, size, header->swap);
 	struct sample *sample = &batch->samples[batch->count];
+	const bool salvaged =
+		event && sample_salvage(event, decoding->record, size, header->swap, sample);
 
-	if (!sample_salvage(event, decoding->record, size, header->swap, sample))
-		return false;
+	damage_add_sample(&session->input->damage,
+			  block_position(block, decoding->record - block->buffer), event, salvaged);
+	decoding->record += size;
+	if (!salvaged)
+		return;
 	sample->when = order_moment(decoding->point, sample->time);
 	sample->rank = sample_rank(sample->when, decoding->number++);
 	batch->count++;
-	return true;
 }
 
 static void decode_span(const struct session *session, const struct block *block,
 			const struct span *span, unsigned worker)
 {
 	const struct header *header = &session->input->header;
-	struct damage_log *damage = &session->input->damage;
 	struct sample_batch *batch = session->batches[worker];
 	struct decoding decoding = { block->buffer + span->start, block->buffer + span->end,
 				     span->point, span->samples_before };
@@ -109,21 +124,13 @@ static void decode_span(const struct session *session, const struct block *block
 		const size_t size = record_size(record, decoding.end, header->swap);
 
 		if (size < RECORD_HEADER_SIZE) {
-			damage_add(damage, block->position,
+			damage_add(&session->input->damage, block->position,
 				   "the file changed while it was being read");
 			return;
 		}
-
-		const struct event *event =
-			event_of_sample(&header->events, record, size, header->swap);
-		if (event)
-			decode_run_of(header, event, &decoding, batch);
-		if (decoding.record == record) {
-			damage_add_sample(damage, block_position(block, record - block->buffer),
-					  event,
-					  event && salvage(header, event, &decoding, size, batch));
-			decoding.record += size;
-		}
+		decode_run(header, &decoding, batch);
+		if (decoding.record == record)
+			pass_bad_sample(session, block, size, &decoding, batch);
 		if (batch->count == SAMPLE_BATCH)
 			flush(session, batch, worker);
 	}
@@ -168,7 +175,7 @@ static void announce_build_ids(const struct header *header, const struct sink *s
 {
 	struct cursor section = header_feature(header, FEATURE_BUILD_ID);
 
-	for (struct record entry; feature_next_build_id(&section, &entry);)
+	for (struct record entry; sink->records && feature_next_build_id(&section, &entry);)
 		sink->records(sink->context, &entry, 1);
 }
 

@@ -18,7 +18,9 @@ struct ordered_record;
 struct sink {
 	void *context;
 
-	/* Records that are not samples, in the order in which they take effect; never concurrent.
+	/*
+	 * Records that are not samples, in the order in which they take effect; never concurrent.
+	 * NULL if they are not wanted, and then samples do not wait for them.
 	 */
 	void (*records)(void *context, const struct record *records, size_t count);
 
@@ -41,13 +43,6 @@ struct sink {
 	/* Optional. `total` is 0 for a pipe. Never concurrent. */
 	void (*progress)(void *context, u64 bytes_read, u64 total);
 
-	/* Sort the samples too, which is slower. Recordings that cannot do without get it anyway.
-	 */
+	/* Sort the samples too, which is slower. Some recordings need it anyway. */
 	bool ordered;
 };
-
-/* For a sink that wants only samples. */
-static inline void ignore_records(void *context UNUSED, const struct record *records UNUSED,
-				  size_t count UNUSED)
-{
-}

@@ -40,10 +40,7 @@ struct error *input_time_span(struct input *input, unsigned workers, struct time
 	CLEANUP(input_deinit) struct input twin;
 
 	TRY(input_open_again(&twin, input));
-	session_read(&twin,
-		     &(struct sink){
-			     .context = &survey, .records = ignore_records, .samples = note_times },
-		     workers);
+	session_read(&twin, &(struct sink){ .context = &survey, .samples = note_times }, workers);
 	*span = survey.span;
 	return NULL;
 }

@@ -1,9 +1,8 @@
 #include "session/walker.h"
 
 #include "session/framer.h"
-#include "session/sequencer.h"
-
-#include <zstd.h>
+#include "session/inflater.h"
+#include "session/timeline.h"
 
 struct walker {
 	struct input *input;
@@ -12,92 +11,27 @@ struct walker {
 	struct block_store *blocks;
 	struct pipeline *pipeline;
 	struct input_counts *counts;
-	unsigned worker; /* whose turn it is */
+	struct timeline timeline;
 
 	struct framer framer;
 	u32 streams_ended;
-	u64 bytes_read, bytes_total, bytes_inflated;
+	u64 bytes_read, bytes_total;
 
-	/* The payloads of a stream's compressed records form one zstd frame, with records inside.
-	 */
-	ZSTD_DCtx *zstd;
-	bool zstd_failed;
+	/* The records inside compressed ones are a stream of their own. */
+	struct inflater inflater;
 	struct framer inflated_framer;
-	struct block *inflated;
-
-	struct order order;
-	struct sequencer *sequencer; /* NULL unless samples are put in order */
-	ordered_batch_vector sequenced;
-	VECTOR(struct ordered_record *) round; /* for a sink that takes every record */
+	struct block *inflated; /* the one being filled, or NULL */
 };
 
 static void walk_records(struct walker *walker, struct framer *framer, struct block *block);
 
-static void submit_sequenced(struct walker *walker)
-{
-	vector_for_each(batch, &walker->sequenced)
-		pipeline_submit(walker->pipeline, (struct job){ .ordered = *batch },
-				walker->worker);
-	walker->sequenced.count = 0;
-}
-
-static void take_effect(void *context, const struct ordered_record *const *queued, size_t count)
-{
-	struct walker *walker = context;
-	const struct header *header = walker->header;
-	struct record records[ORDER_GROUP];
-	size_t changes = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		if (walker->sink->round)
-			vector_push(&walker->round, (struct ordered_record *)queued[i]);
-		if (load_u32(queued[i]->bytes, header->swap) == RECORD_SAMPLE)
-			continue;
-		records[changes] = record_at(&header->events, queued[i]->bytes, header->swap);
-		if (walker->sink->round && !record_is_whole(&records[changes]))
-			continue;
-		records[changes].when = queued[i]->when;
-		records[changes++].position = queued[i]->position;
-	}
-	if (changes)
-		walker->sink->records(walker->sink->context, records, changes);
-}
-
-static void sequence(void *context, const struct ordered_record *const *queued, size_t count)
-{
-	struct walker *walker = context;
-
-	for (size_t i = 0; i < count; i++)
-		sequencer_add(walker->sequencer, queued[i]);
-	submit_sequenced(walker);
-}
-
-/* Samples follow in a second pass, since a sink may rely on the state of their whole batch. */
-static void end_round(struct walker *walker)
-{
-	order_release(&walker->order, take_effect, walker);
-	if (walker->sequencer)
-		order_release(&walker->order, sequence, walker);
-	if (walker->round.count)
-		walker->sink->round(walker->sink->context, walker->round.items,
-				    walker->round.count);
-	walker->round.count = 0;
-	order_end_round(&walker->order);
-	pipeline_set_rounds_ended(walker->pipeline, walker->order.now.round);
-}
-
-/* A sample may be in the batch after its round's, so it waits for the next round to end as well. */
 static void submit_block(struct walker *walker, struct framer *framer, struct block *block)
 {
 	framer_leave(framer, block);
-	if (!block->spans.count) {
+	if (block->spans.count)
+		timeline_add_block(&walker->timeline, block);
+	else
 		block_destroy(walker->blocks, block);
-		return;
-	}
-
-	const struct job job = { .rounds_needed = vector_last(&block->spans).point.round + 2,
-				 .block = block };
-	pipeline_submit(walker->pipeline, job, walker->worker);
 }
 
 static u64 sample_time(const struct header *header, const u8 *record, size_t size)
@@ -138,14 +72,14 @@ static void walk_samples(struct walker *walker, const struct framer *framer, str
 {
 	const struct header *header = walker->header;
 	const struct event_list *events = &header->events;
-	const bool queues = walker->sequencer || walker->sink->round;
+	const bool queues = timeline_orders_samples(&walker->timeline);
 	const bool one_by_one = queues || !events->all.count || events->time_offsets_differ;
 	const size_t time_offset = one_by_one ? 0 : events->all.items[0]->sample.time;
 	const u8 *const buffer = block->buffer, *const end = buffer + block->end;
 	const size_t start = block->walked;
 	u64 *const seen = &walker->counts->records[RECORD_SAMPLE];
 	const u8 *at = buffer + start;
-	u64 newest = walker->order.newest, total = 0;
+	u64 newest = walker->timeline.order.newest, total = 0;
 
 	while (end - at >= RECORD_HEADER_SIZE) {
 		const struct record_header frame = record_header_at(at, header->swap);
@@ -165,7 +99,7 @@ static void walk_samples(struct walker *walker, const struct framer *framer, str
 
 			newest = order_newer(newest, time);
 			if (queues)
-				order_add(&walker->order, at, frame.size, time,
+				order_add(&walker->timeline.order, at, frame.size, time,
 					  block_position(block, at - buffer));
 		}
 		at += count * frame.size;
@@ -173,10 +107,10 @@ static void walk_samples(struct walker *walker, const struct framer *framer, str
 	}
 
 	block->walked = at - buffer;
-	walker->order.newest = newest;
-	if (!walker->sequencer && walker->sink->samples)
-		vector_push(&block->spans,
-			    (struct span){ start, block->walked, *seen, walker->order.now });
+	walker->timeline.order.newest = newest;
+	if (!queues && walker->sink->samples)
+		vector_push(&block->spans, (struct span){ start, block->walked, *seen,
+							  walker->timeline.order.now });
 	*seen += total;
 }
 
@@ -189,7 +123,7 @@ static void finish_inflated_block(struct walker *walker)
 
 static struct block *inflated_block_with_room(struct walker *walker, struct input_position position)
 {
-	if (walker->inflated && walker->inflated->end == BLOCK_HEADROOM + BLOCK_SIZE)
+	if (walker->inflated && walker->inflated->end == BLOCK_BUFFER_SIZE)
 		finish_inflated_block(walker);
 	if (!walker->inflated) {
 		walker->inflated = block_create(walker->blocks);
@@ -200,43 +134,26 @@ static struct block *inflated_block_with_room(struct walker *walker, struct inpu
 	return walker->inflated;
 }
 
-/* Returns false if the payload is no valid continuation of the frame. */
-static bool inflate(struct walker *walker, struct cursor payload, struct input_position position)
-{
-	ZSTD_inBuffer in = { payload.at, cursor_left(&payload), 0 };
-
-	walker->zstd = walker->zstd ?: ZSTD_createDCtx();
-	if (!walker->zstd)
-		out_of_memory();
-	for (bool more = true; more;) {
-		struct block *block = inflated_block_with_room(walker, position);
-		ZSTD_outBuffer out = { block->buffer, BLOCK_HEADROOM + BLOCK_SIZE, block->end };
-
-		if (ZSTD_isError(ZSTD_decompressStream(walker->zstd, &out, &in)))
-			return false;
-		walker->bytes_inflated += out.pos - block->end;
-		block->end = out.pos;
-		if (inflates_absurdly(walker->bytes_read, walker->bytes_inflated))
-			return false;
-		if (walker->sink->round)
-			block->position = position;
-		more = in.pos < in.size || out.pos == out.size;
-		walk_records(walker, &walker->inflated_framer, block);
-	}
-	return true;
-}
-
 static void walk_compressed(struct walker *walker, const struct record *record)
 {
-	struct cursor payload = record->body;
+	struct inflater *inflater = &walker->inflater;
 
-	if (record->header.type == RECORD_COMPRESSED2)
-		payload = cursor_slice(&payload, cursor_u64(&payload));
-	if (walker->zstd_failed || (!payload.failed && inflate(walker, payload, record->position)))
+	if (inflater->failed)
 		return;
-	walker->zstd_failed = true;
-	damage_add(&walker->input->damage, record->position,
-		   "the compressed data is corrupt; it is one stream, so the rest of it is lost");
+	for (inflater_feed(inflater, record); inflater->has_more;) {
+		struct block *block = inflated_block_with_room(walker, record->position);
+
+		inflater_fill(inflater, block);
+		if (inflater->failed)
+			break;
+		if (walker->sink->round)
+			block->position = record->position;
+		walk_records(walker, &walker->inflated_framer, block);
+	}
+	if (inflater->failed)
+		damage_add(
+			&walker->input->damage, record->position,
+			"the compressed data is corrupt; it is one stream, so the rest of it is lost");
 }
 
 static void count_losses(struct walker *walker, const struct record *record)
@@ -258,15 +175,6 @@ static void count_losses(struct walker *walker, const struct record *record)
 	}
 }
 
-/* Without a time on every kind of record, input order is all there is. */
-static void update_timing(struct walker *walker)
-{
-	const struct event_list *events = &walker->header->events;
-
-	walker->order.now.timed = !walker->sink->ignores_times && events->all.count &&
-				  events->all.items[0]->attr.flags & ATTR_SAMPLE_ID_ALL;
-}
-
 static bool change_header(struct walker *walker, const struct record *record)
 {
 	/* Formats are of use only ahead of the samples, where input_open() has taken them. */
@@ -282,14 +190,8 @@ static bool change_header(struct walker *walker, const struct record *record)
 
 	const bool valid = header_add_record(walker->header, record, cursor_over(NULL, 0, false));
 	pipeline_resume(walker->pipeline);
-	update_timing(walker);
+	timeline_check_times(&walker->timeline);
 	return valid;
-}
-
-static void queue(struct walker *walker, const struct record *record)
-{
-	order_add(&walker->order, record->body.at - RECORD_HEADER_SIZE, record->header.size,
-		  record->time, record->position);
 }
 
 /* False if the record is malformed. */
@@ -311,7 +213,7 @@ static bool act_on(struct walker *walker, struct framer *framer, const struct re
 	case RECORD_FINISHED_ROUND:
 		/* The files of a directory run side by side, so a mark in one says nothing. */
 		if (walker->input->streams.count == 1)
-			end_round(walker);
+			timeline_end_round(&walker->timeline);
 		return true;
 	case RECORD_COMPRESSED:
 	case RECORD_COMPRESSED2:
@@ -333,7 +235,7 @@ static bool act_on(struct walker *walker, struct framer *framer, const struct re
 		break;
 	}
 	if (!walker->sink->round)
-		queue(walker, record);
+		timeline_add_record(&walker->timeline, record);
 	return true;
 }
 
@@ -351,10 +253,10 @@ static void walk_records(struct walker *walker, struct framer *framer, struct bl
 			record_at(&header->events, block->buffer + block->walked, header->swap);
 		record.position = block_position(block, block->walked);
 		block->walked += frame.size;
-		walker->order.now.position++;
+		walker->timeline.order.now.position++;
 		if (walker->sink->round && frame.type != RECORD_COMPRESSED &&
 		    frame.type != RECORD_COMPRESSED2)
-			queue(walker, &record);
+			timeline_add_record(&walker->timeline, &record);
 		if (!record_type_name(frame.type)) {
 			walker->counts->unknown_records++;
 			continue;
@@ -383,28 +285,16 @@ static void end_stream(struct walker *walker, struct input_position end, int rea
 	const bool explained = stream->cut_short || read_error || shrank || fault;
 	framer_end(&walker->framer, end, explained);
 	finish_inflated_block(walker);
-	framer_end(&walker->inflated_framer, end, explained || walker->zstd_failed);
-	if (walker->zstd)
-		ZSTD_DCtx_reset(walker->zstd, ZSTD_reset_session_only);
-	walker->zstd_failed = false;
+	framer_end(&walker->inflated_framer, end, explained || walker->inflater.failed);
+	inflater_end_stream(&walker->inflater);
 	walker->streams_ended = end.stream + 1;
-}
-
-static void end_input(struct walker *walker)
-{
-	end_round(walker);
-	end_round(walker);
-	if (walker->sequencer) {
-		sequencer_finish(walker->sequencer);
-		submit_sequenced(walker);
-	}
 }
 
 void walker_walk(struct walker *walker, struct block *block, unsigned worker)
 {
-	walker->worker = worker;
+	walker->timeline.worker = worker;
 	if (!block) {
-		end_input(walker);
+		timeline_finish(&walker->timeline);
 		return;
 	}
 	if (block->position.stream < walker->streams_ended) {
@@ -421,8 +311,8 @@ void walker_walk(struct walker *walker, struct block *block, unsigned worker)
 	walk_records(walker, &walker->framer, block);
 	submit_block(walker, &walker->framer, block);
 	/* Without times there is nothing to wait for. */
-	if (walker->sink->round && !walker->order.now.timed)
-		end_round(walker);
+	if (walker->sink->round && !walker->timeline.order.now.timed)
+		timeline_end_round(&walker->timeline);
 	if (ends_stream)
 		end_stream(walker, end, read_error);
 	if (walker->sink->progress)
@@ -448,21 +338,15 @@ struct walker *walker_create(struct input *input, const struct sink *sink,
 		.inflated_framer = framer,
 		.bytes_total = input_size(input),
 	};
-	if (sink->samples && (sink->ordered || sink->admits || sequencer_is_needed(&input->header)))
-		walker->sequencer =
-			sequencer_create(&input->header, &input->damage, sink, &walker->sequenced);
-	update_timing(walker);
+	timeline_init(&walker->timeline, input, sink, pipeline);
 	return walker;
 }
 
 void walker_destroy(struct walker *walker)
 {
-	sequencer_destroy(walker->sequencer);
-	vector_deinit(&walker->sequenced);
-	vector_deinit(&walker->round);
-	order_deinit(&walker->order);
+	timeline_deinit(&walker->timeline);
 	framer_deinit(&walker->framer);
 	framer_deinit(&walker->inflated_framer);
-	ZSTD_freeDCtx(walker->zstd);
+	inflater_deinit(&walker->inflater);
 	free(walker);
 }

@@ -1,7 +1,4 @@
-/*
- * The serial step of reading. It frames and inflates the records of each block, queues those that
- * change state, lets them take effect round by round, and turns the samples into jobs.
- */
+/* The serial step of reading: frames and inflates the records of each block, for the timeline. */
 #pragma once
 
 #include "session/input.h"

@@ -49,7 +49,7 @@ static void show_counts(struct inspection *inspection)
 {
 	struct sample_counts samples = { 0 };
 
-	read_into(inspection, (struct sink){ .records = ignore_records, .samples = count_samples });
+	read_into(inspection, (struct sink){ .samples = count_samples });
 	for (unsigned worker = 0; worker < inspection->options->workers; worker++)
 		sample_counts_take(&samples, &inspection->workers[worker].samples);
 	write_counts(inspection, &samples);
