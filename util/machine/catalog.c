@@ -275,8 +275,7 @@ struct mapping catalog_kernel_mapping(struct catalog *catalog, const struct mmap
 		alias.bias = mmap->file_offset - mmap->start;
 		return alias;
 	}
-	/* A recorder that may not see addresses puts every module at 0, and the last over
-	 * everything. */
+	/* A recorder that may not see addresses puts every module at 0. */
 	if ((*mmap->path != '/' && *mmap->path != '[') || !mmap->start)
 		return mapping_of(mmap, NULL);
 

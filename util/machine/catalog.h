@@ -1,5 +1,4 @@
-/* Which DSO a mapping is of: what its name means, and the build id that the recording lists for it.
- */
+/* Which DSO a mapping is of: what its name means, and which build id the recording lists. */
 #pragma once
 
 #include "base/int_map.h"

@@ -29,8 +29,7 @@ struct thread_count {
 	u64 value;
 };
 
-/* While a recording is being read, use only the functions. Afterwards any thread may read it all.
- */
+/* While a recording is being read, use only the functions. Then any thread may read it all. */
 struct machine {
 	pthread_mutex_t lock;
 	const struct header *header;

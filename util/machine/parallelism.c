@@ -12,11 +12,12 @@ void parallelism_deinit(struct parallelism *parallelism)
 
 void parallelism_apply(struct parallelism *parallelism, const struct record *record)
 {
+	const bool stops =
+		record->header.type == RECORD_EXIT || record->header.misc & MISC_SWITCH_OUT;
+
 	if (!parallelism->limit)
 		return;
-	parallelism->running +=
-		record->header.type == RECORD_EXIT || record->header.misc & MISC_SWITCH_OUT ? -1
-											    : 1;
+	parallelism->running += stops ? -1 : 1;
 
 	const u32 level = MAX(MIN(parallelism->running, parallelism->limit), 1);
 	if (level != (parallelism->changes.count ? vector_last(&parallelism->changes).level : 1))

@@ -148,7 +148,7 @@ static bool mentions(const char *list, const char *word)
 	return list && strstr(list, word);
 }
 
-/* The columns that lead a report, in their order; NULL for those that it does not have. */
+/* The columns that lead a report: two with children and two without. Those it lacks are NULL. */
 struct shares {
 	const struct field *fields[4];
 };

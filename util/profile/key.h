@@ -64,8 +64,7 @@ struct key {
 	struct identity (*identify)(const struct cell *cell);
 	struct sort_value (*order)(const struct cell *cell);
 	void (*format)(const struct cell *cell, struct text *out);
-	/* The room that it asks for. If NULL, the column has its least width and values overflow.
-	 */
+	/* The room that the cell asks for. If NULL, the column keeps its least width. */
 	u32 (*measure)(const struct cell *cell);
 };
 

@@ -1,5 +1,4 @@
-/* A finished profile: for each event or group of events, rows in order. Every output renders one.
- */
+/* A finished profile, which every output renders: for each event or group, rows in order. */
 #pragma once
 
 #include "profile/branches/blocks.h"

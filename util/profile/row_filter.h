@@ -1,5 +1,4 @@
-/* Samples that get no row but stay in the totals. The tests look at the sampled instruction alone.
- */
+/* Samples that get no row but stay in the totals. Filters look at the sample, not its callers. */
 #pragma once
 
 #include "profile/key.h"

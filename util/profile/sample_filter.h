@@ -44,8 +44,8 @@ struct sample_filter {
 	range_vector cpus;
 	range_vector times; /* in nanoseconds */
 	struct switches switches;
-	VECTOR(struct time_slice)
-	slices; /* until sample_filter_place_slices() makes times of them */
+	/* Until sample_filter_place_slices() makes times of them. */
+	VECTOR(struct time_slice) slices;
 };
 
 /* Such as `0,2-5`. */

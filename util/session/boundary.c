@@ -107,8 +107,7 @@ size_t boundary_true_size(const struct header *header, const u8 *start, size_t s
 			  bool ends_stream)
 {
 	const u32 type = load_u32(start, header->swap);
-	/* The recorder's own records hold all sorts of data, so more is asked of what is in them.
-	 */
+	/* The recorder's own records hold all sorts of data, which may look like records. */
 	const bool has_known_fields =
 		type < RECORD_ATTR || type == RECORD_FINISHED_ROUND || type == RECORD_COMPRESSED2;
 

@@ -1,5 +1,4 @@
-/* Telling records from damage. The format has no sync marks, so this rests on what records look
- * like. */
+/* Telling records from damage, by what they look like: the format has no sync marks. */
 #pragma once
 
 #include "session/header.h"

@@ -55,10 +55,9 @@ void damage_add(struct damage_log *log, struct input_position position, const ch
 void damage_add_sample(struct damage_log *log, struct input_position position,
 		       const struct event *event, bool salvaged)
 {
-	damage_add(
-		log, position, "%s",
-		salvaged
-			? "a sample is shorter than its fields; it counts, but without its stack and other details"
-		: event ? "a sample is shorter than its fields, and was left out"
-			: "a sample belongs to no known event, and was left out");
+	const char *outcome = salvaged ? "; it counts, but without its stack and other details"
+				       : ", and was left out";
+
+	damage_add(log, position, "a sample %s%s",
+		   event ? "is shorter than its fields" : "belongs to no known event", outcome);
 }

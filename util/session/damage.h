@@ -1,5 +1,4 @@
-/* What was wrong with the input. Reading goes on, so there may be many places; the first are kept.
- */
+/* What was wrong with the input. Reading goes on, and only the first few places are kept. */
 #pragma once
 
 #include "base/workers.h"

@@ -39,6 +39,9 @@ bool header_add_feature(struct header *header, u64 feature, struct cursor sectio
 /* After damage: adds the events that are missing from the copy in an EVENT_DESC section. */
 void header_recover_events(struct header *header, struct cursor section);
 
+/* Gives an event without a name that of its tracepoint's format, if the header has one. */
+void header_name_tracepoint(const struct header *header, struct event *event);
+
 /* Whether records of this type describe the recording rather than the run. */
 bool header_takes_record(u32 type);
 

@@ -1,5 +1,4 @@
-/* The data of `perf record -z`: the payloads of a stream's compressed records form one zstd frame.
- */
+/* The data of `perf record -z`, where a stream's compressed records form one zstd frame. */
 #pragma once
 
 #include "session/block.h"

@@ -88,16 +88,9 @@ static struct error *open_first_stream(struct input *input, const char *path, bo
 		input->arrived = status.st_ctime;
 	}
 	stream_unpack(&input->streams.items[0]);
-
-	struct error *cause = read_header(input);
-	if (!cause)
-		return NULL;
-
-	struct error *error =
-		error_new(string_equal(path, "-") ? "cannot read %s: %s" : "cannot read '%s': %s",
-			  input->streams.items[0].name, cause->message);
-	error_destroy(cause);
-	return error;
+	return error_within(read_header(input),
+			    string_equal(path, "-") ? "cannot read %s" : "cannot read '%s'",
+			    input->streams.items[0].name);
 }
 
 /* `data.N` and nothing else: a stray `data.bak` would count samples twice. */
@@ -116,8 +109,8 @@ static struct error *open_thread_files(struct input *input, const char *director
 	struct error *error = count < 0 ? error_from_errno("cannot list '%s'", directory) : NULL;
 
 	for (int i = 0; i < count; i++) {
-		CLEANUP(free_pointer)
-		char *path = xasprintf("%s/%s", directory, entries[i]->d_name);
+		CLEANUP(free_pointer) struct dirent *entry = entries[i];
+		CLEANUP(free_pointer) char *path = xasprintf("%s/%s", directory, entry->d_name);
 		struct stat status;
 
 		if (!error && stat(path, &status) == 0 && S_ISREG(status.st_mode))
@@ -125,7 +118,6 @@ static struct error *open_thread_files(struct input *input, const char *director
 		else if (!error)
 			damage_add(&input->damage, (struct input_position){ 0 },
 				   "'%s' is not a regular file, and was left out", path);
-		free(entries[i]);
 	}
 	return error;
 }

@@ -8,8 +8,7 @@
 struct input {
 	stream_vector streams; /* several for a `perf record --threads` directory */
 	struct header header;
-	u64 header_end; /* the first stream's records before this offset are in the header already
-			 */
+	u64 header_end; /* of a pipe: the records before this offset are in the header already */
 	struct timespec modified; /* zero for a pipe */
 	time_t arrived;		  /* when it was written, copied or moved here; zero for a pipe */
 	char *saved_kallsyms;	  /* from `perf record --kcore`, or NULL */
@@ -23,8 +22,10 @@ struct input {
  */
 MUST_CHECK struct error *input_open(struct input *input, const char *path, bool force);
 
-/* Opens an input that has not been read yet a second time. A pipe is first copied to a file, and
- * what is appended meanwhile is left out. */
+/*
+ * Opens an input that has not been read yet a second time. A pipe is first copied to a file, and
+ * what is appended to a file meanwhile is left out.
+ */
 MUST_CHECK struct error *input_open_again(struct input *twin, struct input *input);
 void input_deinit(struct input *input);
 

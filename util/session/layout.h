@@ -6,6 +6,8 @@
 #include "session/header.h"
 #include "session/stream.h"
 
+#define PIPE_HEADER_SIZE 16 /* the magic and the size, with which a file starts too */
+
 enum layout {
 	LAYOUT_NONE, /* not a recording */
 	LAYOUT_FILE,
@@ -13,6 +15,10 @@ enum layout {
 };
 
 enum layout layout_of(struct stream *stream);
+
+/* Of a stream that has a layout. */
+bool layout_is_swapped(const struct stream *stream);
+bool layout_has_old_magic(const struct stream *stream);
 
 /*
  * Each fills in the header and sets the stream's range of records. A file must be seekable. A

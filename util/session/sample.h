@@ -62,8 +62,10 @@ struct sample {
 	u8 mode;	   /* enum cpu_mode */
 };
 
-/* `number` counts the samples before this one. Times that lie over three days apart may compare
- * wrongly. */
+/*
+ * `number` counts the samples before this one. Ranks wrap round every three days, which can change
+ * only the order of rows that tie in all else.
+ */
 static inline u64 sample_rank(moment when, u64 number)
 {
 	return when.time ? when.time << 16 | (u16)number : number;

@@ -13,8 +13,7 @@ struct page_style {
 	struct graph_style graph;
 	double percent_limit;
 	const char *time_slices;     /* as the user gave them, or NULL */
-	bool marks_reference_graphs; /* in the heading of an event that relies on those of another
-				      */
+	bool marks_reference_graphs; /* in the heading of an event without stacks of its own */
 	bool hierarchy;
 	bool follows_header; /* so there is no need to tell how to get it */
 	bool quiet;

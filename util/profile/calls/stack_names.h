@@ -1,5 +1,4 @@
-/* The frames of a scan's stacks as places, inlined functions included, and as steps of call graphs.
- */
+/* The frames of a scan's stacks as places, inlined ones included, and as steps of graphs. */
 #pragma once
 
 #include "profile/point.h"
