@@ -136,7 +136,7 @@ assert_costs() {
 	report annotate churn
 	assert_contains "$output" '+ 3); "\x1b[2J\xff"'$'\n'
 	report annotate churn --json
-	assert_contains "$(jq -r '.functions[0].lines[].text' <<<"$output")" $'"\e[2J\\xff"'
+	assert_contains "$(json '.functions[0].lines[].text')" $'"\e[2J\\xff"'
 }
 
 @test "the cache's copy is used once the program is rebuilt, and never the new one" {
@@ -194,10 +194,10 @@ assert_costs() {
 	build_inlined gcc
 	sample_churn
 	report annotate --json
-	assert_equal "$(jq -r '.functions | length' <<<"$output")" 2
-	assert_equal "$(jq -c --arg hot "$HOT" '.functions[0].instructions[] | select(.address == $hot) |
-		[.costs[0][], .frames[0, 1].function]' <<<"$output")" '[1,6,75,"scramble","mix"]'
-	assert_equal "$(jq '[.functions[0].lines[].self[0].period] | add' <<<"$output")" 8
+	assert_equal "$(json '.functions | length')" 2
+	assert_equal "$(json --arg hot "$HOT" '.functions[0].instructions[] | select(.address == $hot) |
+		[.costs[0][], .frames[0, 1].function]')" '[1,6,75,"scramble","mix"]'
+	assert_equal "$(json '[.functions[0].lines[].self[0].period] | add')" 8
 }
 
 @test "the kernel is annotated from a vmlinux, wherever it was loaded" {

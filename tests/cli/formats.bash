@@ -15,7 +15,3 @@ process() {
 	echo "comm pid=$1 name=$2"
 	echo "mmap2 pid=$1 start=0x10000 size=0x10000 offset=0x1000 name=$PWD/$3"
 }
-
-json() {
-	jq -rc "$@" <<<"$output"
-}

@@ -134,6 +134,11 @@ rows() {
 	awk '!/^#/ && NF { $1 = $1; print }' <<<"$output"
 }
 
+# json JQ-ARGUMENTS...: queries the output. Without the first pass, jq 1.7 would keep 50.00 as it is.
+json() {
+	jq 'walk(if type == "number" then . + 0 else . end)' <<<"$output" | jq -rc "$@"
+}
+
 assert_rows() {
 	assert_equal "$(rows)" "$(awk 'NF { $1 = $1; print }')"
 }
