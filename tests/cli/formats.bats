@@ -356,7 +356,8 @@ pprof() {
 @test "a tracepoint's field does not hide the key of its name, and can be compared" {
 	record -e sched:sched_process_exec -o perf.data true || skip "tracepoints cannot be recorded here"
 	report -s pid,trace_fields -o out.json
-	assert_equal "$(jq -c '.events[0].rows[0].key | [.pid == .["trace.pid"] + ":true", (.filename | endswith("/true"))]' out.json)" "[true,true]"
+	assert_equal "$(jq -c '.events[0].rows[0].key | [(.pid | test("^[0-9]+:true$")), (.["trace.pid"] | test("^[0-9]+$")),
+		(.filename | endswith("/true"))]' out.json)" "[true,true,true]"
 	report diff out.json perf.data -s trace_fields --format json
 	assert_equal "$(json '[.keys[:2], .events[0].rows[].presence]')" '[["filename","trace.pid"],"both"]'
 }

@@ -136,7 +136,7 @@ rows() {
 
 # json JQ-ARGUMENTS...: queries the output. Without the first pass, jq 1.7 would keep 50.00 as it is.
 json() {
-	jq 'walk(if type == "number" then . + 0 else . end)' <<<"$output" | jq -rc "$@"
+	jq 'walk(if type == "number" and . < 1e15 then . + 0 else . end)' <<<"$output" | jq -rc "$@"
 }
 
 assert_rows() {
