@@ -149,6 +149,15 @@ same_as_perf() {
 	assert_contains "$output" "# NUMA_TOPOLOGY info is malformed"
 }
 
+@test "the header lists the fields of samples in perf's order, and transactions too" {
+	mkrecording <<<$'event name=a fields=ip,identifier,weight,data_src,intr_regs,phys_addr\nsample'
+	same_as_perf --header-only
+	assert_contains "$output" "sample_type = IP|IDENTIFIER|REGS_INTR|DATA_SRC|WEIGHT|PHYS_ADDR"
+	mkrecording <<<$'event name=a fields=ip,transaction\nsample'
+	report --header-only
+	assert_contains "$output" "sample_type = IP|TRANSACTION"
+}
+
 @test "-T sums each thread's counts" {
 	mkrecording <<-EOF
 		event name=a fields=+id read_format=id
@@ -248,12 +257,14 @@ same_as_perf() {
 		event name=a fields=+id,read read_format=group,id
 		event name=b fields=+id,read read_format=group,id
 		record type=80 body=31,u32:0,u32:0
+		record type=65 body=0,name:a
 		mmap pid=7 start=0x7fff00000000 size=0x1000 name=[vdso]
 		sample pid=7 ip=0x7fff00000010 read=5,6
 	EOF
 	report -D
 	assert_contains "$output" "0x10@perf.data "
 	assert_contains "$output" "PERF_RECORD_FEATURE, # PMU_CAPS"
+	assert_contains "$output" "PERF_RECORD_EVENT_TYPE"
 	assert_equal "$(grep 'dso: ' <<<"$output")" " ...... dso: [vdso]"
 	assert_contains "$(rows)" $'a stats:\nSAMPLE events: 1'
 	refute_contains "$output" "b stats:"

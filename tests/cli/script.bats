@@ -121,6 +121,9 @@ three_samples() {
 		sample
 	EOF
 	prints -F tid,iregs,uregs "1 ABI:2 AX:0x0 XMM0:0x1 XMM0:0x2 ABI:2 SP:0x7ffc IP:0x401000;1"
+	mkrecording <<<$'event name=e fields=+regs regs_mask=0x1000000\nheader arch=x86_64\nsample regs=24:1'
+	report script -F uregs
+	assert_rows <<<"ABI:2 24:0x1"
 	three_samples
 	refused "'uregs'; record with --user-regs" script -F +uregs
 }

@@ -96,6 +96,19 @@ static void add_set(struct text *out, const char *setting, const char *names, u6
 		text_printf(out, ", %s = %s", setting, text_string(&list) + 1);
 }
 
+/* perf lists three of the bits ahead of their turn. */
+static void add_sample_type(struct text *out, u64 type)
+{
+	static const u64 turns[] = { SAMPLE_WEIGHT - 1, SAMPLE_IDENTIFIER, SAMPLE_REGS_INTR,
+				     SAMPLE_DATA_SRC, UINT64_MAX };
+	CLEANUP(text_deinit) struct text list = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(turns); type &= ~turns[i++])
+		add_bit_names(&list, sample_bits, type & turns[i], "|", "");
+	if (list.count)
+		text_printf(out, ", sample_type = %s", text_string(&list) + 1);
+}
+
 /* As the recorded machine called it. NULL if the recording does not say. */
 static const char *pmu_name(const struct header *header, u32 type)
 {
@@ -202,7 +215,7 @@ void text_add_attr(struct text *out, const struct header *header, struct cursor 
 	add_config(out, header, &attr);
 	if (attr.period)
 		text_printf(out, ", { sample_period, sample_freq } = %" PRIu64, attr.period);
-	add_set(out, "sample_type", sample_bits, attr.sample_type);
+	add_sample_type(out, attr.sample_type);
 	add_set(out, "read_format", read_bits, attr.read_format);
 	add_flags(out, attr.flags);
 	for (const struct setting *at = settings; at < settings + ARRAY_SIZE(settings); at++)
