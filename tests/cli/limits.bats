@@ -123,6 +123,7 @@ assert_peak() {
 
 @test "a binary that shrinks while it is in use is a message" {
 	seq -f 'void f%g(void) {}' 2000 | "${CC:-cc}" -x c -shared -o program -
+	truncate -s +16M program # the names of a small file are copied
 	mkrecording <<-END
 		event name=e
 		header hostname=$(uname -n)

@@ -193,6 +193,7 @@ split_program() {
 }
 
 @test "recordings that went through perf inject" {
+	require_recording
 	build_named
 	for option in -b --buildid-all; do
 		record -e cpu-clock:u -o - ./program | perf inject $option >perf.data
