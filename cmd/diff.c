@@ -3,7 +3,6 @@
 #include "command.h"
 #include "format.h"
 #include "output/export/html.h"
-#include "profile/event_facts.h"
 
 #define DEFAULT_KEYS "dso,symbol"
 #define DEFAULT_BRANCH_KEYS "dso_from,symbol_from,symbol_to"
@@ -54,20 +53,6 @@ static struct error *take_paths(struct diff *diff)
 	return NULL;
 }
 
-static struct error *keep_only_event(struct summary *run, const char *wanted)
-{
-	size_t kept = 0;
-
-	vector_for_each(event, &run->events) {
-		if (event_answers_to(event->name, wanted))
-			run->events.items[kept++] = *event;
-		else
-			vector_deinit(&event->rows);
-	}
-	run->events.count = kept;
-	return kept ? NULL : error_new("--event: %s has no '%s'", run->path, wanted);
-}
-
 static struct error *load_saved(const struct settings *settings, struct summary *run,
 				const char *path)
 {
@@ -77,7 +62,9 @@ static struct error *load_saved(const struct settings *settings, struct summary 
 			return error_new(
 				"%s cannot be applied to the saved report %s; save it with the same filters",
 				filter->bytes, path);
-	return settings->event ? keep_only_event(run, settings->event) : NULL;
+	if (settings->event && !summary_keep_event(run, settings->event))
+		return error_new("--event: %s has no '%s'", path, settings->event);
+	return NULL;
 }
 
 /* Branch mode adds the IPC of its own accord, which is a measurement and pairs nothing. */

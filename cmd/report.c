@@ -10,12 +10,14 @@
 static struct page_style page_style_for(const struct settings *settings, bool colour)
 {
 	const struct column_request *columns = &settings->columns;
+	const bool is_tight =
+		settings->separator || settings->widths.count || settings->row_filter.dsos.text;
 	struct page_style style = {
 		.grid = {
 			.separator = settings->separator,
 			.widths = &settings->widths,
 			.cells.verbose = settings->verbose,
-			.cells.tight = settings->separator || settings->widths.count || settings->row_filter.dsos.text,
+			.cells.tight = is_tight,
 			.keeps_all = settings->hierarchy,
 			.colour = colour && !settings->separator,
 		},

@@ -112,6 +112,8 @@ static struct profile_options profile_options_for(struct analysis *analysis, boo
 {
 	struct settings *settings = analysis->settings;
 	const bool counts_stacks = has_stacks && analysis->request.unit != UNIT_BRANCH;
+	const bool wants_children = has_stacks && chosen(settings->children, true);
+	const struct pattern *ignored = &settings->ignore_callees;
 
 	return (struct profile_options){
 		.columns = &analysis->columns,
@@ -119,9 +121,9 @@ static struct profile_options profile_options_for(struct analysis *analysis, boo
 		.stacks = {
 			.step_key = settings->step_key,
 			.inline_frames = settings->inline_frames,
-			.callers_first = chosen(settings->callers_first, has_stacks && chosen(settings->children, true)),
+			.callers_first = chosen(settings->callers_first, wants_children),
 			.parent = &settings->parent.regex,
-			.ignore_callees = settings->ignore_callees.compiled ? &settings->ignore_callees.regex : NULL,
+			.ignore_callees = ignored->compiled ? &ignored->regex : NULL,
 		},
 		.graphs = counts_stacks && settings->graph.mode != GRAPH_NONE,
 		.blocks = settings->total_cycles,
@@ -161,7 +163,8 @@ struct error *analysis_plan(struct analysis *analysis)
 	return check_recorded(analysis);
 }
 
-void analysis_scan(struct analysis *analysis, struct key_needs needs)
+/* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
+static void read_recordings(struct analysis *analysis, struct key_needs needs)
 {
 	const struct settings *settings = analysis->settings;
 	struct progress progress = progress_start(analysis->watch);
@@ -214,7 +217,7 @@ struct error *analysis_build(struct analysis *analysis, struct key_needs further
 	struct key_needs needs = profile_needs(&analysis->options);
 
 	key_needs_add(&needs, &further);
-	analysis_scan(analysis, needs);
+	read_recordings(analysis, needs);
 
 	TRY(check_scanned(analysis));
 	TRY(drop_idle_latency(analysis));

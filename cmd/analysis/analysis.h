@@ -25,9 +25,6 @@ MUST_CHECK struct error *analysis_open(struct analysis *analysis, struct setting
 /* Settles `columns` and `options` from the settings and from what the recordings hold. */
 MUST_CHECK struct error *analysis_plan(struct analysis *analysis);
 
-/* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
-void analysis_scan(struct analysis *analysis, struct key_needs needs);
-
 /* Scans for the profile and for `further` needs, and builds it. Fails if there are no samples. */
 MUST_CHECK struct error *analysis_build(struct analysis *analysis, struct key_needs further);
 

@@ -103,3 +103,17 @@ u32 summary_find_key(const struct summary *summary, const char *word)
 			return place_of_key(summary, (*key)->name);
 	return exact;
 }
+
+bool summary_keep_event(struct summary *summary, const char *name)
+{
+	size_t kept = 0;
+
+	vector_for_each(event, &summary->events) {
+		if (event_answers_to(event->name, name))
+			summary->events.items[kept++] = *event;
+		else
+			vector_deinit(&event->rows);
+	}
+	summary->events.count = kept;
+	return kept > 0;
+}

@@ -42,6 +42,9 @@ MUST_CHECK struct error *summary_load(struct summary *summary, const char *path)
 
 void summary_deinit(struct summary *summary);
 
+/* Drops the events that do not answer to this name. False if none is left. */
+bool summary_keep_event(struct summary *summary, const char *name);
+
 const char *summary_copy_string(struct summary *summary, const char *string);
 
 /* The place among `keys` of the one that --sort would take this word for, or NO_ID. */
