@@ -205,6 +205,7 @@ static void probe_symbols(UNUSED const u8 *input, UNUSED size_t size)
 
 	subject_init(&subject, DSO_FILE);
 	look_up_symbols(&subject);
+	binary_is_program_text(subject.binary, subject.first, address_at(&subject, 1));
 }
 
 static void probe_lines(UNUSED const u8 *input, UNUSED size_t size)

@@ -36,7 +36,7 @@ target_recording() {
 	FUZZ_FILE=perf.data
 	FUZZ_COMMANDS=$(printf -- '%s -i perf.data\n' report "--header -I" --stats --mmaps "-T -v -n" \
 		"-s pid,cpu,socket,cgroup,symoff,addr,srcline" "-s time,comm --time 10%-90%" \
-		"-H -g folded,0 --group" "--latency -g fractal --stitch-lbr" --mem-mode -b "-s trace" \
+		"-H -g folded,0 --group" "--latency -g fractal --stitch-lbr" --mem-mode -b --branch-history "-s trace" \
 		"--format json" "--format csv" "--format folded" "-o out.pb.gz" script "annotate main")
 }
 
@@ -91,7 +91,7 @@ target_kallsyms() {
 sample_generated_code() {
 	mkdir root/tmp
 	mkrecording <<-END
-		event name=e clockid=1
+		event name=e flags=+0x2000000 clockid=1
 		header hostname=$(uname -n)
 		default pid=7
 		mmap2 start=0x10000 size=0x10000 name=//anon
