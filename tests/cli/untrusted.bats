@@ -35,6 +35,25 @@ load names
 	done
 }
 
+@test "an unwind table that names a huge register is read in little memory" {
+	[[ $(uname -m) == x86_64 ]] || skip "this is not x86-64"
+	type -P time >/dev/null || skip "GNU time is not installed"
+	cc -shared -nostdlib -xassembler - -o program <<-END
+		.type hot, @function; .type caller, @function
+		hot: .cfi_startproc; .cfi_undefined 120000000; nop; ret; .cfi_endproc; .size hot, 2
+		caller: call hot; ret; .size caller, 6
+	END
+	local hot=0x10000+$(($(offset_of program hot)))
+	mkrecording <<-END
+		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=8
+		mmap2 start=0x10000 size=0x10000 name=$PWD/program
+		sample ip=$hot chain=USER regs=7:0x7000,8:$hot stack=$hot+7
+	END
+	run -0 command time -f %M -o peak "$MAPS_REPORT" -i perf.data -q -s sym -g none
+	assert_contains "$output" caller
+	(($(<peak) < 500000))
+}
+
 @test "there may be more binaries than file descriptors" {
 	build_named
 	for i in {0..59}; do ln program "copy$i"; done

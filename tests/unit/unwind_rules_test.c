@@ -116,7 +116,8 @@ static void rules_agree_with_libdw_throughout_libc(UNUSED void **state)
 	const struct origin origin = { .elf_machine =
 					       ((const Elf64_Ehdr *)libc.dli_fbase)->e_machine };
 	const struct dso dso = { .id = 1, DSO_FILE, "libc", libc.dli_fname, &origin };
-	Elf *elf = elf_file_handle(binary_code(binaries_get(binaries, &dso)));
+	const struct elf_file *code = binary_code(binaries_get(binaries, &dso));
+	Elf *elf = elf_memory((char *)code->bytes, code->size);
 	Dwarf_CFI *cfi = dwarf_getcfi_elf(elf);
 	GElf_Phdr segment;
 	size_t checked = 0;

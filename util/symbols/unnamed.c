@@ -1,6 +1,6 @@
 #include "symbols/unnamed.h"
 
-#include "symbols/dwarf/frame_ranges.h"
+#include "symbols/dwarf/frames.h"
 
 /* Where symbols overlap the later one wins, so the groups go before the real symbols. */
 static void put_beneath(struct symtab *symtab, symbol_vector *groups)
@@ -29,7 +29,8 @@ void symtab_group_by_function(struct symtab *symtab, const struct dso *dso,
 	if (dso_in_kernel(dso) || !files->code)
 		return;
 
-	frame_ranges functions = frame_ranges_of(files->code);
+	const struct frame_section eh_frame = eh_frame_of(files->code);
+	frame_ranges functions = frame_ranges_of(&eh_frame);
 	CLEANUP(text_deinit) struct text name = { 0 };
 	symbol_vector groups = { 0 };
 

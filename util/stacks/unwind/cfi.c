@@ -1,8 +1,12 @@
 #include "stacks/unwind/cfi.h"
 
-#include "base/memory.h"
+#include "stacks/unwind/cfi_row.h"
+#include "stacks/unwind/expression_decoder.h"
 
 #include <dwarf.h>
+
+/* No register is saved farther from the CFA. The difference of two offsets still fits an s32. */
+#define OFFSET_LIMIT (INT32_MAX / 4)
 
 /* A rule under construction. */
 struct draft {
@@ -10,6 +14,7 @@ struct draft {
 	struct saved_register saved[REGISTER_LIMIT];
 	struct computed_register computed[REGISTER_LIMIT];
 	struct unwind_rule *rule;
+	bool swap;
 };
 
 static const struct unwind_rule *finish(const struct draft *draft)
@@ -30,85 +35,64 @@ static void add_saved(struct draft *draft, unsigned number, s32 offset)
 	draft->saved[draft->rule->saved_count++] = (struct saved_register){ number, offset };
 }
 
-/* Jumps count bytes from their own end. One that hits no operation leads past the last. */
-static size_t jump_target(const Dwarf_Op *ops, size_t count, const Dwarf_Op *jump)
+static bool decode(const struct draft *draft, const struct cfi_cell *cell, enum expression_use use,
+		   struct expression *expression)
 {
-	const Dwarf_Word jump_size = 3;
-	size_t target = 0;
-
-	while (target < count && ops[target].offset != jump->offset + jump_size + jump->number)
-		target++;
-	return target;
+	return expression_decode(cursor_over(cell->expression, cell->number, draft->swap), use,
+				 draft->arena, expression);
 }
 
-/* With `is_address`, the value is what lies at the address that libdw's operations yield. */
-static struct expression copy_expression(struct arena *arena, const Dwarf_Op *ops, size_t count,
-					 bool is_address)
+static bool read_cfa(struct draft *draft, const struct cfi_row *row)
 {
-	struct operation *copy = arena_array(arena, struct operation, count + 1);
-
-	for (size_t i = 0; i < count; i++) {
-		copy[i] = (struct operation){ ops[i].atom, ops[i].number, ops[i].number2 };
-		if (ops[i].atom == DW_OP_skip || ops[i].atom == DW_OP_bra)
-			copy[i].operand = jump_target(ops, count, &ops[i]);
-	}
-	copy[count].code = DW_OP_deref;
-	return (struct expression){ copy, count + is_address };
+	if (row->cfa.how == RECOVER_IS_EXPRESSION)
+		return decode(draft, &row->cfa, EXPRESSION_OF_CFA, &draft->rule->cfa_expression);
+	draft->rule->cfa_register = row->cfa.number;
+	draft->rule->cfa_offset = row->cfa_offset;
+	return row->cfa.how == RECOVER_FROM_REGISTER && row->cfa.number < REGISTER_LIMIT;
 }
 
-static bool read_cfa(struct draft *draft, Dwarf_Frame *frame)
+/* The expression of one more computed register, for the caller to fill in. */
+static struct expression *add_computed(struct draft *draft, unsigned number)
 {
-	Dwarf_Op *ops;
-	size_t count;
+	struct computed_register *computed = &draft->computed[draft->rule->computed_count++];
 
-	if (dwarf_frame_cfa(frame, &ops, &count) || !count)
-		return false;
-	if (count == 1 && ops->atom == DW_OP_bregx && ops->number < REGISTER_LIMIT) {
-		draft->rule->cfa_register = ops->number;
-		draft->rule->cfa_offset = ops->number2;
-	} else {
-		draft->rule->cfa_expression = copy_expression(draft->arena, ops, count, false);
-	}
-	return true;
+	computed->number = number;
+	return &computed->value;
 }
 
-static bool is_cfa_plus_offset(const Dwarf_Op *ops, size_t count, s32 *offset)
+static void add_operations(struct draft *draft, unsigned number, const struct operation *operations,
+			   u32 count)
 {
-	if (ops[0].atom != DW_OP_call_frame_cfa)
-		return false;
-	*offset = count == 2 ? (s32)ops[1].number : 0;
-	return count == 1 ||
-	       (count == 2 && ops[1].atom == DW_OP_plus_uconst && *offset == (s64)ops[1].number);
-}
-
-static bool read_register(struct draft *draft, Dwarf_Frame *frame, unsigned number, bool is_sp)
-{
-	Dwarf_Op scratch[3], *ops;
-	size_t count;
-	s32 offset;
-
-	if (dwarf_frame_register(frame, number, scratch, &ops, &count))
-		return false;
-
-	/* libdw calls an untouched rbx undefined, so believe that only of the return address. */
-	if (!count) {
-		draft->rule->outermost |= ops && number == draft->rule->return_register;
-		return true;
-	}
-
-	const u8 last = ops[count - 1].atom;
-	if (is_sp && count == 2 && ops[0].atom == DW_OP_call_frame_cfa && last == DW_OP_stack_value)
-		return true;
-	if (is_cfa_plus_offset(ops, count, &offset)) {
-		add_saved(draft, number, offset);
-		return true;
-	}
-
-	const bool is_address = last != DW_OP_stack_value && last != DW_OP_regx;
-	draft->computed[draft->rule->computed_count++] = (struct computed_register){
-		number,
-		copy_expression(draft->arena, ops, count, is_address),
+	*add_computed(draft, number) = (struct expression){
+		arena_copy(draft->arena, operations, count * sizeof(*operations)), count
 	};
+}
+
+static bool read_register(struct draft *draft, const struct cfi_cell *cell, unsigned number)
+{
+	const struct operation from_cfa[] = { { DW_OP_call_frame_cfa },
+					      { DW_OP_plus_uconst, cell->number } };
+
+	switch (cell->how) {
+	case RECOVER_SAME:
+		break;
+	case RECOVER_NEVER:
+		draft->rule->outermost |= number == draft->rule->return_register;
+		break;
+	case RECOVER_AT_OFFSET:
+		add_saved(draft, number, (s32)cell->number);
+		return (s64)cell->number >= -(s64)OFFSET_LIMIT && (s64)cell->number <= OFFSET_LIMIT;
+	case RECOVER_IS_OFFSET:
+		add_operations(draft, number, from_cfa, ARRAY_SIZE(from_cfa));
+		break;
+	case RECOVER_FROM_REGISTER:
+		add_operations(draft, number, &(struct operation){ DW_OP_regx, cell->number }, 1);
+		break;
+	case RECOVER_AT_EXPRESSION:
+		return decode(draft, cell, EXPRESSION_OF_ADDRESS, add_computed(draft, number));
+	case RECOVER_IS_EXPRESSION:
+		return decode(draft, cell, EXPRESSION_OF_VALUE, add_computed(draft, number));
+	}
 	return true;
 }
 
@@ -132,24 +116,19 @@ static void raise_cfa_above_return_address(struct draft *draft, unsigned sp)
 		draft->saved[i].offset -= shortfall;
 }
 
-const struct unwind_rule *cfi_rule(Dwarf_CFI *cfi, u64 address,
+const struct unwind_rule *cfi_rule(const struct frame_entry *entry, u64 address,
 				   const struct architecture *architecture, struct arena *arena)
 {
-	CLEANUP(free_pointer) Dwarf_Frame *frame = NULL;
-	struct unwind_rule rule = { 0 };
-	struct draft draft = { .arena = arena, .rule = &rule };
+	struct unwind_rule rule = { .return_register = entry->return_register,
+				    .signal_frame = entry->signal_frame };
+	struct draft draft = { .arena = arena, .rule = &rule, .swap = entry->own_program.swap };
+	struct cfi_row row;
 
-	if (!cfi || dwarf_cfi_addrframe(cfi, address, &frame))
+	if (entry->return_register >= architecture->register_count ||
+	    !cfi_row_at(entry, address, &row) || !read_cfa(&draft, &row))
 		return NULL;
-
-	const int return_register = dwarf_frame_info(frame, NULL, NULL, &rule.signal_frame);
-	if (return_register < 0 || return_register >= architecture->register_count ||
-	    !read_cfa(&draft, frame))
-		return NULL;
-
-	rule.return_register = return_register;
 	for (unsigned number = 0; number < architecture->register_count; number++)
-		if (!read_register(&draft, frame, number, number == architecture->sp))
+		if (!read_register(&draft, &row.registers[number], number))
 			return NULL;
 	raise_cfa_above_return_address(&draft, architecture->sp);
 	return finish(&draft);

@@ -3,11 +3,10 @@
 
 #include "base/arena.h"
 #include "stacks/unwind/architecture.h"
+#include "symbols/dwarf/frames.h"
 
-#include <elfutils/libdw.h>
-
-/* The rule at an ELF address, or NULL. `cfi` may be NULL. */
-const struct unwind_rule *cfi_rule(Dwarf_CFI *cfi, u64 address,
+/* The rule at an ELF address that the entry covers; NULL if the entry is damaged. */
+const struct unwind_rule *cfi_rule(const struct frame_entry *entry, u64 address,
 				   const struct architecture *architecture, struct arena *arena);
 
 const struct unwind_rule *plt_rule(struct code code, const struct architecture *architecture,

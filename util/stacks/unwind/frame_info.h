@@ -1,9 +1,8 @@
-/* The two kinds of call frame information that a binary may have. For one thread at a time. */
+/* Finding the call frame information for an ELF address of a binary. For one thread at a time. */
 #pragma once
 
 #include "symbols/binary.h"
-
-#include <elfutils/libdw.h>
+#include "symbols/dwarf/frames.h"
 
 struct frame_info;
 
@@ -11,8 +10,7 @@ struct frame_info;
 struct frame_info *frame_info_create(struct binary *binary);
 void frame_info_destroy(struct frame_info *info);
 
-/* Each is NULL if the binary lacks it. */
-Dwarf_CFI *frame_info_eh_frame(const struct frame_info *info);
+bool frame_info_in_eh_frame(struct frame_info *info, u64 address, struct frame_entry *entry);
 
-/* From the code or else its separate debug file; inflated at the first call. */
-Dwarf_CFI *frame_info_debug_frame(struct frame_info *info);
+/* That of the code or else of its separate debug file, which the first call inflates. */
+bool frame_info_in_debug_frame(struct frame_info *info, u64 address, struct frame_entry *entry);

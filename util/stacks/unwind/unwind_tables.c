@@ -13,7 +13,7 @@ struct unwind_table {
 	const struct architecture *architecture;
 	const struct elf_file *code; /* NULL: there are no rules */
 
-	pthread_mutex_t lock;	   /* guards the rest: even a lookup writes to libdw's handles */
+	pthread_mutex_t lock;	   /* guards the rest */
 	struct frame_info *frames; /* NULL until a rule is needed */
 	struct int_map rules;	   /* by address */
 	struct arena arena;
@@ -136,17 +136,20 @@ static bool enters_resolver(const struct unwind_table *table, u64 address)
 static const struct unwind_rule *debug_frame_rule(struct unwind_table *table, u64 elf_address)
 {
 	static const struct unwind_rule no_caller = { .outermost = true };
+	struct frame_entry entry;
 
 	/* Go's .debug_frame ignores a switch of stacks, and leads to what an earlier call left. */
 	if (binary_ends_stack(table->binary, elf_address))
 		return &no_caller;
-	return cfi_rule(frame_info_debug_frame(table->frames), elf_address, table->architecture,
-			&table->arena);
+	if (!frame_info_in_debug_frame(table->frames, elf_address, &entry))
+		return NULL;
+	return cfi_rule(&entry, elf_address, table->architecture, &table->arena);
 }
 
 static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 address)
 {
 	const struct architecture *architecture = table->architecture;
+	struct frame_entry entry;
 	u64 elf_address;
 
 	if (!table->frames)
@@ -154,8 +157,10 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 	if (!binary_elf_address(table->binary, address, &elf_address))
 		return NULL;
 
-	const struct unwind_rule *rule = cfi_rule(frame_info_eh_frame(table->frames), elf_address,
-						  architecture, &table->arena);
+	const struct unwind_rule *rule =
+		frame_info_in_eh_frame(table->frames, elf_address, &entry)
+			? cfi_rule(&entry, elf_address, architecture, &table->arena)
+			: NULL;
 
 	/* Tables for this code are often missing, and on AArch64 skip the interrupted function. */
 	if ((!rule || rule->signal_frame) && in_signal_return(table, address))

@@ -16,16 +16,14 @@ static void convert(void *items, size_t size, Elf_Type type, unsigned encoding)
 	elf64_xlatetof(&data, &data, encoding);
 }
 
-static struct stand_in *stand_in_create(const struct debug_file *real)
+static struct stand_in *stand_in_create(const GElf_Ehdr *original)
 {
-	const GElf_Ehdr *original = &real->elf->header;
 	const unsigned encoding = original->e_ident[EI_DATA];
 	struct stand_in *file = xcalloc(1, sizeof(*file));
 	const size_t header_count = FIRST_DEBUG_SECTION + DEBUG_SECTION_COUNT;
 
 	file->header = (Elf64_Ehdr){
 		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, encoding, EV_CURRENT },
-		.e_machine = original->e_machine,
 		.e_shoff = offsetof(struct stand_in, null_section),
 		.e_shentsize = sizeof(Elf64_Shdr),
 		.e_shnum = header_count,
@@ -39,23 +37,11 @@ static struct stand_in *stand_in_create(const struct debug_file *real)
 	};
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++)
 		file->sections[i] = (Elf64_Shdr){ .sh_name = i * sizeof(debug_section_names[0]),
-						  .sh_type = SHT_PROGBITS,
-						  .sh_addr = real->stored[i].address };
+						  .sh_type = SHT_PROGBITS };
 	memcpy(file->names, debug_section_names, sizeof(debug_section_names));
 	convert(&file->header, sizeof(file->header), ELF_T_EHDR, encoding);
 	convert(&file->null_section, header_count * sizeof(Elf64_Shdr), ELF_T_SHDR, encoding);
 	return file;
-}
-
-/* Which sections libdw asks for raw, and which converted, depends on its version. */
-static void point_at(Elf_Scn *section, struct span contents)
-{
-	Elf_Data *raw = elf_rawdata(section, NULL), *converted = elf_getdata(section, NULL);
-
-	if (!raw || !converted)
-		out_of_memory();
-	raw->d_buf = converted->d_buf = (void *)contents.bytes;
-	raw->d_size = converted->d_size = contents.size;
 }
 
 struct debug_handle debug_handle_open(const struct debug_file *file)
@@ -63,15 +49,21 @@ struct debug_handle debug_handle_open(const struct debug_file *file)
 	if (!file->elf)
 		return (struct debug_handle){};
 
-	struct stand_in *stand_in = stand_in_create(file);
+	struct stand_in *stand_in = stand_in_create(&file->elf->header);
 	Elf *elf = elf_memory((char *)stand_in, sizeof(*stand_in));
 
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
-		/* libdw refuses a file that has only strings, as a dwz supplement may. */
-		const bool needs_filler = i == DEBUG_LINE && !file->sections[i].size;
+		Elf_Data *data = elf_getdata(elf_getscn(elf, FIRST_DEBUG_SECTION + i), NULL);
 
-		point_at(elf_getscn(elf, FIRST_DEBUG_SECTION + i),
-			 needs_filler ? (struct span){ (const u8 *)"", 1 } : file->sections[i]);
+		if (!data)
+			out_of_memory();
+		data->d_buf = (void *)file->sections[i].bytes;
+		data->d_size = file->sections[i].size;
+		/* libdw refuses a file that has only strings, as a dwz supplement may. */
+		if (i == DEBUG_LINE && !data->d_size) {
+			data->d_buf = stand_in;
+			data->d_size = 1;
+		}
 	}
 	return (struct debug_handle){ stand_in, elf, dwarf_begin_elf(elf, DWARF_C_READ, NULL) };
 }

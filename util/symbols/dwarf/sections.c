@@ -28,8 +28,6 @@ const char debug_section_names[DEBUG_SECTION_COUNT][DEBUG_NAME_SIZE] = {
 	[DEBUG_LINE] = ".debug_line",
 	[DEBUG_CU_INDEX] = ".debug_cu_index",
 	[DEBUG_FRAME] = ".debug_frame",
-	[EH_FRAME_HDR] = ".eh_frame_hdr",
-	[EH_FRAME] = ".eh_frame",
 };
 
 /* DEBUG_SECTION_COUNT if the section is of no use here. */
@@ -55,7 +53,6 @@ static struct stored_section describe_section(const struct elf_file *elf,
 	struct cursor contents = elf_section_cursor(elf, section);
 	struct stored_section stored = {
 		.full_size = cursor_left(&contents),
-		.address = section->header.sh_addr,
 		.index = section - elf->sections.items,
 	};
 

@@ -18,10 +18,7 @@ enum debug_section {
 	DEBUG_ARANGES,
 	DEBUG_LINE,
 	DEBUG_CU_INDEX,
-	/* The rest are for unwinding. libdw uses the index of .eh_frame only if it comes first. */
-	DEBUG_FRAME,
-	EH_FRAME_HDR,
-	EH_FRAME,
+	DEBUG_FRAME, /* last, since lines and inlined calls have no use for it */
 	DEBUG_SECTION_COUNT,
 };
 
@@ -39,7 +36,6 @@ struct stored_section {
 	struct span span;
 	u32 compression; /* ELFCOMPRESS_*, or 0 */
 	u64 full_size;
-	u64 address;
 	size_t index; /* among the ELF sections */
 	bool loaded;
 	u8 *copy; /* inflated or relocated */

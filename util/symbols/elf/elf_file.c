@@ -73,20 +73,17 @@ static void read_segments(struct elf_file *file, Elf *elf)
 	for (size_t i = 0; i < count && gelf_getphdr(elf, (int)i, &header); i++) {
 		if (header.p_type == PT_LOAD)
 			vector_push(&file->loads, header);
+		else if (header.p_type == PT_GNU_EH_FRAME)
+			file->eh_frame_hdr = header.p_vaddr;
 		else if (header.p_type == PT_NOTE)
 			look_for_build_id(file, header.p_offset, header.p_filesz);
 	}
 }
 
-Elf *elf_file_handle(const struct elf_file *file)
-{
-	return elf_memory((char *)file->bytes, file->size);
-}
-
 /* Closes the file and returns NULL if it is not ELF. */
 static struct elf_file *read_headers(struct elf_file *file, const char *path)
 {
-	Elf *elf = elf_file_handle(file);
+	Elf *elf = elf_memory((char *)file->bytes, file->size);
 
 	if (!gelf_getehdr(elf, &file->header)) {
 		elf_end(elf);
@@ -198,6 +195,18 @@ const struct elf_section *elf_file_section_of_type(const struct elf_file *file, 
 			return section;
 	}
 	return NULL;
+}
+
+struct cursor elf_file_cursor_at(const struct elf_file *file, u64 address)
+{
+	vector_for_each(load, &file->loads) {
+		const u8 *bytes = bytes_at(file, load->p_offset, load->p_filesz);
+		const u64 offset = address - load->p_vaddr;
+
+		if (bytes && offset < load->p_filesz)
+			return cursor_over(bytes + offset, load->p_filesz - offset, file->swap);
+	}
+	return cursor_over(NULL, 0, file->swap);
 }
 
 bool elf_file_has_code(const struct elf_file *file)

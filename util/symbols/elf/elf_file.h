@@ -26,6 +26,7 @@ struct elf_file {
 	u8 word_size;			     /* 4 or 8 */
 	VECTOR(struct elf_section) sections; /* by index */
 	VECTOR(GElf_Phdr) loads;
+	u64 eh_frame_hdr; /* the address of the index of .eh_frame, or 0 */
 	struct build_id build_id;
 	const u8 *whole_build_id; /* which may be longer than a recording can store */
 	size_t whole_build_id_length;
@@ -45,12 +46,6 @@ void elf_file_close(struct elf_file *file);
 /* Lets go of the pages that have been read so far. They come back when they are next needed. */
 void elf_file_drop_pages(const struct elf_file *file);
 
-/*
- * libelf's view of the file, for one thread, which calls elf_end(). The bytes are shared and
- * read-only, so it is not for calls that change a file, as dwarf_begin_elf() does when it inflates.
- */
-Elf *elf_file_handle(const struct elf_file *file);
-
 /* These find only a section whose contents are in the file, and return NULL otherwise. */
 const struct elf_section *elf_file_section(const struct elf_file *file, const char *name);
 const struct elf_section *elf_file_section_of_type(const struct elf_file *file, u32 type);
@@ -69,6 +64,9 @@ static inline struct cursor elf_section_cursor(const struct elf_file *file,
 
 	return cursor_over(bytes, bytes ? section->header.sh_size : 0, file->swap);
 }
+
+/* From an ELF address to the end of its segment; empty if the file does not hold it. */
+struct cursor elf_file_cursor_at(const struct elf_file *file, u64 address);
 
 /* False for a separate debug file, whose sections of code are empty. */
 bool elf_file_has_code(const struct elf_file *file);
