@@ -65,6 +65,20 @@ assert_peak() {
 	assert_contains "$stderr" "inflates further than any recording"
 }
 
+@test "records may lie beyond the first 4 GiB of a file" {
+	mkrecording <<-END
+		event name=far
+		sample ip=0x10 times=20000
+	END
+	# A copy after a hole, with the fifth byte of the records' offset raised to lead there.
+	dd if=perf.data of=perf.data count="$(wc -c <perf.data)" iflag=count_bytes \
+		seek=$((1 << 32)) oflag=seek_bytes conv=notrunc status=none
+	printf '\1' | dd of=perf.data bs=1 seek=44 conv=notrunc status=none
+	report -F sample,addr
+	assert_contains "$output" "of event 'far'"
+	assert_rows <<<"20000 0x10"
+}
+
 @test "memory does not grow with the length of a pipe" {
 	mkrecording <<<$'layout pipe\nevent name=e'
 	mv perf.data start
