@@ -145,3 +145,29 @@ sample_stacks() {
 	assert_contains "$output" "value = (value * 31 + i) % 1000003;"
 	refute_contains "$(awk '$1 + 0 > 1' <<<"$output")" .byte
 }
+
+@test "an address has one line where it was sampled, and another where a call returns to it" {
+	require_command llvm-objdump
+	printf '%s\n' 'void first(void) {}' 'void second(void) {}' 'int main(void) {' \
+		'first();' 'second();' '}' >calls.c
+	cc -g -Wl,--build-id calls.c -o program
+	between=$(llvm-objdump -d program | grep -A1 '<first>$' | awk -F'[ :]+' 'END { print "0x" $2 }')
+	between=$(file_offsets program "$between")
+	sample_program "name=e fields=+chain" <<-END
+		sample chain=USER,@$between period=3
+		sample chain=USER,@$(offset_of program first),@$between
+	END
+	report -s comm --no-children -g folded,0,caller,address
+	assert_contains "$output" "75.00% main calls.c:5"
+	assert_contains "$output" "25.00% main calls.c:4;first calls.c:1"
+}
+
+@test "of branches that cost the same, the inlined ones come first" {
+	build_inlined cc
+	# shellcheck disable=SC2046 # an argument for each address
+	file_offsets program $(addresses_in churn) | sed 's/.*/sample chain=USER,@&/' |
+		sample_program "name=e fields=+chain"
+	report -q -s comm --no-children -g graph,0,callee,address
+	grep -E '^ {12}[| ]--' <<<"$output" | sed 's/.*(inlined)$/inlined/; t; s/.*/plain/' | uniq >kinds
+	assert_equal "$(<kinds)" $'inlined\nplain'
+}

@@ -1,7 +1,5 @@
 # The report does not depend on the number of threads, or on how the input is packed.
 load helpers
-load names
-load inlined
 
 # script LAYOUT START-OF-EACH-ROUND: some megabytes, so that many blocks are in flight.
 script() {
@@ -59,19 +57,6 @@ setup() {
 		"$MAPS_REPORT" -q -i perf.data -j "$jobs" -F sample,addr | awk 'NF { print $1, $2 }' >rows
 		awk 'BEGIN { for (i = 0; i < 40000; i++) printf "1 %#x\n", 1048576 + i }' | cmp - rows
 	done
-}
-
-@test "the order of equal branches, some inlined, does not depend on which was met first" {
-	local order checksums=()
-	build_inlined cc
-	# shellcheck disable=SC2046 # an argument for each address
-	file_offsets program $(addresses_in churn && addresses_in main) |
-		sed 's/.*/sample ip=@0 chain=USER,@&/' >samples
-	for order in cat tac; do
-		"$order" samples | sample_program "name=e fields=+chain"
-		checksums+=("$(checksum -i perf.data --no-children -g graph,0,callee,address)")
-	done
-	assert_equal "${checksums[1]}" "${checksums[0]}"
 }
 
 @test "pipes, compression and directories give the report of a plain file" {

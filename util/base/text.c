@@ -32,24 +32,54 @@ void text_printf(struct text *text, const char *format, ...)
 	va_end(arguments);
 }
 
+static unsigned decimal_length(u64 value)
+{
+	unsigned length = 1;
+
+	for (; value >= 10000; value /= 10000)
+		length += 4;
+	return length + (value >= 10) + (value >= 100) + (value >= 1000);
+}
+
+static unsigned hex_length(u64 value)
+{
+	return howmany(bit_width(value), 4);
+}
+
 void text_add_decimal(struct text *text, u64 value, unsigned digits)
 {
-	unsigned needed = 1;
+	const unsigned needed = decimal_length(value);
+	unsigned left = MAX(digits, needed);
+	char *out = vector_extend(text, left);
 
-	for (u64 rest = value; rest >= 10; rest /= 10)
-		needed++;
-	digits = MAX(digits, needed);
-	for (char *out = vector_extend(text, digits); digits--; value /= 10)
-		out[digits] = (char)('0' + value % 10);
+	/* Two at a time, since each division waits for the one before. */
+	for (; left >= 2; value /= 100) {
+		const unsigned pair = value % 100;
+
+		out[--left] = (char)('0' + pair % 10);
+		out[--left] = (char)('0' + pair / 10);
+	}
+	if (left)
+		out[0] = (char)('0' + value);
 }
 
 void text_add_hex(struct text *text, u64 value, unsigned digits)
 {
-	const unsigned needed = howmany(bit_width(value), 4);
-
-	digits = MAX(digits, needed);
+	digits = MAX(digits, hex_length(value));
 	for (char *out = vector_extend(text, digits); digits--; value >>= 4)
 		out[digits] = "0123456789abcdef"[value & 15];
+}
+
+void text_add_decimal_right(struct text *text, u64 value, size_t width)
+{
+	text_repeat(text, ' ', (ptrdiff_t)width - decimal_length(value));
+	text_add_decimal(text, value, 1);
+}
+
+void text_add_hex_right(struct text *text, u64 value, size_t width)
+{
+	text_repeat(text, ' ', (ptrdiff_t)width - hex_length(value));
+	text_add_hex(text, value, 1);
 }
 
 void text_add_byte_size(struct text *text, u64 bytes)

@@ -43,6 +43,10 @@ void text_vprintf(struct text *text, const char *format, va_list arguments) PRIN
 void text_add_decimal(struct text *text, u64 value, unsigned digits);
 void text_add_hex(struct text *text, u64 value, unsigned digits);
 
+/* With blanks before it, to make at least `width` characters. */
+void text_add_decimal_right(struct text *text, u64 value, size_t width);
+void text_add_hex_right(struct text *text, u64 value, size_t width);
+
 static inline void text_add_signed(struct text *text, s64 value)
 {
 	if (value < 0)

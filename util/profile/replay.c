@@ -20,9 +20,11 @@ struct replayer {
 	struct filter_cache filter_cache;
 	u64 *observation; /* room for one */
 
-	const struct sample *next, *end;
+	const struct sample *first, *next, *end;
 	const struct sample *sample;
 	const struct task *task;
+	bool has_places;
+	struct place places[SAMPLE_BATCH]; /* where the samples of the batch were taken */
 };
 
 static struct replayer *replayer_create(const struct replay *replay)
@@ -51,41 +53,66 @@ static void replayer_destroy(struct replayer *replayer)
 	free(replayer);
 }
 
-static struct place place_in(struct replayer *replayer, const struct mapping *mapping, u64 address)
+/* Without its symbol. */
+static struct place place_in(struct replayer *replayer, const struct sample *sample,
+			     const struct task *task, const struct mapping *mapping, u64 address)
 {
-	struct place place = {
-		.address = mapping_address(mapping, address),
-		.dso = mapping ? mapping->dso->id : DSO_UNMAPPED_ID,
-		.mode = replayer->sample->mode,
-	};
-
 	if (mapping && mapping->dso->kind == DSO_JIT) {
 		const struct jit_place generated =
-			jit_locate(replayer->jit, replayer->task->user, mapping, address,
-				   replayer->sample->time);
+			jit_locate(replayer->jit, task->user, mapping, address, sample->time);
 
-		place.address = generated.address;
-		place.dso = generated.dso->id;
+		return (struct place){ generated.address, .dso = generated.dso->id,
+				       .mode = sample->mode };
 	}
-	place.symbol = namer_symbol(replayer->replay->namer, place.dso, place.address);
-	return place;
+	return (struct place){ mapping_address(mapping, address),
+			       .dso = mapping ? mapping->dso->id : DSO_UNMAPPED_ID,
+			       .mode = sample->mode };
+}
+
+/* Symbols and their names miss the cache. In tight loops over a batch, the misses overlap. */
+static void find_places(struct replayer *replayer)
+{
+	const struct replay *replay = replayer->replay;
+	struct place *const places = replayer->places;
+	const size_t count = replayer->end - replayer->first;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct sample *sample = &replayer->first[i];
+		const struct task *task = locator_task(replayer->locator, sample);
+		const bool is_wanted = sample_filter_allows(replay->options->sample_filter, sample);
+		const struct maps *maps = is_wanted ? task_maps(task, sample->mode) : NULL;
+
+		places[i] =
+			place_in(replayer, sample, task,
+				 locator_mapping(replayer->locator, maps, sample->ip), sample->ip);
+	}
+	for (struct place *place = places; place < places + count; place++) {
+		place->symbol = namer_symbol(replay->namer, place->dso, place->address);
+		__builtin_prefetch(place->symbol);
+	}
+	for (const struct place *place = places; place < places + count; place++)
+		__builtin_prefetch(place->symbol ? place->symbol->name : NULL);
+	replayer->task = locator_task(replayer->locator, replayer->sample);
+	replayer->has_places = true;
 }
 
 struct place replayer_place(struct replayer *replayer)
 {
-	const struct sample *sample = replayer->sample;
-	const struct maps *maps = task_maps(replayer->task, sample->mode);
-
-	return place_in(replayer, locator_mapping(replayer->locator, maps, sample->ip), sample->ip);
+	if (!replayer->has_places)
+		find_places(replayer);
+	return replayer->places[replayer->sample - replayer->first];
 }
 
 struct place replayer_place_of(struct replayer *replayer, u64 address)
 {
-	return place_in(replayer,
-			locator_any_range(replayer->locator, replayer->task, replayer->sample->mode,
-					  address)
-				->mapping,
-			address);
+	const struct sample *sample = replayer->sample;
+	const struct mapping *mapping =
+		locator_any_range(replayer->locator, replayer->task, sample->mode, address)
+			->mapping;
+	struct place place = place_in(replayer, sample, replayer->task, mapping, address);
+
+	place.symbol = namer_symbol(replayer->replay->namer, place.dso, place.address);
+	return place;
 }
 
 const char *replayer_comm(const struct replayer *replayer)
@@ -146,9 +173,9 @@ const struct sample *replayer_next(struct replayer *replayer)
 	return NULL;
 }
 
-static bool admits(void *context, const struct sample *sample)
+static bool admits(void *context, const struct event *event)
 {
-	return gate_admits(&((struct replay *)context)->gate, sample->event);
+	return gate_admits(&((struct replay *)context)->gate, event);
 }
 
 static void take_samples(void *context, unsigned worker, const struct sample_batch *batch)
@@ -159,7 +186,8 @@ static void take_samples(void *context, unsigned worker, const struct sample_bat
 		replay->replayers[worker] = replayer_create(replay);
 
 	struct replayer *replayer = replay->replayers[worker];
-	replayer->next = batch->samples;
+	replayer->has_places = false;
+	replayer->first = replayer->next = batch->samples;
 	replayer->end = batch->samples + batch->count;
 	replay->task(replay->context, worker, batch->sequence, replayer);
 }

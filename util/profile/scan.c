@@ -91,9 +91,9 @@ static void take_samples(void *context, unsigned worker, const struct sample_bat
 	observer_add(reading->observers[worker], batch);
 }
 
-static bool admits(void *context, const struct sample *sample)
+static bool admits(void *context, const struct event *event)
 {
-	return gate_admits(&((struct reading *)context)->gate, sample->event);
+	return gate_admits(&((struct reading *)context)->gate, event);
 }
 
 static void pass_on_progress(void *context, u64 bytes_read, u64 total)

@@ -1,7 +1,5 @@
 #include "session/order.h"
 
-#include <stdalign.h>
-
 #define UNIT alignof(struct ordered_record)
 
 void order_add(struct order *order, const u8 *bytes, size_t size, u64 time,
@@ -13,8 +11,8 @@ void order_add(struct order *order, const u8 *bytes, size_t size, u64 time,
 
 	if (unit >= NO_ID)
 		out_of_memory();
-	struct ordered_record *copy = (void *)vector_extend(
-		&batch->bytes, roundup(offsetof(struct ordered_record, bytes) + size, UNIT));
+	struct ordered_record *copy =
+		(void *)vector_extend(&batch->bytes, ordered_record_size(size));
 	copy->when = when;
 	copy->position = position;
 	memcpy(copy->bytes, bytes, size);

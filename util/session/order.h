@@ -11,6 +11,8 @@
 #include "base/sort.h"
 #include "session/record.h"
 
+#include <stdalign.h>
+
 /* All that is needed to tell the moment of a record at some place in the input. */
 struct order_point {
 	u32 round;
@@ -54,6 +56,13 @@ struct ordered_record {
 	struct input_position position;
 	u8 bytes[];
 };
+
+/* The room that one takes, with a record of this size. */
+static inline size_t ordered_record_size(size_t size)
+{
+	return roundup(offsetof(struct ordered_record, bytes) + size,
+		       alignof(struct ordered_record));
+}
 
 typedef void order_receiver(void *context, const struct ordered_record *const *records,
 			    size_t count);

@@ -2,8 +2,15 @@
 
 /* A batch of large samples is passed on before it is full. */
 #define BATCH_BYTES (256 * KiB)
+#define FIRST_BATCH_BYTES (32 * KiB)
 
-typedef VECTOR(struct ordered_record *) held_samples;
+/* A sample that waits for the user part of its chain. */
+struct held_sample {
+	struct ordered_record *record;
+	u64 cookie;
+};
+
+typedef VECTOR(struct held_sample) held_samples;
 
 /* An inherited counter counts in each thread on its own. */
 struct counter {
@@ -20,7 +27,6 @@ struct sequencer {
 	ordered_batch_vector *finished;
 
 	struct ordered_batch *open;
-	size_t open_bytes;
 	u64 batches_made, samples_made;
 
 	VECTOR(struct counter) counters;
@@ -36,6 +42,17 @@ struct deferred_chain {
 	struct cursor addresses;
 };
 
+/* A SAMPLE record, as far as it has been read. */
+struct pending {
+	const struct ordered_record *record;
+	size_t size;
+	const struct event *event; /* NULL if it is unknown */
+	s32 tid;
+	struct cursor rest;		   /* what follows its fixed fields */
+	const struct deferred_chain *user; /* NULL when it is first seen */
+	u32 kept_at;			   /* in the open batch; NO_ID until it yields a sample */
+};
+
 bool sequencer_is_needed(const struct header *header)
 {
 	return header_samples(header, SAMPLE_READ) ||
@@ -49,34 +66,46 @@ static void finish_batch(struct sequencer *sequencer)
 	sequencer->open = NULL;
 }
 
-/* The batch for the next record, which yields at most `count` samples. */
-static struct ordered_batch *batch_with_room(struct sequencer *sequencer, size_t count)
+/* Makes sure of a batch for the next record, which yields at most `count` samples. */
+static void make_room(struct sequencer *sequencer, size_t count)
 {
-	if (sequencer->open && (sequencer->open->batch.count + count > SAMPLE_BATCH ||
-				sequencer->open_bytes > BATCH_BYTES))
+	if (sequencer->open && (sequencer->open->count + count > SAMPLE_BATCH ||
+				sequencer->open->bytes.count > BATCH_BYTES))
 		finish_batch(sequencer);
-	if (!sequencer->open) {
-		sequencer->open = xmalloc(sizeof(*sequencer->open));
-		sequencer->open->bytes = (struct arena){ 0 };
-		sequencer->open->batch.count = 0;
-		sequencer->open->batch.sequence = sequencer->batches_made++;
-		sequencer->open_bytes = 0;
-	}
-	return sequencer->open;
+	if (sequencer->open)
+		return;
+
+	struct ordered_batch *batch = sequencer->open = xmalloc(sizeof(*batch));
+	batch->sequence = sequencer->batches_made++;
+	batch->samples_before = sequencer->samples_made;
+	batch->bytes = (byte_vector){ 0 };
+	batch->count = 0;
+	vector_reserve(&batch->bytes, FIRST_BATCH_BYTES);
 }
 
-static void emit(struct sequencer *sequencer, const struct sample *sample)
+static void emit(struct sequencer *sequencer, struct pending *pending, const struct event *event,
+		 u64 period)
 {
-	struct sample_batch *batch = &sequencer->open->batch;
+	const struct sink *sink = sequencer->sink;
+	struct ordered_batch *batch = sequencer->open;
+	const struct cursor addresses =
+		pending->user ? pending->user->addresses : cursor_over(NULL, 0, false);
 
-	if (sequencer->sink->admits && !sequencer->sink->admits(sequencer->sink->context, sample))
+	if (event && sink->admits && !sink->admits(sink->context, event))
 		return;
-	batch->samples[batch->count] = *sample;
-	batch->samples[batch->count++].rank = sequencer->samples_made++;
+	if (pending->kept_at == NO_ID)
+		pending->kept_at =
+			ordered_batch_keep(batch, pending->record, pending->size, addresses);
+	batch->samples[batch->count++] = (struct ordered_sample){
+		pending->kept_at, pending->user ? cursor_left(&addresses) / sizeof(u64) : NO_ID,
+		event, period
+	};
+	sequencer->samples_made++;
 }
 
 /* NULL if no event has the id. A group is inherited as a whole, so its leader speaks for it. */
-static struct counter *counter_for(struct sequencer *sequencer, const struct sample *leader, u64 id)
+static struct counter *counter_for(struct sequencer *sequencer, const struct pending *leader,
+				   u64 id)
 {
 	const s32 tid = leader->event->attr.flags & ATTR_INHERIT ? leader->tid : 0;
 	const u64 hash = hash_mix((u64)(u32)tid << 32, id);
@@ -96,116 +125,104 @@ static struct counter *counter_for(struct sequencer *sequencer, const struct sam
 }
 
 /* Each counter that has moved gives a sample of its event, weighted by how far. */
-static void emit_counters(struct sequencer *sequencer, const struct sample *leader,
-			  struct input_position position, size_t room)
+static void emit_counters(struct sequencer *sequencer, struct pending *leader,
+			  const struct counter_value *values, size_t count)
 {
-	struct counter_value values[SAMPLE_BATCH];
-	struct sample sample = *leader;
-	struct cursor block = leader->details->read;
-	const size_t count =
-		read_block_decode(&block, leader->event->attr.read_format, values, room);
+	const struct input_position position = leader->record->position;
 
-	if (count > room)
+	if (count > SAMPLE_BATCH)
 		damage_add(sequencer->damage, position, "a sample reads too many counters");
-	for (size_t i = 0; i < MIN(count, room); i++) {
+	make_room(sequencer, MIN(count, SAMPLE_BATCH));
+	for (size_t i = 0; i < MIN(count, SAMPLE_BATCH); i++) {
 		struct counter *counter = counter_for(sequencer, leader, values[i].id);
 
 		if (!counter) {
 			damage_add_sample(sequencer->damage, position, NULL, false);
 			continue;
 		}
-		sample.event = counter->event;
-		sample.period = values[i].value - counter->previous_value;
+		if (values[i].value != counter->previous_value)
+			emit(sequencer, leader, counter->event,
+			     values[i].value - counter->previous_value);
 		counter->previous_value = values[i].value;
-		if (sample.period)
-			emit(sequencer, &sample);
 	}
 }
 
-static bool awaits_user_chain(const struct sample *sample)
+/* Whether the chain, which must come next, ends in a promise of user frames; and which. */
+static bool awaits_user_chain(const struct pending *pending, u64 *cookie)
 {
-	const struct words chain = sample->details->chain;
+	struct cursor rest = pending->rest;
 
-	return sample->event->attr.flags & ATTR_DEFER_CALLCHAIN && chain.count >= 2 &&
-	       chain.items[chain.count - 2] == CHAIN_USER_DEFERRED;
+	if (!(pending->event->attr.flags & ATTR_DEFER_CALLCHAIN) ||
+	    !event_samples(pending->event, SAMPLE_CALLCHAIN))
+		return false;
+	cursor_array(&rest, cursor_u64(&rest) - 2, sizeof(u64));
+
+	const u64 mark = cursor_u64(&rest);
+	*cookie = cursor_u64(&rest);
+	return mark == CHAIN_USER_DEFERRED && !rest.failed;
 }
 
-/* Replaces the cookie at the end of the chain by the addresses that it stands for, if any. */
-static struct words join_chain(struct arena *arena, struct words chain, struct deferred_chain user)
+static void hold(struct sequencer *sequencer, const struct pending *pending, u64 cookie)
 {
-	const size_t kept = chain.count - 1;
-	const size_t added =
-		chain.items[kept] == user.cookie ? cursor_left(&user.addresses) / sizeof(u64) : 0;
-	u64 *joined = arena_array(arena, u64, kept + added);
-
-	memcpy(joined, chain.items, kept * sizeof(u64));
-	joined[kept - 1] = CHAIN_USER;
-	for (size_t i = 0; i < added; i++)
-		joined[kept + i] = cursor_u64(&user.addresses);
-	return (struct words){ joined, kept + added };
-}
-
-static void hold(struct sequencer *sequencer, const struct ordered_record *record, size_t size,
-		 s32 tid)
-{
-	const size_t whole = offsetof(struct ordered_record, bytes) + size;
-	const u64 index = *int_map_at(&sequencer->held_by_tid, (u32)tid, sequencer->held.count);
+	const size_t size = ordered_record_size(pending->size);
+	const u64 index =
+		*int_map_at(&sequencer->held_by_tid, (u32)pending->tid, sequencer->held.count);
 
 	if (index == sequencer->held.count)
 		vector_push(&sequencer->held, (held_samples){ 0 });
 	vector_push(&sequencer->held.items[index],
-		    memcpy(xmalloc(MAX(whole, sizeof(*record))), record, whole));
+		    (struct held_sample){ memcpy(xmalloc(size), pending->record, size), cookie });
 }
 
-/* `user` is NULL when the sample is first seen. */
-static void add_sample(struct sequencer *sequencer, const struct ordered_record *record,
-		       const struct deferred_chain *user)
+static struct pending start_reading(const struct header *header,
+				    const struct ordered_record *record,
+				    const struct deferred_chain *user)
 {
-	const struct header *header = sequencer->header;
 	const size_t size = record_header_at(record->bytes, header->swap).size;
 	const struct event *event =
 		event_of_sample(&header->events, record->bytes, size, header->swap);
-	const bool reads =
-		event && event_samples(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
-	const size_t room = reads ? MIN(size / (2 * sizeof(u64)), SAMPLE_BATCH) : 1;
-	struct ordered_batch *open = batch_with_room(sequencer, MAX(room, 1));
-	struct arena *arena = &open->bytes;
-	/* All samples that the record yields share these. */
-	struct sample_details *details = &open->batch.details[open->batch.count];
-	struct sample sample;
+	struct pending pending = {
+		record, size, event, -1, cursor_over(record->bytes, size, header->swap), user, NO_ID
+	};
 
-	sequencer->open_bytes += size;
-
-	u8 *copy = arena_copy(arena, record->bytes, size);
-	if (!event ||
-	    !sample_decode(event, event->sample, copy, size, header->swap, &sample, details)) {
-		const bool salvaged =
-			event && sample_salvage(event, copy, size, header->swap, &sample);
-
-		damage_add_sample(sequencer->damage, record->position, event, salvaged);
-		if (!salvaged)
-			return;
-	}
-
-	sample.when = record->when;
-	if (user) {
-		details->chain = join_chain(arena, sample.details->chain, *user);
-	} else if (awaits_user_chain(&sample)) {
-		hold(sequencer, record, size, sample.tid);
-		return;
-	}
-
-	if (reads)
-		emit_counters(sequencer, &sample, record->position, room);
-	else
-		emit(sequencer, &sample);
+	if (event && cursor_bytes(&pending.rest, event->sample.fixed_size) && event->sample.tid)
+		pending.tid = (s32)load_u32(record->bytes + event->sample.tid + sizeof(u32),
+					    header->swap);
+	return pending;
 }
 
-static void release(struct sequencer *sequencer, held_samples *held, struct deferred_chain user)
+/* A record that cannot be read is passed on all the same, and logged when it is decoded. */
+static void add_sample(struct sequencer *sequencer, const struct ordered_record *record,
+		       const struct deferred_chain *user)
 {
-	vector_for_each(record, held) {
-		add_sample(sequencer, *record, &user);
-		free(*record);
+	struct pending pending = start_reading(sequencer->header, record, user);
+	const struct event *event = pending.event;
+	const bool reads = event && event_samples(event, SAMPLE_READ);
+	struct counter_value values[SAMPLE_BATCH];
+	const size_t count = reads ? read_block_decode(&pending.rest, event->attr.read_format,
+						       values, SAMPLE_BATCH)
+				   : 0;
+	u64 cookie;
+
+	if (event && !user && awaits_user_chain(&pending, &cookie)) {
+		hold(sequencer, &pending, cookie);
+	} else if (reads && event->attr.read_format & READ_ID && !pending.rest.failed) {
+		emit_counters(sequencer, &pending, values, count);
+	} else {
+		make_room(sequencer, 1);
+		emit(sequencer, &pending, event, 0);
+	}
+}
+
+static void release(struct sequencer *sequencer, held_samples *held,
+		    const struct deferred_chain *user)
+{
+	const struct deferred_chain none = { .addresses = cursor_over(NULL, 0, false) };
+
+	vector_for_each(sample, held) {
+		add_sample(sequencer, sample->record,
+			   user && user->cookie == sample->cookie ? user : &none);
+		free(sample->record);
 	}
 	held->count = 0;
 }
@@ -220,7 +237,7 @@ static void add_deferred_chain(struct sequencer *sequencer, const u8 *bytes)
 
 	user.addresses = cursor_slice(&record.body, MIN(count, RECORD_SIZE_LIMIT) * sizeof(u64));
 	if (index)
-		release(sequencer, &sequencer->held.items[*index], user);
+		release(sequencer, &sequencer->held.items[*index], &user);
 }
 
 void sequencer_add(struct sequencer *sequencer, const struct ordered_record *record)
@@ -242,7 +259,7 @@ void sequencer_add(struct sequencer *sequencer, const struct ordered_record *rec
 void sequencer_finish(struct sequencer *sequencer)
 {
 	vector_for_each(held, &sequencer->held)
-		release(sequencer, held, (struct deferred_chain){ 0 });
+		release(sequencer, held, NULL);
 	finish_batch(sequencer);
 }
 
@@ -271,10 +288,4 @@ void sequencer_destroy(struct sequencer *sequencer)
 	vector_deinit(&sequencer->counters);
 	hash_index_deinit(&sequencer->counter_index);
 	free(sequencer);
-}
-
-void ordered_batch_destroy(struct ordered_batch *batch)
-{
-	arena_deinit(&batch->bytes);
-	free(batch);
 }

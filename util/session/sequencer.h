@@ -1,21 +1,11 @@
 /*
  * What can only be worked out from samples in order: the periods of counters that were read with a
- * sample, and user chains that the kernel delivered later.
+ * sample, and user chains that the kernel delivered later. This is serial work, so it reads no more
+ * of a sample than that takes.
  */
 #pragma once
 
-#include "base/arena.h"
-#include "session/damage.h"
-#include "session/header.h"
-#include "session/order.h"
-#include "session/sink.h"
-
-struct ordered_batch {
-	struct sample_batch batch;
-	struct arena bytes; /* what its samples point to */
-};
-
-typedef VECTOR(struct ordered_batch *) ordered_batch_vector;
+#include "session/ordered_batch.h"
 
 struct sequencer;
 
@@ -32,5 +22,3 @@ void sequencer_add(struct sequencer *sequencer, const struct ordered_record *rec
 
 /* Passes on the samples that are still waiting, and the last batch. */
 void sequencer_finish(struct sequencer *sequencer);
-
-void ordered_batch_destroy(struct ordered_batch *batch);

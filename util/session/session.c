@@ -1,6 +1,6 @@
 #include "session/session.h"
 
-#include "session/sequencer.h"
+#include "session/ordered_batch.h"
 
 /* Less than this is done before a thread could start. */
 #define SMALL_INPUT (64 * KiB)
@@ -144,22 +144,33 @@ static void deliver_block(struct session *session, struct block *block, unsigned
 		return;
 	}
 
-	if (!session->batches[worker])
-		session->batches[worker] = xcalloc(1, sizeof(struct sample_batch));
 	vector_for_each(span, &block->spans)
 		decode_span(session, block, span, worker);
 	flush(session, session->batches[worker], worker);
+}
+
+static void deliver_ordered(struct session *session, struct ordered_batch *ordered, unsigned worker)
+{
+	CLEANUP(arena_deinit) struct arena chains = { 0 };
+	struct sample_batch *batch = session->batches[worker];
+
+	ordered_batch_decode(ordered, &session->input->header, &session->input->damage, &chains,
+			     batch);
+	/* Even if it is empty, since a sink may count on every number of the sequence. */
+	session->sink->samples(session->sink->context, worker, batch);
 }
 
 static void deliver(void *context, const struct job *job, unsigned worker)
 {
 	struct session *session = context;
 
+	if (!session->batches[worker])
+		session->batches[worker] = xcalloc(1, sizeof(struct sample_batch));
 	if (job->block) {
 		deliver_block(session, job->block, worker);
 		block_destroy(&session->blocks, job->block);
 	} else {
-		session->sink->samples(session->sink->context, worker, &job->ordered->batch);
+		deliver_ordered(session, job->ordered, worker);
 		ordered_batch_destroy(job->ordered);
 	}
 }

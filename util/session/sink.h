@@ -30,8 +30,8 @@ struct sink {
 	 */
 	void (*samples)(void *context, unsigned worker, const struct sample_batch *batch);
 
-	/* Optional: sees each sample first, in order, and drops it by returning false. */
-	bool (*admits)(void *context, const struct sample *sample);
+	/* Optional: sees the event of each sample first, in order, and may drop the sample. */
+	bool (*admits)(void *context, const struct event *event);
 
 	/*
 	 * Optional, and in place of samples(): every record, undecoded, a round at a time and in

@@ -2,10 +2,7 @@
 
 void text_add_script_address(struct text *out, u64 address)
 {
-	const size_t start = out->count;
-
-	text_add_hex(out, address, 1);
-	text_align_right(out, start, SCRIPT_NUMBER_WIDTH);
+	text_add_hex_right(out, address, SCRIPT_NUMBER_WIDTH);
 }
 
 void text_add_script_symbol(struct text *out, const struct namer *namer, const struct place *place,

@@ -22,14 +22,6 @@ static const struct machine *machine_of(const struct entry *entry)
 	return &entry->script->namer->scan->recordings.items[0]->machine;
 }
 
-static void add_number(struct text *out, u64 value, size_t width)
-{
-	const size_t start = out->count;
-
-	text_add_decimal(out, value, 1);
-	text_align_right(out, start, width);
-}
-
 static void add_signed(struct text *out, s32 value, unsigned digits)
 {
 	if (value < 0)
@@ -104,7 +96,7 @@ static void add_head(const struct entry *entry)
 	if (has(entry, SCRIPT_TIME))
 		add_time(entry);
 	if (has(entry, SCRIPT_PERIOD)) {
-		add_number(out, sample->period, PERIOD_WIDTH);
+		text_add_decimal_right(out, sample->period, PERIOD_WIDTH);
 		text_add_char(out, ' ');
 	}
 	if (has(entry, SCRIPT_EVENT))
@@ -141,11 +133,12 @@ static void add_data(const struct entry *entry)
 	if (has(entry, SCRIPT_DATA_SRC))
 		add_data_source(entry);
 	if (has(entry, SCRIPT_WEIGHT))
-		add_number(out, sample->details->weight, SCRIPT_NUMBER_WIDTH);
+		text_add_decimal_right(out, sample->details->weight, SCRIPT_NUMBER_WIDTH);
 	if (has(entry, SCRIPT_INS_LAT))
-		add_number(out, sample->details->instruction_latency, SCRIPT_NUMBER_WIDTH);
+		text_add_decimal_right(out, sample->details->instruction_latency,
+				       SCRIPT_NUMBER_WIDTH);
 	if (has(entry, SCRIPT_RETIRE_LAT))
-		add_number(out, sample->details->third_weight, SCRIPT_NUMBER_WIDTH);
+		text_add_decimal_right(out, sample->details->third_weight, SCRIPT_NUMBER_WIDTH);
 	if (has(entry, SCRIPT_CGROUP)) {
 		text_add_char(out, ' ');
 		text_add_escaped(out, machine_cgroup(machine_of(entry), sample->details->cgroup)

@@ -97,7 +97,8 @@ static struct step_entry step_entry_for(const struct stack_names *names, const s
 
 	return (struct step_entry){
 		.function_id = function.id,
-		.label = place->inlined || key == STEP_SRCLINE ? label_id(names, place) : NO_ID,
+		/* One address has two lines: its own, and that of the call which returns to it. */
+		.label = place->inlined || key != STEP_FUNCTION ? label_id(names, place) : NO_ID,
 		.function_number = function.number,
 		.address = key == STEP_ADDRESS ? place->address : 0,
 		.rank = ~place->address << 16 | (u16)place->dso,

@@ -56,10 +56,7 @@ static struct sort_value order_parallelism(const struct cell *cell)
 
 static void format_parallelism(const struct cell *cell, struct text *out)
 {
-	const size_t start = out->count;
-
-	text_add_decimal(out, identify_parallelism(cell).id, 1);
-	text_align_right(out, start, cell->width);
+	text_add_decimal_right(out, identify_parallelism(cell).id, cell->width);
 }
 
 const struct key key_parallelism = {
