@@ -44,6 +44,17 @@ static struct stand_in *stand_in_create(const GElf_Ehdr *original)
 	return file;
 }
 
+/* libdw 0.188 asks for a section's converted data, and newer versions for its raw data. */
+static void point_at(Elf_Scn *section, struct span contents)
+{
+	Elf_Data *raw = elf_rawdata(section, NULL), *converted = elf_getdata(section, NULL);
+
+	if (!raw || !converted)
+		out_of_memory();
+	raw->d_buf = converted->d_buf = (void *)contents.bytes;
+	raw->d_size = converted->d_size = contents.size;
+}
+
 struct debug_handle debug_handle_open(const struct debug_file *file)
 {
 	if (!file->elf)
@@ -53,17 +64,11 @@ struct debug_handle debug_handle_open(const struct debug_file *file)
 	Elf *elf = elf_memory((char *)stand_in, sizeof(*stand_in));
 
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
-		Elf_Data *data = elf_getdata(elf_getscn(elf, FIRST_DEBUG_SECTION + i), NULL);
-
-		if (!data)
-			out_of_memory();
-		data->d_buf = (void *)file->sections[i].bytes;
-		data->d_size = file->sections[i].size;
 		/* libdw refuses a file that has only strings, as a dwz supplement may. */
-		if (i == DEBUG_LINE && !data->d_size) {
-			data->d_buf = stand_in;
-			data->d_size = 1;
-		}
+		const bool needs_filler = i == DEBUG_LINE && !file->sections[i].size;
+
+		point_at(elf_getscn(elf, FIRST_DEBUG_SECTION + i),
+			 needs_filler ? (struct span){ (const u8 *)"", 1 } : file->sections[i]);
 	}
 	return (struct debug_handle){ stand_in, elf, dwarf_begin_elf(elf, DWARF_C_READ, NULL) };
 }
