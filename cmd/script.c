@@ -34,9 +34,7 @@ static struct error *print_samples(struct analysis *analysis, struct input *inpu
 /* The profile is only for the notes, and to have the sampled addresses looked up. */
 static void plan_profile(struct settings *settings, struct key_needs needs)
 {
-	settings->columns.fields = needs.lines	   ? "overhead,srcline"
-				   : needs.symbols ? "overhead,symbol"
-						   : "overhead";
+	settings->columns.fields = needs.lines ? "overhead,srcline" : "overhead";
 	settings->children = settings->branch_stack = CHOICE_NO;
 	settings->graph.mode = GRAPH_NONE;
 }
@@ -52,6 +50,7 @@ static struct error *read_and_print(struct analysis *analysis)
 	TRY(script_fields_check(&settings->script.fields, &input->header.events));
 	plan_profile(settings, needs);
 	TRY(analysis_plan(analysis));
+	analysis->options.counts_unnamed = needs.symbols;
 	TRY(analysis_build(analysis, needs));
 	return print_samples(analysis, &twin);
 }

@@ -20,7 +20,8 @@ setup_file() {
 		printf '.size %s, 256\n' "$name"
 	done >lib.s
 	gcc -shared -nostdlib -Wl,--build-id=0x"$(printf '1%.0s' {1..40})" -o lib.so lib.s
-	printf 'ffffffff81000%s\n' '000 T _text' '100 T entry' '1f0 T __pfx_work' '200 T work' '300 T _etext' >kallsyms
+	printf 'ffffffff81000%s\n' '000 T _text' '100 T entry' '200 T work' '300 T asm_sysvec_timer' \
+		'400 T _etext' >kallsyms
 }
 
 # library [MMAP-ARGUMENTS...]
@@ -218,8 +219,13 @@ assert_stacks() {
 }
 
 @test "a kernel function interrupted at its first byte keeps its name" {
-	recording <<<"sample mode=kernel ip=$ENTRY chain=KERNEL,$ENTRY,0xffffffff81000200"
-	assert_stacks <<<"1 work;entry"
+	local stub=0xffffffff81000310 between=0xffffffff81000200
+	recording <<-END
+		sample mode=kernel ip=$stub chain=KERNEL,$stub,$between period=2
+		sample mode=kernel ip=$WORK chain=KERNEL,$WORK,$between
+	END
+	# In the second, the call is the last instruction of `entry`.
+	assert_stacks <<<$'2 work;asm_sysvec_timer\n1 entry;work'
 }
 
 @test "a label inside a function takes none of its frames" {

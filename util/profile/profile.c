@@ -33,7 +33,7 @@ struct key_needs profile_needs(const struct profile_options *options)
 		key_needs_add(&needs, &key_ipc_lbr.needs);
 	if (options->columns->unit == UNIT_BRANCH)
 		needs.facets.exact |= branch_filter_facets(options);
-	if (options->hide_unresolved)
+	if (options->hide_unresolved || options->counts_unnamed)
 		key_needs_add(&needs, &key_symbol.needs);
 	if (has_call_trees(options) || options->stacks.ignore_callees)
 		needs.facets.exact |= BIT(FACET_STACK);

@@ -29,7 +29,8 @@ struct profile_options {
 	bool has_stacks;	/* the recordings do */
 	const char *only_event; /* or NULL */
 	bool hide_unresolved;
-	bool relative; /* shares are of the samples that pass the filter */
+	bool counts_unnamed; /* even if no column needs symbols */
+	bool relative;	     /* shares are of the samples that pass the filter */
 	enum grouping grouping;
 	u32 sort_member; /* the event of each group that orders its lines; empty ones count */
 	bool keep_empty; /* events without samples */

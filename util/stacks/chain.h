@@ -10,8 +10,9 @@ struct chain_run {
 	const unaligned_u64 *addresses;
 	const struct maps *maps;
 	u32 count;
-	u8 mode;      /* enum cpu_mode */
-	bool returns; /* each address follows a call, rather than lying in its instruction */
+	u8 mode; /* enum cpu_mode */
+	/* Each address follows a call. In the kernel, its callee is the word before it. */
+	bool returns;
 };
 
 typedef VECTOR(struct chain_run) chain_runs;

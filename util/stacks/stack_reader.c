@@ -1,6 +1,7 @@
 #include "stacks/stack_reader.h"
 
 #include "base/memory.h"
+#include "stacks/kernel_entry.h"
 #include "symbols/jit/jit_locator.h"
 
 #define FRAME_CACHE_BITS 14
@@ -13,6 +14,7 @@ struct lifetime {
 };
 
 #define FOREVER ((struct lifetime){ 0, UINT64_MAX })
+#define NOT_TO_BE_CACHED ((struct lifetime){ UINT64_MAX, 0 })
 
 /* In both caches, a context of 0 marks an unused entry. */
 struct cached_frame {
@@ -34,6 +36,7 @@ struct stack_reader {
 	struct chain_finder finder;
 	struct history history;
 	struct jit_locator *jit;
+	struct kernel_entries kernel;
 	u64 time; /* of the sample being read */
 	struct stack_table *table;
 	VECTOR(struct sample_frame) frames;
@@ -50,6 +53,7 @@ struct stack_reader *stack_reader_create(const struct stack_options *options,
 
 	chain_finder_init(&reader->finder, options, tables, locator);
 	reader->jit = jit_locator_create(unwind_tables_binaries(tables));
+	reader->kernel = (struct kernel_entries){ unwind_tables_binaries(tables), locator };
 	reader->table = table;
 	return reader;
 }
@@ -61,6 +65,7 @@ void stack_reader_destroy(struct stack_reader *reader)
 	chain_finder_deinit(&reader->finder);
 	history_deinit(&reader->history);
 	jit_locator_destroy(reader->jit);
+	kernel_entries_deinit(&reader->kernel);
 	vector_deinit(&reader->frames);
 	vector_deinit(&reader->latest);
 	bulk_free(reader, sizeof(*reader));
@@ -118,25 +123,36 @@ static bool holds_now(const struct stack_reader *reader, struct lifetime lifetim
 	return lifetime.since <= reader->time && reader->time <= lifetime.until;
 }
 
-static NOINLINE void fill_frame(struct stack_reader *reader, const struct chain_run *run,
-				u64 address, struct cached_frame *cached)
+static NOINLINE void fill_frame(struct stack_reader *reader, const struct chain_run *run, u32 index,
+				struct cached_frame *cached)
 {
-	const struct stack_frame place = locate(reader, run, address, &cached->lifetime);
+	const unaligned_u64 *const word = &run->addresses[index];
+	const u64 address = *word;
+	const bool is_ambiguous = run->mode == MODE_KERNEL && run->returns &&
+				  kernel_function_starts_at(&reader->kernel, run->maps, address);
+	struct chain_run as_found = *run;
 
+	if (is_ambiguous)
+		as_found.returns = !kernel_is_entry_stub(&reader->kernel, run->maps, word[-1]);
+
+	const struct stack_frame place = locate(reader, &as_found, address, &cached->lifetime);
+	if (is_ambiguous)
+		cached->lifetime = NOT_TO_BE_CACHED;
 	cached->context = context_of(run);
 	cached->address = address;
 	cached->frame = stack_table_frame(reader->table, &place);
 }
 
 static ALWAYS_INLINE const struct cached_frame *frame_at(struct stack_reader *reader,
-							 const struct chain_run *run, u64 address)
+							 const struct chain_run *run, u32 index)
 {
+	const u64 address = run->addresses[index];
 	struct cached_frame *cached =
 		&reader->cache[hash_mix(run->returns, address) % ARRAY_SIZE(reader->cache)];
 
 	if (unlikely(cached->address != address || cached->context != context_of(run) ||
 		     !holds_now(reader, cached->lifetime)))
-		fill_frame(reader, run, address, cached);
+		fill_frame(reader, run, index, cached);
 	return cached;
 }
 
@@ -151,9 +167,8 @@ struct sample_frames stack_reader_frames(struct stack_reader *reader, const stru
 		struct sample_frame *frames = vector_extend(&reader->frames, run->count);
 
 		for (u32 i = 0; i < run->count; i++)
-			frames[i] = (struct sample_frame){
-				run->addresses[i], frame_at(reader, run, run->addresses[i])->frame
-			};
+			frames[i] = (struct sample_frame){ run->addresses[i],
+							   frame_at(reader, run, i)->frame };
 	}
 	return (struct sample_frames){ reader->table, reader->frames.items, reader->frames.count };
 }
@@ -169,8 +184,7 @@ static NOINLINE void fill_stretch(struct stack_reader *reader, const struct chai
 	*cached = (struct cached_stretch){ stretch_context(stretch), caller, caller,
 					   .lifetime = FOREVER };
 	for (u32 i = stretch->count; i--;) {
-		const struct cached_frame *callee =
-			frame_at(reader, stretch, stretch->addresses[i]);
+		const struct cached_frame *callee = frame_at(reader, stretch, i);
 
 		cached->addresses[i] = stretch->addresses[i];
 		cached->lifetime.since = MAX(cached->lifetime.since, callee->lifetime.since);
@@ -233,9 +247,7 @@ static struct stack_node read_own_stack(struct stack_reader *reader, const struc
 			caller = add_stretch(reader, &run, run.count, caller, &hash);
 	}
 
-	const struct stack_node leaf = {
-		caller, frame_at(reader, chain->items, chain->items->addresses[0])->frame
-	};
+	const struct stack_node leaf = { caller, frame_at(reader, chain->items, 0)->frame };
 
 	stack_table_prefetch(reader->table, leaf);
 	return leaf;

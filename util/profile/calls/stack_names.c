@@ -15,21 +15,6 @@ struct naming_job {
 	struct tally *steps; /* by part */
 };
 
-/*
- * The kernel's chain does not mark where an interrupt came in. Such an address at the start of a
- * function was moved back into the padding before it, which has a symbol but makes no calls.
- */
-static const struct symbol *frame_symbol(const struct namer *namer, const struct stack_frame *frame)
-{
-	const struct symbol *symbol = namer_symbol(namer, frame->dso, frame->address);
-	const bool left_function = symbol && frame->moved_back && symbol->end == frame->address + 1;
-
-	if (left_function && (string_starts_with(symbol->raw_name, "__pfx_") ||
-			      string_starts_with(symbol->raw_name, "__cfi_")))
-		return namer_symbol(namer, frame->dso, symbol->end);
-	return symbol;
-}
-
 void name_frame(const struct namer *namer, const struct stack_naming *naming,
 		const struct stack_frame *frame, named_frame_vector *functions)
 {
@@ -37,7 +22,7 @@ void name_frame(const struct namer *namer, const struct stack_naming *naming,
 	const bool expands = naming->inline_frames && chain.count;
 	struct place place = {
 		.address = frame->address + frame->moved_back,
-		.symbol = frame_symbol(namer, frame),
+		.symbol = namer_symbol(namer, frame->dso, frame->address),
 		.source = expands	? &chain.frames[chain.count - 1]
 			  : chain.count ? chain.frames
 					: NULL,
