@@ -34,8 +34,7 @@ static enum status complete(const char *const *words, size_t count)
 	return write_fully(STDOUT_FILENO, text.items, text.count) ? STATUS_DONE : STATUS_FAILED;
 }
 
-/* Options override the configuration. A broken configuration does not stand in the way of --help.
- */
+/* Options override the configuration. --help works even if that is broken. */
 static struct error *gather_settings(struct settings *settings, const struct command *command,
 				     int argc, char **argv)
 {

@@ -4,7 +4,7 @@
 #include "console/progress.h"
 #include "modes.h"
 
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 #include "profile/trace/trace_text.h"
 #include "tracepoints.h"
 

@@ -3,7 +3,7 @@
 #include "console/destination.h"
 #include "modes.h"
 #include "notes.h"
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 
 #include "format.h"
 #include "output/percent.h"
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 /* Below this percentage, cut stacks change no conclusion. */
 #define NOTABLE_CUT_SHARE 1.0

@@ -45,7 +45,7 @@ static struct worst_event worst_event_in(const struct analysis *analysis,
 					 const struct name_tally *tally)
 {
 	const size_t events = analysis->scan.events.count;
-	CLEANUP(free_pointer) u64 *sums = xcalloc(events, sizeof(*sums));
+	AUTO_FREE u64 *sums = xcalloc(events, sizeof(*sums));
 	struct worst_event worst = { 0 };
 
 	name_tally_totals(tally, sums);

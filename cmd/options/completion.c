@@ -34,8 +34,8 @@ static void add_values(struct text *out, const struct option_spec *spec, const c
 static void add_for_option(struct text *out, const struct option_spec *spec, const char *previous,
 			   const char *word)
 {
-	CLEANUP(free_pointer) char *name = xasprintf("--%s", spec->name);
-	CLEANUP(free_pointer) char *negation = xasprintf("--no-%s", spec->name);
+	AUTO_FREE char *name = xasprintf("--%s", spec->name);
+	AUTO_FREE char *negation = xasprintf("--no-%s", spec->name);
 	const char letter[] = { '-', spec->letter, '\0' };
 	const size_t length = strlen(name);
 

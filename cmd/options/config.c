@@ -130,6 +130,6 @@ struct error *config_load(struct settings *settings, enum config_scope scope)
 	if (!home || !*home)
 		return NULL;
 
-	CLEANUP(free_pointer) char *own = xasprintf("%s/.perfconfig", home);
+	AUTO_FREE char *own = xasprintf("%s/.perfconfig", home);
 	return load_standard(settings, scope, own, "PERF_CONFIG_NOGLOBAL");
 }

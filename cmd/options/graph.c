@@ -66,8 +66,7 @@ static struct error *parse_graph_word(struct settings *settings, const char *wor
 static struct error *parse_call_graph(void *target, const char *text)
 {
 	struct settings *settings = target;
-	CLEANUP(free_pointer)
-	char *copy = xstrdup(!text ? "none" : *text ? text : "graph,0.5,caller");
+	AUTO_FREE char *copy = xstrdup(!text ? "none" : *text ? text : "graph,0.5,caller");
 	bool has_threshold = false;
 	char *rest;
 

@@ -61,7 +61,7 @@ static void add_options(struct parser *parser, const struct option_spec *specs)
 		if (option_needs_value(spec))
 			continue;
 
-		CLEANUP(free_pointer) char *negation = xasprintf("no-%s", spec->name);
+		AUTO_FREE char *negation = xasprintf("no-%s", spec->name);
 		add_spelling(parser, spec, arena_string(&parser->names, negation, strlen(negation)),
 			     true);
 	}

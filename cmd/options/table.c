@@ -13,7 +13,7 @@ static struct error *parse_separator(void *target, const char *text)
 
 static struct error *parse_widths(void *target, const char *text)
 {
-	CLEANUP(free_pointer) char *copy = xstrdup(text);
+	AUTO_FREE char *copy = xstrdup(text);
 	u64_vector *widths = target;
 
 	widths->count = 0;

@@ -86,7 +86,7 @@ static void place(const u8 *input, size_t size)
 
 static int run(const char *command)
 {
-	CLEANUP(free_pointer) char *line = xasprintf(PROGRAM " %s -j1 --symfs root", command);
+	AUTO_FREE char *line = xasprintf(PROGRAM " %s -j1 --symfs root", command);
 	string_vector arguments = { 0 };
 
 	for (char *rest = line; rest;)

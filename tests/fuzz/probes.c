@@ -15,7 +15,7 @@
 
 static void probe_name(const u8 *input, size_t size)
 {
-	CLEANUP(free_pointer) char *name = xstrndup((const char *)input, size);
+	AUTO_FREE char *name = xstrndup((const char *)input, size);
 	CLEANUP(text_deinit) struct text text = { 0 };
 
 	if (!demangle(&text, name, DEMANGLE_BARE))

@@ -37,7 +37,7 @@ static void print_chain(u64 address, struct source_chain chain)
 static void look_up(const char *path, const struct symbol_options *options,
 		    enum source_detail detail, unsigned workers)
 {
-	CLEANUP(free_pointer) char *on_disk = xasprintf("%s%s", options->symfs ?: "", path);
+	AUTO_FREE char *on_disk = xasprintf("%s%s", options->symfs ?: "", path);
 	CLEANUP(close_descriptor) const int fd = open(on_disk, O_RDONLY);
 	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
 	const struct origin origin = {};

@@ -62,7 +62,7 @@ static bool same_register(const struct unwind_rule *rule, Dwarf_Frame *frame, un
 static bool check_address(const struct unwind_rule *rule, Dwarf_CFI *cfi, u64 address,
 			  const struct architecture *architecture)
 {
-	CLEANUP(free_pointer) Dwarf_Frame *frame = NULL;
+	AUTO_FREE Dwarf_Frame *frame = NULL;
 	bool signal_frame;
 
 	if (dwarf_cfi_addrframe(cfi, address, &frame))

@@ -35,8 +35,7 @@ int open_regular(const char *path, struct stat *status)
 
 int open_temporary(void)
 {
-	CLEANUP(free_pointer)
-	char *path = xasprintf("%s/maps-report.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	AUTO_FREE char *path = xasprintf("%s/maps-report.XXXXXX", getenv("TMPDIR") ?: "/tmp");
 	const int fd = mkostemp(path, O_CLOEXEC);
 
 	if (fd >= 0)

@@ -15,11 +15,13 @@ char *xstrdup(const char *text) __attribute__((malloc, returns_nonnull));
 char *xstrndup(const char *text, size_t limit) __attribute__((malloc, returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
-/* For CLEANUP(free_pointer) on any pointer from malloc(). */
 static inline void free_pointer(void *variable)
 {
 	free(*(void **)variable);
 }
+
+/* Before the declaration of a pointer from malloc(): frees it at the end of its scope. */
+#define AUTO_FREE CLEANUP(free_pointer)
 
 /*
  * Arrays that may become large. Those live on huge pages, which spares most page faults and TLB

@@ -4,7 +4,7 @@
 #include "base/int_map.h"
 #include "base/text.h"
 #include "machine/maps.h"
-#include "session/record.h"
+#include "session/format/record.h"
 
 /* What is known under one path, or for the kernel under one short name. */
 struct listing {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "session/build_id.h"
+#include "session/format/build_id.h"
 
 #include <stdatomic.h>
 #include <time.h>

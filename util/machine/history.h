@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "session/moment.h"
+#include "session/format/moment.h"
 
 /* The moments for which an answer holds: from `since` to before `until`. */
 struct validity {

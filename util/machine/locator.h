@@ -6,7 +6,7 @@
 #pragma once
 
 #include "machine/machine.h"
-#include "session/sample.h"
+#include "session/format/sample.h"
 
 #define CACHED_TASKS 256
 #define CACHED_RANGES 1024

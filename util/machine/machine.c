@@ -1,6 +1,6 @@
 #include "machine/machine.h"
 
-#include "session/sample.h"
+#include "session/format/sample.h"
 
 #define COUNTERS_IN_GROUP 256
 

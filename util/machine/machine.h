@@ -6,7 +6,7 @@
 #include "machine/parallelism.h"
 #include "machine/spaces.h"
 #include "machine/threads.h"
-#include "session/input.h"
+#include "session/input/input.h"
 
 /* What a sample saw of its thread. */
 struct task {

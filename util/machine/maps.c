@@ -168,7 +168,7 @@ const struct maps *maps_add(struct arena *arena, const struct maps *maps,
 /* A layer that is much larger than all above it stays, or a chain of forks would cost O(n^2). */
 static const struct maps *flatten(struct arena *arena, const struct maps *maps)
 {
-	CLEANUP(free_pointer) struct pieces *layers = xcalloc(maps->depth, sizeof(*layers));
+	AUTO_FREE struct pieces *layers = xcalloc(maps->depth, sizeof(*layers));
 	piece_vector merged = { 0 };
 	size_t count = 0, total = 0;
 

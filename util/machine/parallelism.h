@@ -5,7 +5,7 @@
 #pragma once
 
 #include "machine/history.h"
-#include "session/record.h"
+#include "session/format/record.h"
 
 struct parallelism_change {
 	moment since;

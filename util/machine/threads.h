@@ -4,7 +4,7 @@
 #include "base/int_map.h"
 #include "base/pool.h"
 #include "machine/history.h"
-#include "session/record.h"
+#include "session/format/record.h"
 
 struct comm_change {
 	moment since;

@@ -66,7 +66,7 @@ void json_finish_string(struct text *out, size_t start)
 		return;
 	}
 
-	CLEANUP(free_pointer) char *copy = xstrdup(added);
+	AUTO_FREE char *copy = xstrdup(added);
 	out->count = start - 1;
 	json_add_string(out, copy);
 }

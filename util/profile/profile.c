@@ -1,6 +1,6 @@
 #include "profile/profile.h"
 
-#include "profile/table.h"
+#include "profile/rows/table.h"
 
 static bool has_call_trees(const struct profile_options *options)
 {

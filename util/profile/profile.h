@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/branches/blocks.h"
-#include "profile/part_rows.h"
+#include "profile/rows/part_rows.h"
 
 enum grouping {
 	GROUPS_AS_RECORDED,

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "profile/row_filter.h"
+#include "profile/rows/row_filter.h"
 
 struct replay_options {
 	const struct sample_filter *sample_filter;

@@ -1,6 +1,6 @@
 #include "session/session.h"
 
-#include "session/ordered_batch.h"
+#include "session/reader/ordered_batch.h"
 
 /* Less than this is done before a thread could start. */
 #define SMALL_INPUT (64 * KiB)

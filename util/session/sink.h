@@ -1,8 +1,8 @@
 /* How a session hands over what it reads. */
 #pragma once
 
-#include "session/record.h"
-#include "session/sample.h"
+#include "session/format/record.h"
+#include "session/format/sample.h"
 
 #define SAMPLE_BATCH 256
 

@@ -1,7 +1,7 @@
 /* When a recording's first and last samples were taken. */
 #pragma once
 
-#include "session/input.h"
+#include "session/input/input.h"
 
 struct time_span {
 	u64 first, last;

@@ -1,7 +1,7 @@
 /* Call stacks from Intel's last branch records, a ring of the calls that have not yet returned. */
 #pragma once
 
-#include "session/sample.h"
+#include "session/format/sample.h"
 
 struct lbr_thread {
 	VECTOR(struct branch) calls; /* of its last sample, newest first, stitched ones included */

@@ -209,7 +209,7 @@ static void sort_into_units(void *context, size_t index, unsigned worker)
 		return;
 
 	Dwarf *dwarf = debug_info_dwarf(module->info, worker);
-	CLEANUP(free_pointer) struct sort_item *by_address = xmalloc(count * sizeof(*by_address));
+	AUTO_FREE struct sort_item *by_address = xmalloc(count * sizeof(*by_address));
 	struct sort_item *items = module->asked.items;
 
 	radix_sort(items, count);

@@ -157,8 +157,8 @@ static bool write_directory(const struct recording *recording, const char *path,
 	if (!path || mkdir(path, 0755) != 0)
 		return false;
 	for (size_t i = 0; i < recording->streams.count; i++) {
-		CLEANUP(free_pointer)
-		char *name = i ? xasprintf("%s/data.%zu", path, i - 1) : xasprintf("%s/data", path);
+		AUTO_FREE char *name =
+			i ? xasprintf("%s/data.%zu", path, i - 1) : xasprintf("%s/data", path);
 		if (!write_file(name, i ? &recording->streams.items[i] : first))
 			return false;
 	}

@@ -111,7 +111,7 @@ void line_expand(struct line *line, const char *string, struct text *out)
 			const size_t length = strcspn(++string, "}");
 			if (!string[length])
 				line_fail(line, "a brace is not closed");
-			CLEANUP(free_pointer) char *expression = xstrndup(string, length);
+			AUTO_FREE char *expression = xstrndup(string, length);
 			text_add_decimal(out, line_evaluate(line, expression), 1);
 			string += length + 1;
 		} else if (string_starts_with(string, "\\x") && isxdigit(string[2]) &&

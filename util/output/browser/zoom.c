@@ -152,7 +152,7 @@ void zooms_select(const zoom_vector *zooms, const struct profile *profile,
 		  const struct table *table, u32_vector *lines)
 {
 	const size_t count = table_lines(table);
-	CLEANUP(free_pointer) bool *fails = xcalloc(count, sizeof(bool));
+	AUTO_FREE bool *fails = xcalloc(count, sizeof(bool));
 	struct selection selection = { zooms, profile, table, fails };
 
 	if (zooms->count)

@@ -44,7 +44,7 @@ static void add_line(struct text *out, const struct comparison *comparison,
 static void add_text_table(struct text *out, const struct comparison *comparison,
 			   const struct event_comparison *event, const struct diff_style *style)
 {
-	CLEANUP(free_pointer) size_t *widths = measure_columns(comparison, event, style);
+	AUTO_FREE size_t *widths = measure_columns(comparison, event, style);
 	size_t hidden = 0;
 
 	if (!style->quiet) {

@@ -1,6 +1,6 @@
 #include "output/diff/diff_words.h"
 
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 #include <math.h>
 

@@ -19,7 +19,7 @@ static void finish_text(struct text *out, size_t start)
 	if (!is_formula && !strpbrk(field, ",\";\r\n"))
 		return;
 
-	CLEANUP(free_pointer) char *copy = xstrdup(field);
+	AUTO_FREE char *copy = xstrdup(field);
 	out->count = start;
 	text_add(out, is_formula ? "\"'" : "\"");
 	for (const char *at = copy; *at; at++)

@@ -4,7 +4,7 @@
 #include "output/json_text.h"
 #include "profile/calls/stack_tree.h"
 #include "profile/diff/comparison_checks.h"
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 #define ITEMS_PER_PIECE 16384
 #define NUMBER_BASE 32

@@ -3,7 +3,7 @@
 #include "output/export/row_values.h"
 #include "output/json_text.h"
 #include "profile/diff/summary.h"
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 struct json_job {
 	const struct profile *profile;
@@ -155,8 +155,7 @@ void write_json(struct writer *writer, const struct profile *profile,
 {
 	struct json_job job = { profile, .numbers = row_numbers_for(profile->options.columns) };
 	CLEANUP(text_deinit) struct text pending = { 0 };
-	CLEANUP(free_pointer)
-	struct event_facts *facts = event_facts_of(profile->maker.namer->scan);
+	AUTO_FREE struct event_facts *facts = event_facts_of(profile->maker.namer->scan);
 
 	make_labels(&job);
 	add_preamble(&pending, profile, style);

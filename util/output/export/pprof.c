@@ -7,7 +7,7 @@
 #include "output/export/protobuf.h"
 #include "output/inspect/mapping_text.h"
 #include "profile/calls/stack_tree.h"
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 #include <libdeflate.h>
 
@@ -79,7 +79,7 @@ static void add_event(struct pprof_job *job, u32 index)
 	const char *unit = string_equal(scan_event_unit(job->namer->scan, index), TIME_UNIT)
 				   ? "nanoseconds"
 				   : "count";
-	CLEANUP(free_pointer) char *samples = xasprintf("%s_samples", event->name);
+	AUTO_FREE char *samples = xasprintf("%s_samples", event->name);
 	const struct cost total = job->profile->totals[index].all;
 
 	add_type(job, PROFILE_SAMPLE_TYPE, samples, "count");

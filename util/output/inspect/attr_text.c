@@ -164,8 +164,7 @@ static void add_config(struct text *out, const struct header *header, const stru
 	else
 		add_generic_event(&meaning, attr);
 
-	CLEANUP(free_pointer)
-	char *on_pmu =
+	AUTO_FREE char *on_pmu =
 		pmu && meaning.count ? xasprintf("%s/%s/", pmu, text_string(&meaning)) : NULL;
 	add_meaning(out, on_pmu ?: text_string(&meaning));
 }

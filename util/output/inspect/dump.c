@@ -32,8 +32,7 @@ struct dump {
 	VECTOR(size_t) piece_starts; /* and the end of the last */
 	u64 fields;		     /* SAMPLE_* of any event */
 	bool has_trailers;
-	s64 first_attr; /* the offset of the record that declares the first event of a pipe, or -1
-			 */
+	s64 first_attr; /* the offset of a pipe's first ATTR record, or -1 */
 	struct dumper dumpers[WORKER_LIMIT];
 };
 

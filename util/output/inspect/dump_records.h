@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/text.h"
-#include "session/header.h"
-#include "session/record.h"
+#include "session/format/header.h"
+#include "session/format/record.h"
 
 /* perf's dump ends a record with this if its report does not act on that type. */
 #define UNHANDLED ": unhandled!\n"

@@ -2,7 +2,7 @@
 #include "output/inspect/dump_text.h"
 #include "output/register_names.h"
 #include "profile/branches/branch_kinds.h"
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 #define BRANCH_RESERVED(flags) ((flags) >> 34)
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/text.h"
-#include "session/header.h"
-#include "session/sample.h"
+#include "session/format/header.h"
+#include "session/format/sample.h"
 
 void text_add_record_body(struct text *out, const struct header *header,
 			  const struct record *record);

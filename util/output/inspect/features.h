@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "session/header.h"
+#include "session/format/header.h"
 
 typedef void feature_describer(struct text *out, const struct header *header,
 			       struct cursor *section);

@@ -1,7 +1,7 @@
 /* What a recording says about itself, for --header. */
 #pragma once
 
-#include "session/input.h"
+#include "session/input/input.h"
 
 /* `full` includes the topology and the caches. */
 void text_add_header(struct text *out, const struct input *input, bool full);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/writer.h"
-#include "profile/scan.h"
+#include "profile/scan/scan.h"
 
 struct inspection_request {
 	bool header, header_only, full_header;

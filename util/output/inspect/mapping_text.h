@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "session/build_id.h"
+#include "session/format/build_id.h"
 
 #include <sys/mman.h>
 

@@ -1,7 +1,7 @@
 /* How many records of each type a recording has, and how many samples of each event. */
 #pragma once
 
-#include "session/walker.h"
+#include "session/reader/walker.h"
 
 /* Samples by the index of their event. All zeros is none. */
 struct sample_counts {

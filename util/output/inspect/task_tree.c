@@ -163,7 +163,7 @@ void write_task_tree(struct writer *writer, const struct machine *machine, bool 
 		     unsigned workers)
 {
 	CLEANUP(text_deinit) struct text title = { 0 };
-	CLEANUP(free_pointer) bool *listed = xcalloc(machine->threads.all.count, sizeof(bool));
+	AUTO_FREE bool *listed = xcalloc(machine->threads.all.count, sizeof(bool));
 	struct task_tree tree = { .machine = machine, .with_maps = with_maps, .listed = listed };
 
 	arrange(&tree);

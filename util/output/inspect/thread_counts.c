@@ -33,7 +33,7 @@ static PRINTF_LIKE(2, 3) void add_cell(struct sheet *sheet, const char *format, 
 
 static void add_sheet(struct text *out, const struct sheet *sheet)
 {
-	CLEANUP(free_pointer) size_t *widths = xcalloc(sheet->columns, sizeof(size_t));
+	AUTO_FREE size_t *widths = xcalloc(sheet->columns, sizeof(size_t));
 	const char *cell = sheet->cells.items;
 
 	for (size_t i = 0; i < sheet->count; i++, cell += strlen(cell) + 1)

@@ -65,7 +65,7 @@ static struct error *field_named(const char *name, u32 *bit)
 
 static struct error *apply_list(struct field_choice *choice, const char *list)
 {
-	CLEANUP(free_pointer) char *copy = xstrdup(list);
+	AUTO_FREE char *copy = xstrdup(list);
 	const bool changes = *list == '+' || *list == '-';
 	char *rest;
 

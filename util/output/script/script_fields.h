@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "session/event.h"
+#include "session/format/event.h"
 
 /* In the order in which they are printed. */
 enum script_field {

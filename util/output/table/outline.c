@@ -43,7 +43,7 @@ void outline_init(struct outline *outline, const struct hierarchy *hierarchy,
 		  const struct grid *grid, double percent_limit)
 {
 	const size_t table = grid->table - grid->profile->tables.items;
-	CLEANUP(free_pointer) u32 *tier_of = xcalloc(hierarchy->levels.count, sizeof(u32));
+	AUTO_FREE u32 *tier_of = xcalloc(hierarchy->levels.count, sizeof(u32));
 	size_t kept = 0;
 
 	*outline = (struct outline){ .grid = grid, .percent_limit = percent_limit };

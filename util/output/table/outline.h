@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/table/grid.h"
-#include "profile/hierarchy.h"
+#include "profile/rows/hierarchy.h"
 
 /*
  * A level as this table shows it. A level whose keys are the fields of other tracepoints splits no

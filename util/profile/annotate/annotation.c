@@ -112,7 +112,7 @@ static void decode_function(struct annotation *annotation, struct disassembler *
 			    const struct function_code *code,
 			    const struct sampled_function *function)
 {
-	CLEANUP(free_pointer) struct sort_item *hits = xcalloc(function->hit_count, sizeof(*hits));
+	AUTO_FREE struct sort_item *hits = xcalloc(function->hit_count, sizeof(*hits));
 	const size_t count = order_hits(function, code, hits);
 	const bool trusts_hits = !dso_in_kernel(function->dso);
 	size_t charged = 0, ahead = 0;
@@ -163,7 +163,7 @@ static void look_up_source(struct annotator *annotator, struct annotation *annot
 {
 	struct annotated_instruction *all = annotation->instructions.items;
 	const size_t count = annotation->instructions.count;
-	CLEANUP(free_pointer) struct source_query *queries = xcalloc(count, sizeof(*queries));
+	AUTO_FREE struct source_query *queries = xcalloc(count, sizeof(*queries));
 
 	for (size_t i = 0; i < count; i++) {
 		queries[i].dso = annotation->dso;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/annotate/source_files.h"
-#include "profile/facet.h"
+#include "profile/scan/facet.h"
 #include "symbols/binary.h"
 #include "symbols/code/disassembly.h"
 #include "symbols/source.h"

@@ -1,7 +1,7 @@
 #include "profile/annotate/function_costs.h"
 
 #include "base/sort.h"
-#include "profile/part_rows.h"
+#include "profile/rows/part_rows.h"
 #include "symbols/names/demangle.h"
 
 #define ADDRESS_MARK "@0x"
@@ -57,7 +57,7 @@ static void deal_out_hits(struct collector *collector)
 {
 	struct function_costs *costs = collector->costs;
 	const size_t event_count = costs->namer->scan->events.count;
-	CLEANUP(free_pointer) u32 *column = xcalloc(event_count, sizeof(*column));
+	AUTO_FREE u32 *column = xcalloc(event_count, sizeof(*column));
 
 	for (u32 event = 0; event < event_count; event++) {
 		column[event] = costs->events.count;
@@ -82,7 +82,7 @@ static void deal_out_hits(struct collector *collector)
 static void weigh(const struct collector *collector, struct function_cost *function)
 {
 	const u32_vector *events = &collector->costs->events;
-	CLEANUP(free_pointer) u64 *periods = xcalloc(events->count, sizeof(*periods));
+	AUTO_FREE u64 *periods = xcalloc(events->count, sizeof(*periods));
 
 	for (size_t i = 0; i < function->sampled.hit_count; i++) {
 		const struct code_hit *hit = &function->sampled.hits[i];
@@ -180,8 +180,7 @@ enum name_fit function_costs_find(const struct function_costs *costs, const char
 				  u32_vector *found)
 {
 	const char *mark = strstr(wanted, ADDRESS_MARK);
-	CLEANUP(free_pointer)
-	char *name = xstrndup(wanted, mark ? (size_t)(mark - wanted) : strlen(wanted));
+	AUTO_FREE char *name = xstrndup(wanted, mark ? (size_t)(mark - wanted) : strlen(wanted));
 	enum name_fit best = FIT_NONE;
 
 	vector_for_each(function, &costs->functions) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/annotate/annotation.h"
-#include "profile/row_filter.h"
+#include "profile/rows/row_filter.h"
 
 struct function_cost {
 	struct sampled_function sampled;

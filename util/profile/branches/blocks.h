@@ -1,7 +1,7 @@
 /* Basic blocks: the code between the target of one branch and the next branch, and its cycles. */
 #pragma once
 
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 /* What a scan of branches must have been asked for. */
 #define BLOCK_FACETS (BIT(FACET_FROM_DSO) | BIT(FACET_FROM_ADDRESS) | BIT(FACET_BLOCK_SPAN))

@@ -1,7 +1,7 @@
 /* The kinds of branches, in recordings made with `-j save_type`. One branch may be of several. */
 #pragma once
 
-#include "session/sample.h"
+#include "session/format/sample.h"
 
 /* First the hardware's types, and then those behind its escape code. */
 enum branch_kind {

@@ -157,7 +157,7 @@ static void order_leaves(const struct builder *builder, struct sort_item *items)
 {
 	const struct row_maker *maker = builder->maker;
 	const struct call_tree *tree = builder->tree;
-	CLEANUP(free_pointer) u32 *row_contexts = xcalloc(builder->rows->count, sizeof(u32));
+	AUTO_FREE u32 *row_contexts = xcalloc(builder->rows->count, sizeof(u32));
 	CLEANUP(pool_deinit) struct pool contexts = { 0 };
 
 	for (u32 id = 0; id < builder->rows->count; id++) {
@@ -219,7 +219,7 @@ static void link_leaves(struct call_tree *tree)
 /* Callers come before their callees, so going backwards finishes each node before its parent. */
 static void sum_upwards(struct call_tree *tree, bool callers_first)
 {
-	CLEANUP(free_pointer) u32 *heights = xcalloc(tree->nodes.count, sizeof(u32));
+	AUTO_FREE u32 *heights = xcalloc(tree->nodes.count, sizeof(u32));
 
 	for (u32 id = tree->nodes.count - 1; id; id--) {
 		struct call_node *node = &tree->nodes.items[id];
@@ -240,7 +240,7 @@ static void sum_upwards(struct call_tree *tree, bool callers_first)
 /* Walks the tree depth first, keeping the innermost node of each row that is on the path. */
 static void find_recursion(struct call_tree *tree)
 {
-	CLEANUP(free_pointer) u32 *innermost = xcalloc(tree->rows.count, sizeof(u32));
+	AUTO_FREE u32 *innermost = xcalloc(tree->rows.count, sizeof(u32));
 	struct call_node *nodes = tree->nodes.items;
 
 	for (u32 id = nodes[0].first_child; id;) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "profile/calls/stack_names.h"
-#include "profile/row.h"
+#include "profile/rows/row.h"
 
 /* Node 0 is the root. In links, 0 means none. */
 struct call_node {

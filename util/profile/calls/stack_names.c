@@ -104,7 +104,7 @@ static void gather_steps(const struct stack_names *names, const named_frame_vect
 			 struct tally *steps)
 {
 	struct step_entry batch[TALLY_BATCH];
-	CLEANUP(free_pointer) u64 *entries = xmalloc(sizeof(batch));
+	AUTO_FREE u64 *entries = xmalloc(sizeof(batch));
 	u32 ids[TALLY_BATCH];
 
 	tally_init(steps, STEP_SHAPE);
@@ -123,8 +123,8 @@ static void gather_steps(const struct stack_names *names, const named_frame_vect
 static void share_steps(struct stack_names *names, struct tally *steps, unsigned workers)
 {
 	const size_t parts = names->namer->scan->parts.count;
-	CLEANUP(free_pointer) struct tally **tallies = xcalloc(parts, sizeof(*tallies));
-	CLEANUP(free_pointer) u32 **shared_ids = xcalloc(parts, sizeof(*shared_ids));
+	AUTO_FREE struct tally **tallies = xcalloc(parts, sizeof(*tallies));
+	AUTO_FREE u32 **shared_ids = xcalloc(parts, sizeof(*shared_ids));
 
 	for (size_t part = 0; part < parts; part++)
 		tallies[part] = &steps[part];
@@ -172,8 +172,8 @@ static bool *frames_matching(const struct stack_names *names, const struct named
 static void find_parents(const struct stack_names *names, const struct stack_table *table,
 			 struct named_stacks *named)
 {
-	CLEANUP(free_pointer)
-	bool *matches = frames_matching(names, named, table->frames.count, names->naming.parent);
+	AUTO_FREE bool *matches =
+		frames_matching(names, named, table->frames.count, names->naming.parent);
 
 	named->parents = xcalloc(table->nodes.count, sizeof(u32));
 	named->parents[EMPTY_STACK] = NO_ID;
@@ -190,8 +190,7 @@ static void find_parents(const struct stack_names *names, const struct stack_tab
 static void find_cuts(const struct stack_names *names, const struct stack_table *table,
 		      struct named_stacks *named)
 {
-	CLEANUP(free_pointer)
-	bool *matches =
+	AUTO_FREE bool *matches =
 		frames_matching(names, named, table->frames.count, names->naming.ignore_callees);
 
 	named->cuts = xcalloc(table->nodes.count, sizeof(u32));
@@ -243,7 +242,7 @@ void stack_names_init(struct stack_names *names, struct namer *namer,
 		      const struct stack_naming *naming, unsigned workers)
 {
 	const struct scan *scan = namer->scan;
-	CLEANUP(free_pointer) struct tally *steps = xcalloc(scan->parts.count, sizeof(*steps));
+	AUTO_FREE struct tally *steps = xcalloc(scan->parts.count, sizeof(*steps));
 
 	*names = (struct stack_names){
 		.namer = namer,
@@ -298,7 +297,7 @@ void text_add_step(struct text *text, const struct stack_names *names, u32 step)
 	if (escaped_length(text_string(text) + start) == text->count - start)
 		return;
 
-	CLEANUP(free_pointer) char *label = xstrdup(text->items + start);
+	AUTO_FREE char *label = xstrdup(text->items + start);
 	text->count = start;
 	text_add_escaped(text, label);
 }

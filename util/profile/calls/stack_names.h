@@ -1,7 +1,7 @@
 /* The frames of a scan's stacks as places, inlined ones included, and as steps of graphs. */
 #pragma once
 
-#include "profile/point.h"
+#include "profile/keys/point.h"
 
 #include <regex.h>
 

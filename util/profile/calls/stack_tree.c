@@ -281,7 +281,7 @@ static void add_part(struct grower *grower, size_t index)
 static u32 *rank_labels(struct labels *labels)
 {
 	const size_t count = labels_count(labels);
-	CLEANUP(free_pointer) struct sort_item *items = xcalloc(count, sizeof(*items));
+	AUTO_FREE struct sort_item *items = xcalloc(count, sizeof(*items));
 	u32 *ranks = xcalloc(count + 1, sizeof(u32));
 
 	for (u32 id = 0; id < count; id++)
@@ -299,7 +299,7 @@ static u32 *rank_labels(struct labels *labels)
 static u32 *rank_addresses(struct stack_tree *tree, const struct tally *addresses)
 {
 	const size_t count = addresses->count;
-	CLEANUP(free_pointer) struct sort_item *items = xcalloc(count, sizeof(*items));
+	AUTO_FREE struct sort_item *items = xcalloc(count, sizeof(*items));
 	const struct address_entry *entries = (const void *)addresses->words.items;
 	u32 *ranks = xcalloc(count + 1, sizeof(u32));
 
@@ -324,7 +324,7 @@ static u32 *order_nodes(struct stack_tree *tree, const u32 *frame_ranks)
 {
 	const size_t count = tree->nodes.count;
 	const struct tree_node *nodes = tree->nodes.items;
-	CLEANUP(free_pointer) u32 *sizes = xcalloc(count, sizeof(u32)); /* of what is below */
+	AUTO_FREE u32 *sizes = xcalloc(count, sizeof(u32)); /* of what is below */
 	u32 *places = xcalloc(count, sizeof(u32));
 	VECTOR(struct sort_item) siblings = { 0 };
 	typeof(tree->nodes) ordered = { 0 };
@@ -363,7 +363,7 @@ static void merge_stacks(struct stack_tree *tree)
 {
 	const size_t count = tree->stacks.count;
 	const struct tree_stack *stacks = tree->stacks.items;
-	CLEANUP(free_pointer) struct sort_item *items = xcalloc(count, sizeof(*items));
+	AUTO_FREE struct sort_item *items = xcalloc(count, sizeof(*items));
 	typeof(tree->stacks) merged = { 0 };
 
 	for (u32 id = 0; id < count; id++)
@@ -387,12 +387,11 @@ static void merge_stacks(struct stack_tree *tree)
 
 static void put_in_order(struct stack_tree *tree, const struct tally *addresses)
 {
-	CLEANUP(free_pointer)
-	u32 *frames =
+	AUTO_FREE u32 *frames =
 		addresses->count ? rank_addresses(tree, addresses) : rank_labels(&tree->frames);
-	CLEANUP(free_pointer) u32 *contexts = rank_labels(&tree->contexts);
-	CLEANUP(free_pointer) u32 *threads = rank_labels(&tree->threads);
-	CLEANUP(free_pointer) u32 *nodes = order_nodes(tree, frames);
+	AUTO_FREE u32 *contexts = rank_labels(&tree->contexts);
+	AUTO_FREE u32 *threads = rank_labels(&tree->threads);
+	AUTO_FREE u32 *nodes = order_nodes(tree, frames);
 
 	vector_for_each(stack, &tree->stacks) {
 		stack->context = contexts[stack->context];

@@ -58,8 +58,7 @@ static struct error *ledger_fill(struct ledger *ledger, const struct comparison 
 				 const char *name)
 {
 	const struct run_set *runs = comparison->runs;
-	CLEANUP(free_pointer)
-	u32 *lines = xcalloc(comparison->pairing.labels.entries.count, sizeof(u32));
+	AUTO_FREE u32 *lines = xcalloc(comparison->pairing.labels.entries.count, sizeof(u32));
 
 	ledger->events = xcalloc(runs->all.count, sizeof(*ledger->events));
 	add_line(ledger, NO_ID, runs->all.count);
@@ -227,7 +226,7 @@ struct error *comparison_init(struct comparison *comparison, const struct run_se
 			    comparison->keys.items[renaming->key], renaming->old_name,
 			    renaming->new_name);
 
-	CLEANUP(free_pointer) struct ledger *ledgers = xcalloc(event_count, sizeof(*ledgers));
+	AUTO_FREE struct ledger *ledgers = xcalloc(event_count, sizeof(*ledgers));
 	struct error *error = compare_events(comparison, ledgers);
 	for (size_t i = 0; i < event_count; i++)
 		ledger_deinit(&ledgers[i]);

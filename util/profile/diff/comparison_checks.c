@@ -53,7 +53,7 @@ static const char *joined(struct text *out, const struct pool *strings)
 static struct error *find_keys(struct comparison *comparison, const char *sort)
 {
 	const struct run_set *runs = comparison->runs;
-	CLEANUP(free_pointer) char *copy = xstrdup(sort);
+	AUTO_FREE char *copy = xstrdup(sort);
 	CLEANUP(pool_deinit) struct pool taken = { 0 };
 	char *rest;
 

@@ -49,7 +49,7 @@ static bool names_thread(const char *key)
 /* `function+offset`, of which the offset means nothing if there is no function. */
 static void add_stable_offset(struct text *out, const char *value, const char *plus)
 {
-	CLEANUP(free_pointer) char *function = xstrndup(value, plus - value);
+	AUTO_FREE char *function = xstrndup(value, plus - value);
 	const size_t start = out->count;
 
 	text_add_stable_name(out, function);
@@ -97,7 +97,7 @@ static void label_run(struct matcher *matcher, const struct summary *run, const 
 		      enum side side)
 {
 	struct pairing *pairing = matcher->pairing;
-	CLEANUP(free_pointer) u32 *places = xcalloc(keys->count, sizeof(u32));
+	AUTO_FREE u32 *places = xcalloc(keys->count, sizeof(u32));
 	CLEANUP(text_deinit) struct text label = { 0 };
 	u32_vector ids = { 0 };
 

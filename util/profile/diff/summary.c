@@ -1,6 +1,6 @@
 #include "profile/diff/summary.h"
 
-#include "profile/event_facts.h"
+#include "profile/scan/event_facts.h"
 
 #include <strings.h>
 
@@ -57,7 +57,7 @@ void summary_from_profile(struct summary *summary, const char *path, const struc
 {
 	const struct scan *scan = profile->namer->scan;
 	const struct header *header = &scan->recordings.items[0]->input.header;
-	CLEANUP(free_pointer) struct event_facts *facts = event_facts_of(scan);
+	AUTO_FREE struct event_facts *facts = event_facts_of(scan);
 
 	*summary = (struct summary){
 		.path = path,

@@ -1,6 +1,6 @@
 /* The keys and fields that say how a memory access went: the parts of perf_mem_data_src. */
-#include "profile/field.h"
-#include "profile/key.h"
+#include "profile/keys/field.h"
+#include "profile/keys/key.h"
 
 #define CLASS_WIDTH 7
 #define BITS(source, low, count) ((u32)((source) >> (low)) & ((1u << (count)) - 1))

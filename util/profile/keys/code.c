@@ -1,6 +1,6 @@
 /* The keys that say which code was running. */
 #include "profile/calls/stack_names.h"
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 #define SOURCE_LETTER_WIDTH 3
 

@@ -1,5 +1,5 @@
 /* The keys that say which memory was accessed. */
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 #define USUAL_LINE_SIZE 64
 #define DATA_PLACE (BIT(FACET_DATA_DSO) | BIT(FACET_DATA_ADDRESS))

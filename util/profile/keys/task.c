@@ -1,5 +1,5 @@
 /* The keys that say who was running, and where. */
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 #define ID_WIDTH 7
 #define CPU_DIGITS 3
@@ -155,7 +155,7 @@ static void format_tgid(const struct cell *cell, struct text *out)
 	const u32 leader = point_thread(cell->namer, cell->point)->tid == pid
 				   ? facet(cell, FACET_THREAD)
 				   : threads_last_with_tid(threads, pid);
-	CLEANUP(free_pointer) char *unnamed = xasprintf(":%" PRId32, pid);
+	AUTO_FREE char *unnamed = xasprintf(":%" PRId32, pid);
 
 	add_id_and_name(cell, out, leader == NO_ID ? unnamed : threads_last_name(threads, leader));
 }

@@ -1,5 +1,5 @@
 /* The keys that say when a sample was taken, and what else was running then. */
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 #define MICROSECOND_WIDTH 12
 #define NANOSECOND_WIDTH 16

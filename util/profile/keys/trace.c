@@ -1,5 +1,5 @@
 /* The keys of tracepoints: their text, and their fields. */
-#include "profile/key.h"
+#include "profile/keys/key.h"
 
 /* The identities of fields: none, a short one by its size, or else an interned one. */
 #define FIRST_INTERNED (2 + sizeof(u64))
@@ -163,8 +163,7 @@ static const char *title_of_field(const struct key *key, const struct event *eve
 const struct key *trace_key_create(const struct traces *traces, u32 column, const char *name)
 {
 	/* Formats name a value after its key, and a field may well be called `comm` or `pid`. */
-	CLEANUP(free_pointer)
-	char *unique = xasprintf("%s%s", key_named(name) ? "trace." : "", name);
+	AUTO_FREE char *unique = xasprintf("%s%s", key_named(name) ? "trace." : "", name);
 	struct field_key *created = xmalloc(sizeof(*created) + strlen(unique) + 1);
 
 	*created = (struct field_key){

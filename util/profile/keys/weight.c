@@ -1,6 +1,6 @@
 /* The keys and fields for the numbers that hardware attaches to a sample. */
-#include "profile/field.h"
-#include "profile/key.h"
+#include "profile/keys/field.h"
+#include "profile/keys/key.h"
 
 #include <elf.h>
 

@@ -40,8 +40,7 @@ static char *find_function(void *context, unsigned long long *address, char **mo
 static void register_strings(const struct trace_decoder *decoder)
 {
 	const struct cursor strings = decoder->data->strings;
-	CLEANUP(free_pointer)
-	char *copy = xstrndup((const char *)strings.at, cursor_left(&strings));
+	AUTO_FREE char *copy = xstrndup((const char *)strings.at, cursor_left(&strings));
 
 	for (char *rest = copy, *line; (line = strsep(&rest, "\n"));) {
 		const char *text = strstr(line, " : \"");
@@ -166,8 +165,8 @@ struct trace_decoder *trace_decoder_create(const struct tracing_data *data,
 					   struct function_finder finder)
 {
 	struct trace_decoder *decoder = xmalloc(sizeof(*decoder));
-	CLEANUP(free_pointer)
-	char *source = xstrndup((const char *)format->text.at, cursor_left(&format->text));
+	AUTO_FREE char *source =
+		xstrndup((const char *)format->text.at, cursor_left(&format->text));
 
 	*decoder = (struct trace_decoder){ data, format, finder, .tep = tep_alloc() };
 	if (!decoder->tep)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "session/tracing.h"
+#include "session/format/tracing.h"
 
 struct trace_field {
 	char *name;

@@ -287,8 +287,7 @@ void trace_printer_destroy(struct trace_printer *printer)
 
 static void merge_part(struct scan *scan, struct observations *part)
 {
-	CLEANUP(free_pointer)
-	u32 *merged_ids = trace_values_merge(&scan->traces.values, &part->trace_values);
+	AUTO_FREE u32 *merged_ids = trace_values_merge(&scan->traces.values, &part->trace_values);
 
 	for (u32 id = 0; id < part->tally.count; id++) {
 		u64 *observation = tally_entry(&part->tally, id);

@@ -1,7 +1,7 @@
 /* The text of tracepoint samples. libtraceevent is slow, so it sees each distinct value once. */
 #pragma once
 
-#include "profile/namer.h"
+#include "profile/keys/namer.h"
 
 /*
  * After the scan: merges the values of all workers, and gives each its text and its cells.

@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 #include "profile/trace/trace_decoder.h"
-#include "session/sample.h"
+#include "session/format/sample.h"
 
 /* For loops over values that visit an index at random. */
 #define TRACE_PREFETCH_DISTANCE 16

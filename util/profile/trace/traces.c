@@ -1,6 +1,6 @@
 #include "profile/trace/traces.h"
 
-#include "profile/scan.h"
+#include "profile/scan/scan.h"
 
 #define ALL_FIELDS "trace_fields"
 #define RAW_SUFFIX "/raw"
@@ -269,7 +269,7 @@ struct error *traces_keys_named(struct traces *traces, const char *word, const k
 		if (string_equal(known->word, word))
 			return *keys = &known->keys, NULL;
 
-	CLEANUP(free_pointer) char *copy = xstrdup(word);
+	AUTO_FREE char *copy = xstrdup(word);
 	const struct selection selection = selection_of(copy, traces->raw);
 	key_vector added = { 0 };
 

@@ -154,7 +154,7 @@ static struct reference name_of_import(const struct function_code *code,
 	if (!*raw)
 		return (struct reference){};
 
-	CLEANUP(free_pointer) char *shown = symtab_spell(binary_symtab(code->binary), raw);
+	AUTO_FREE char *shown = symtab_spell(binary_symtab(code->binary), raw);
 	return (struct reference){ shown ? arena_string(code->names, shown, strlen(shown)) : raw,
 				   offset };
 }

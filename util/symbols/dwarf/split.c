@@ -16,7 +16,7 @@ enum {
 static void split_file_open(struct split_file *split, const struct split_finder *finder,
 			    const char *path)
 {
-	CLEANUP(free_pointer) char *rooted = binary_rooted_path(finder->binary, path);
+	AUTO_FREE char *rooted = binary_rooted_path(finder->binary, path);
 
 	split->elf = elf_file_open(rooted);
 	debug_file_init(&split->file, split->elf, ".dwo");
@@ -39,8 +39,7 @@ void split_finder_deinit(struct split_finder *finder)
 static const struct debug_file *finder_package(struct split_finder *finder)
 {
 	if (once_begin(&finder->package_sought)) {
-		CLEANUP(free_pointer)
-		char *path = xasprintf("%s.dwp", binary_dso(finder->binary)->path);
+		AUTO_FREE char *path = xasprintf("%s.dwp", binary_dso(finder->binary)->path);
 
 		split_file_open(&finder->package, finder, path);
 		once_finish(&finder->package_sought);
@@ -182,10 +181,8 @@ bool split_unit_open(struct split_unit *split, struct split_finder *finder,
 	const char *name = skeleton_file_name(&skeleton->root);
 	const char *directory = name[0] == '/' ? "" : die_string(&skeleton->root, DW_AT_comp_dir);
 	const char *binary = binary_dso(finder->binary)->path;
-	CLEANUP(free_pointer)
-	char *as_built = xasprintf("%s/%s", directory ?: ".", name);
-	CLEANUP(free_pointer)
-	char *beside_binary =
+	AUTO_FREE char *as_built = xasprintf("%s/%s", directory ?: ".", name);
+	AUTO_FREE char *beside_binary =
 		xasprintf("%.*s%s", (int)(basename(binary) - binary), binary, basename(name));
 
 	*split = (struct split_unit){};

@@ -51,7 +51,7 @@ char *build_id_digits(const u8 *id, size_t length)
 
 char *build_id_path(const char *folder, const u8 *id, size_t length, const char *suffix)
 {
-	CLEANUP(free_pointer) char *digits = build_id_digits(id, length);
+	AUTO_FREE char *digits = build_id_digits(id, length);
 
 	return xasprintf("%s/.build-id/%.2s/%s%s", folder, digits, digits + 2, suffix);
 }

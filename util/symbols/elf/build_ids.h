@@ -1,7 +1,7 @@
 /* Build ids as ELF notes hold them, and as they appear in paths. */
 #pragma once
 
-#include "session/build_id.h"
+#include "session/format/build_id.h"
 
 /* The GNU build id among ELF notes, and its length; NULL if there is none. */
 const u8 *notes_find_build_id(const void *notes, size_t size, bool swap, size_t *length);

@@ -6,7 +6,7 @@
 
 #include "base/cursor.h"
 #include "base/vector.h"
-#include "session/build_id.h"
+#include "session/format/build_id.h"
 
 #include <gelf.h>
 #include <sys/stat.h>

@@ -164,7 +164,7 @@ static void add_entries_in_order(const struct plt *plt, const struct elf_section
 		relocations_in(plt->file, elf_file_section(plt->file, ".rela.plt")
 						  ?: elf_file_section(plt->file, ".rel.plt"));
 	const u64 size = section->header.sh_size;
-	CLEANUP(free_pointer) struct sort_item *order = xcalloc(relocations.count, sizeof(*order));
+	AUTO_FREE struct sort_item *order = xcalloc(relocations.count, sizeof(*order));
 
 	for (size_t i = 0; i < relocations.count; i++)
 		order[i] = (struct sort_item){ relocation_at(&relocations, i).offset, i };

@@ -169,7 +169,7 @@ static enum name_gap map_file(struct jitdump *dump, const char *path)
 
 bool jitdump_may_be_growing(const struct dso *dso)
 {
-	CLEANUP(free_pointer) char *path = xasprintf("/proc/%d/maps", dso->pid);
+	AUTO_FREE char *path = xasprintf("/proc/%d/maps", dso->pid);
 	CLEANUP(text_deinit) struct text maps = { 0 };
 
 	return !dso->origin->finished.tv_sec && read_regular(path, &maps) &&
@@ -179,8 +179,8 @@ bool jitdump_may_be_growing(const struct dso *dso)
 enum name_gap jitdump_init(struct jitdump *dump, const struct search_context *context,
 			   const struct dso *dso)
 {
-	CLEANUP(free_pointer) char *rooted = search_rooted(context, dso->path);
-	CLEANUP(free_pointer) char *inside = xasprintf("/proc/%d/root%s", dso->pid, dso->path);
+	AUTO_FREE char *rooted = search_rooted(context, dso->path);
+	AUTO_FREE char *inside = xasprintf("/proc/%d/root%s", dso->pid, dso->path);
 
 	*dump = (struct jitdump){ 0 };
 

@@ -41,7 +41,7 @@ void symtab_mark_contested(struct symtab *symtab)
 /* A live process in a container writes to its own /tmp, under the pid that it has there. */
 static char *path_in_container(s32 pid)
 {
-	CLEANUP(free_pointer) char *status_path = xasprintf("/proc/%d/status", pid);
+	AUTO_FREE char *status_path = xasprintf("/proc/%d/status", pid);
 	CLEANUP(text_deinit) struct text status = { 0 };
 
 	if (!read_regular(status_path, &status))
@@ -71,7 +71,7 @@ static enum name_gap read_checked(const struct host *host, const struct dso *dso
 static enum name_gap read_map(const struct search_context *context, const struct dso *dso,
 			      struct text *contents)
 {
-	CLEANUP(free_pointer) char *rooted = search_rooted(context, dso->path);
+	AUTO_FREE char *rooted = search_rooted(context, dso->path);
 
 	/* Whoever names a folder of copies vouches for them. */
 	if (context->options.symfs && read_regular(rooted, contents))
@@ -81,7 +81,7 @@ static enum name_gap read_map(const struct search_context *context, const struct
 	if (gap == GAP_NONE || !host_made(&context->host, dso->origin))
 		return gap;
 
-	CLEANUP(free_pointer) char *inside = path_in_container(dso->pid);
+	AUTO_FREE char *inside = path_in_container(dso->pid);
 	return read_checked(&context->host, dso, inside, contents) == GAP_NONE ? GAP_NONE : gap;
 }
 

@@ -88,7 +88,7 @@ static enum name_gap add_from(struct symtab *symtab, const struct kallsyms_list 
 
 static char *cached_list_path(const struct search_context *context, const struct build_id *id)
 {
-	CLEANUP(free_pointer) char *digits = build_id_digits(id->bytes, id->length);
+	AUTO_FREE char *digits = build_id_digits(id->bytes, id->length);
 
 	return xasprintf("%s/[kernel.kallsyms]/%s/kallsyms", context->cache, digits);
 }
@@ -111,8 +111,8 @@ enum name_gap symtab_add_kallsyms(struct symtab *symtab, struct kallsyms_tables 
 	const enum tie tie = recorded ? BY_BUILD_ID : BY_RELEASE;
 	enum name_gap gap = GAP_OTHER_KERNEL;
 	if (recorded || running) {
-		CLEANUP(free_pointer)
-		char *path = cached_list_path(context, recorded ?: &context->host.kernel_id);
+		AUTO_FREE char *path =
+			cached_list_path(context, recorded ?: &context->host.kernel_id);
 
 		gap = add_from(symtab, list_at(tables, path), dso, tie);
 	}

@@ -241,7 +241,7 @@ void symtab_add_core_kernel(struct symtab *symtab, const struct kallsyms_list *l
 u64 symtab_add_module(struct symtab *symtab, const struct kallsyms_list *list, const char *name,
 		      u64 base)
 {
-	CLEANUP(free_pointer) char *tag = xasprintf("\t%s", name);
+	AUTO_FREE char *tag = xasprintf("\t%s", name);
 	const char *at = memchr(list->start, '\t', list->end - list->start);
 	u64 first_function = UINT64_MAX;
 

@@ -174,8 +174,7 @@ bool demangle(struct text *out, const char *name, enum demangle_style style)
 		demangle_java,
 	};
 	static const char plt[] = "@plt";
-	CLEANUP(free_pointer)
-	char *target =
+	AUTO_FREE char *target =
 		string_ends_with(name, plt) ? xstrndup(name, strlen(name) - strlen(plt)) : NULL;
 	const size_t start = out->count;
 

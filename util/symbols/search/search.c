@@ -110,12 +110,11 @@ static void try_cache(struct search *search)
 
 static void try_debug_tree(struct search *search, const struct elf_file *original)
 {
-	CLEANUP(free_pointer) char *tree = xasprintf("%s" DEBUG_TREE, search->context->root);
+	AUTO_FREE char *tree = xasprintf("%s" DEBUG_TREE, search->context->root);
 
 	if (original && original->whole_build_id) {
-		CLEANUP(free_pointer)
-		char *path = build_id_path(DEBUG_TREE, original->whole_build_id,
-					   original->whole_build_id_length, ".debug");
+		AUTO_FREE char *path = build_id_path(DEBUG_TREE, original->whole_build_id,
+						     original->whole_build_id_length, ".debug");
 
 		try_recorded(search, FROM_BUILD_ID, "%s", path);
 	} else {
@@ -185,8 +184,7 @@ static enum name_gap check_original(const struct search *search, const struct el
 static struct elf_file *open_through_process(const struct search *search, const char *link,
 					     const char *path)
 {
-	CLEANUP(free_pointer)
-	char *inside = xasprintf("/proc/%d/%s%s", search->dso->pid, link, path);
+	AUTO_FREE char *inside = xasprintf("/proc/%d/%s%s", search->dso->pid, link, path);
 	struct elf_file *file = elf_file_open(inside);
 
 	if (file && (search->id.length || has_recorded_inode(search->dso, file)) &&
@@ -199,7 +197,7 @@ static struct elf_file *open_through_process(const struct search *search, const 
 /* The file that was mapped, if it is still at its path or within reach of its process. */
 static struct elf_file *open_original(struct search *search, const char *path)
 {
-	CLEANUP(free_pointer) char *rooted = search_rooted(search->context, path);
+	AUTO_FREE char *rooted = search_rooted(search->context, path);
 	struct elf_file *file = elf_file_open(rooted);
 
 	search->files->gap = check_original(search, file);
@@ -232,7 +230,7 @@ static enum symtab_source source_of_original(const struct dso *dso, const struct
 /* In perf's order, so that the same file supplies the names. */
 static void search_by_path(struct search *search)
 {
-	CLEANUP(free_pointer) char *path = undeleted_path(search);
+	AUTO_FREE char *path = undeleted_path(search);
 	struct elf_file *original = *path == '[' ? NULL : open_original(search, path);
 
 	if (original)
@@ -278,8 +276,8 @@ static void search_vdso(struct search *search)
 static void try_vmlinux_of_release(struct search *search, const char *before, const char *after)
 {
 	const struct dso *dso = search->dso;
-	CLEANUP(free_pointer) char *path = xasprintf("%s%s%s", before, dso->origin->release, after);
-	CLEANUP(free_pointer) char *rooted = search_rooted(search->context, path);
+	AUTO_FREE char *path = xasprintf("%s%s%s", before, dso->origin->release, after);
+	AUTO_FREE char *rooted = search_rooted(search->context, path);
 	struct elf_file *file = is_complete(search->files) ? NULL : elf_file_open(rooted);
 	u64 linked;
 

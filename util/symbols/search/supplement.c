@@ -55,7 +55,7 @@ static char *linked_path(const struct search_context *context, const struct elf_
 	if (*path == '/')
 		return search_rooted(context, path);
 
-	CLEANUP(free_pointer) char *real = realpath(debug->path, NULL);
+	AUTO_FREE char *real = realpath(debug->path, NULL);
 	return real ? xasprintf("%.*s%s", (int)(basename(real) - real), real, path) : NULL;
 }
 
@@ -67,7 +67,7 @@ struct elf_file *search_supplement(const struct search_context *context,
 	if (!link.id || !link.id_length)
 		return NULL;
 
-	CLEANUP(free_pointer) char *tree = xasprintf("%s" DEBUG_TREE, context->root);
+	AUTO_FREE char *tree = xasprintf("%s" DEBUG_TREE, context->root);
 	struct elf_file *file = open_if_linked(&link, linked_path(context, debug, link.path));
 	if (!file)
 		file = open_if_linked(&link,

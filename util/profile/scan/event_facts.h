@@ -1,0 +1,27 @@
+/* What it takes to judge an event's numbers: their unit and their coarseness. */
+#pragma once
+
+#include "profile/scan/scan.h"
+
+#define TIME_UNIT "nanoseconds"
+
+struct event_facts {
+	const char *unit;
+	/*
+	 * The mean period of a sample, weighted by period. A sum of periods has about its own value
+	 * times this as its sampling variance.
+	 */
+	u64 typical_period;
+};
+
+/* The facets without which periods that vary would be taken for even ones. */
+u64 event_facts_needs(const struct scan *scan);
+
+/* By event of the scan. The caller frees it. */
+struct event_facts *event_facts_of(const struct scan *scan);
+
+/* Whether `wanted` is the name, with or without modifiers such as `:u`. */
+bool event_answers_to(const char *name, const char *wanted);
+
+/* What its periods count in this scan. */
+const char *scan_event_unit(const struct scan *scan, u32 event);

@@ -1,0 +1,214 @@
+#include "session/input/input.h"
+
+#include "base/file.h"
+#include "session/input/mistaken.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define PIPE_CAPACITY MiB
+
+static struct error *add_stream(struct input *input, const char *path, bool force,
+				struct stat *status)
+{
+	const bool is_stdin = string_equal(path, "-");
+	const int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	if (fd < 0 || fstat(fd, status))
+		return error_from_errno("cannot open '%s'", path);
+
+	const bool seekable = S_ISREG(status->st_mode);
+	vector_push(&input->streams,
+		    (struct stream){
+			    .name = xstrdup(is_stdin ? "standard input" : path),
+			    .fd = fd,
+			    .seekable = seekable,
+			    .size = status->st_size,
+			    .end = seekable ? (u64)status->st_size : STREAM_ENDLESS,
+		    });
+	if (!force && !is_stdin && status->st_uid != 0 && status->st_uid != geteuid())
+		return error_new("'%s' belongs to another user; use -f to read it anyway", path);
+	if (isatty(fd))
+		return error_new("%s is a terminal, not a recording",
+				 vector_last(&input->streams).name);
+	if (S_ISFIFO(status->st_mode))
+		fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY);
+	return NULL;
+}
+
+/* File layout keeps its description at the end, so from a pipe it goes to a file first. */
+static struct error *spool(struct stream *stream)
+{
+	CLEANUP(close_descriptor) int copy = open_temporary();
+	AUTO_FREE char *buffer = xmalloc(PIPE_CAPACITY);
+	u64 size = 0;
+
+	for (ssize_t got; (got = stream_read(stream, buffer, PIPE_CAPACITY, size)); size += got) {
+		if (got < 0)
+			return error_from_errno("reading failed at offset %" PRIu64, size);
+		if (copy < 0 || !write_fully(copy, buffer, got))
+			return error_from_errno(
+				"cannot copy it to a temporary file in $TMPDIR or /tmp");
+	}
+
+	const int pipe = stream->fd;
+	stream->fd = copy;
+	stream->seekable = true;
+	stream->size = stream->end = size;
+	copy = pipe;
+	return NULL;
+}
+
+static struct error *read_header(struct input *input)
+{
+	struct stream *stream = &input->streams.items[0];
+
+	switch (layout_of(stream)) {
+	case LAYOUT_PIPE:
+		input->header_end = layout_read_pipe(stream, &input->header, &input->damage);
+		return NULL;
+	case LAYOUT_FILE:
+		if (!stream->seekable)
+			TRY(spool(stream));
+		return layout_read_file(stream, &input->header, &input->damage);
+	default:
+		return explain_mistaken_input(stream);
+	}
+}
+
+static struct error *open_first_stream(struct input *input, const char *path, bool force)
+{
+	struct stat status;
+
+	TRY(add_stream(input, path, force, &status));
+	if (S_ISREG(status.st_mode)) {
+		input->modified = status.st_mtim;
+		input->arrived = status.st_ctime;
+	}
+	stream_unpack(&input->streams.items[0]);
+	return error_within(read_header(input),
+			    string_equal(path, "-") ? "cannot read %s" : "cannot read '%s'",
+			    input->streams.items[0].name);
+}
+
+/* `data.N` and nothing else: a stray `data.bak` would count samples twice. */
+static int is_thread_file(const struct dirent *entry)
+{
+	const char *number = entry->d_name + strlen("data.");
+
+	return string_starts_with(entry->d_name, "data.") && *number &&
+	       !number[strspn(number, "0123456789")];
+}
+
+static struct error *open_thread_files(struct input *input, const char *directory, bool force)
+{
+	AUTO_FREE struct dirent **entries = NULL;
+	const int count = scandir(directory, &entries, is_thread_file, versionsort);
+	struct error *error = count < 0 ? error_from_errno("cannot list '%s'", directory) : NULL;
+
+	for (int i = 0; i < count; i++) {
+		AUTO_FREE struct dirent *entry = entries[i];
+		AUTO_FREE char *path = xasprintf("%s/%s", directory, entry->d_name);
+		struct stat status;
+
+		if (!error && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+			error = add_stream(input, path, force, &status);
+		else if (!error)
+			damage_add(&input->damage, (struct input_position){ 0 },
+				   "'%s' is not a regular file, and was left out", path);
+	}
+	return error;
+}
+
+static struct error *open_directory(struct input *input, const char *directory, bool force)
+{
+	AUTO_FREE char *first = xasprintf("%s/data", directory);
+	AUTO_FREE char *kallsyms = xasprintf("%s/kcore_dir/kallsyms", directory);
+	struct stat status;
+
+	if (stat(first, &status) ? errno == ENOENT : !S_ISREG(status.st_mode))
+		return error_new("'%s' is a directory without a recording: it has no file 'data'",
+				 directory);
+	TRY(open_first_stream(input, first, force));
+	if (access(kallsyms, F_OK) == 0)
+		input->saved_kallsyms = xstrdup(kallsyms);
+
+	/* A killed recorder leaves no features to say that there are more files. */
+	if (input->header.features[FEATURE_DIR_FORMAT].present || input->damage.count)
+		return open_thread_files(input, directory, force);
+	return NULL;
+}
+
+struct error *input_open(struct input *input, const char *path, bool force)
+{
+	struct stat status;
+
+	*input = (struct input){ 0 };
+	damage_log_init(&input->damage);
+	if (!string_equal(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		return open_directory(input, path, force);
+
+	TRY(open_first_stream(input, path, force));
+	if (input->header.features[FEATURE_DIR_FORMAT].present)
+		return error_new("'%s' is only the first file of a recording; name its directory",
+				 path);
+	return NULL;
+}
+
+struct error *input_open_again(struct input *twin, struct input *input)
+{
+	*twin = (struct input){ .original = input };
+	damage_log_init(&twin->damage);
+	vector_for_each(stream, &input->streams) {
+		if (!stream->seekable)
+			TRY(spool(stream));
+
+		const int fd = dup(stream->fd);
+		if (fd < 0)
+			return error_from_errno("cannot open '%s' again", stream->name);
+		vector_push(&twin->streams, (struct stream){ .name = xstrdup(stream->name),
+							     .fd = fd,
+							     .seekable = true,
+							     .size = stream->size,
+							     .end = stream->size });
+	}
+	return read_header(twin);
+}
+
+/* A twin's own log only repeats the original's, except for this. */
+static void note_shrinking(const struct input *twin)
+{
+	struct stat status;
+
+	for (u32 i = 0; i < twin->streams.count; i++) {
+		const struct stream *stream = &twin->streams.items[i];
+
+		if (fstat(stream->fd, &status) == 0 && (u64)status.st_size < stream->size)
+			damage_add(&twin->original->damage,
+				   (struct input_position){ status.st_size, i },
+				   "the file shrank while it was being read");
+	}
+}
+
+void input_deinit(struct input *input)
+{
+	if (input->original)
+		note_shrinking(input);
+	vector_for_each(stream, &input->streams)
+		stream_deinit(stream);
+	vector_deinit(&input->streams);
+	header_deinit(&input->header);
+	free(input->saved_kallsyms);
+	damage_log_deinit(&input->damage);
+}
+
+u64 input_size(const struct input *input)
+{
+	u64 size = 0;
+
+	vector_for_each(stream, &input->streams)
+		size += stream->seekable ? stream->end - stream->start : 0;
+	return size;
+}

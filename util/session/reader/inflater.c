@@ -1,0 +1,44 @@
+#include "session/reader/inflater.h"
+
+#include "session/input/unpacker.h"
+
+void inflater_feed(struct inflater *inflater, const struct record *record)
+{
+	struct cursor payload = record->body;
+
+	if (record->header.type == RECORD_COMPRESSED2)
+		payload = cursor_slice(&payload, cursor_u64(&payload));
+	inflater->zstd = inflater->zstd ?: ZSTD_createDCtx();
+	if (!inflater->zstd)
+		out_of_memory();
+	inflater->payload = (ZSTD_inBuffer){ payload.at, cursor_left(&payload), 0 };
+	inflater->bytes_in += record->header.size;
+	inflater->failed |= payload.failed;
+	inflater->has_more = !inflater->failed;
+}
+
+void inflater_fill(struct inflater *inflater, struct block *block)
+{
+	ZSTD_inBuffer *in = &inflater->payload;
+	ZSTD_outBuffer out = { block->buffer, BLOCK_BUFFER_SIZE, block->end };
+
+	inflater->failed = ZSTD_isError(ZSTD_decompressStream(inflater->zstd, &out, in));
+	if (!inflater->failed) {
+		inflater->bytes_out += out.pos - block->end;
+		inflater->failed = inflates_absurdly(inflater->bytes_in, inflater->bytes_out);
+		block->end = out.pos;
+	}
+	inflater->has_more = !inflater->failed && (in->pos < in->size || out.pos == out.size);
+}
+
+void inflater_end_stream(struct inflater *inflater)
+{
+	if (inflater->zstd)
+		ZSTD_DCtx_reset(inflater->zstd, ZSTD_reset_session_only);
+	inflater->failed = false;
+}
+
+void inflater_deinit(struct inflater *inflater)
+{
+	ZSTD_freeDCtx(inflater->zstd);
+}

@@ -1,0 +1,89 @@
+#include "session/reader/ordered_batch.h"
+
+u32 ordered_batch_keep(struct ordered_batch *batch, const struct ordered_record *record,
+		       size_t size, struct cursor addresses)
+{
+	const u32 offset = batch->bytes.count;
+	u8 *copy =
+		vector_extend(&batch->bytes, ordered_record_size(size) + cursor_left(&addresses));
+
+	memcpy(mempcpy(copy, record, ordered_record_size(size)), addresses.at,
+	       cursor_left(&addresses));
+	return offset;
+}
+
+/* The chain ends in a mark and a cookie. These become the usual mark and the addresses. */
+static struct words join_chain(struct arena *arena, struct words chain, struct cursor addresses)
+{
+	const size_t kept = chain.count - 1, added = cursor_left(&addresses) / sizeof(u64);
+	u64 *joined = arena_array(arena, u64, kept + added);
+
+	memcpy(joined, chain.items, kept * sizeof(u64));
+	joined[kept - 1] = CHAIN_USER;
+	for (size_t i = 0; i < added; i++)
+		joined[kept + i] = cursor_u64(&addresses);
+	return (struct words){ joined, kept + added };
+}
+
+struct decoder {
+	const struct header *header;
+	struct damage_log *damage;
+	struct arena *chains;
+};
+
+static bool decode(const struct decoder *decoder, struct ordered_record *record, u32 user_frames,
+		   struct sample *sample, struct sample_details *details)
+{
+	const bool swap = decoder->header->swap;
+	const size_t size = record_header_at(record->bytes, swap).size;
+	const struct event *event =
+		event_of_sample(&decoder->header->events, record->bytes, size, swap);
+
+	sample->when = record->when;
+	if (!event ||
+	    !sample_decode(event, event->sample, record->bytes, size, swap, sample, details)) {
+		const bool salvaged =
+			event && sample_salvage(event, record->bytes, size, swap, sample);
+
+		damage_add_sample(decoder->damage, record->position, event, salvaged);
+		return salvaged;
+	}
+	if (user_frames != NO_ID && details->chain.count >= 2)
+		details->chain = join_chain(decoder->chains, details->chain,
+					    cursor_over((u8 *)record + ordered_record_size(size),
+							user_frames * sizeof(u64), swap));
+	return true;
+}
+
+void ordered_batch_decode(struct ordered_batch *ordered, const struct header *header,
+			  struct damage_log *damage, struct arena *chains,
+			  struct sample_batch *batch)
+{
+	const struct decoder decoder = { header, damage, chains };
+	struct sample of_record;
+	bool is_sound = false;
+
+	batch->sequence = ordered->sequence;
+	batch->count = 0;
+	for (size_t i = 0; i < ordered->count; i++) {
+		const struct ordered_sample *wanted = &ordered->samples[i];
+
+		if (!i || wanted->record != wanted[-1].record)
+			is_sound = decode(&decoder, (void *)(ordered->bytes.items + wanted->record),
+					  wanted->user_frames, &of_record, &batch->details[i]);
+		if (!is_sound)
+			continue;
+
+		struct sample *sample = &batch->samples[batch->count++];
+		*sample = of_record;
+		sample->rank = ordered->samples_before + i;
+		sample->event = wanted->event;
+		sample->period = wanted->period ?: of_record.period;
+	}
+}
+
+void ordered_batch_destroy(struct ordered_batch *batch)
+{
+	vector_deinit(&batch->bytes);
+	free(batch);
+}

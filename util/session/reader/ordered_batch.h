@@ -1,0 +1,37 @@
+/* Samples that were put in order, on their way to the worker that will decode them. */
+#pragma once
+
+#include "base/arena.h"
+#include "session/format/header.h"
+#include "session/input/damage.h"
+#include "session/reader/order.h"
+#include "session/sink.h"
+
+/* A sample that a record yields. With counters, several in a row may come from one record. */
+struct ordered_sample {
+	u32 record;	 /* where its struct ordered_record is in the batch's bytes */
+	u32 user_frames; /* the addresses after the record that complete its chain, or NO_ID */
+	const struct event *event; /* that it counts for */
+	u64 period;		   /* 0 for the record's own */
+};
+
+struct ordered_batch {
+	u64 sequence;
+	u64 samples_before;
+	byte_vector bytes;
+	size_t count;
+	struct ordered_sample samples[SAMPLE_BATCH];
+};
+
+typedef VECTOR(struct ordered_batch *) ordered_batch_vector;
+
+/* Copies a record, and then any further addresses, and returns the offset of the record. */
+u32 ordered_batch_keep(struct ordered_batch *batch, const struct ordered_record *record,
+		       size_t size, struct cursor addresses);
+
+/* The samples point into `ordered` and `chains`. Records that cannot be decoded are logged. */
+void ordered_batch_decode(struct ordered_batch *ordered, const struct header *header,
+			  struct damage_log *damage, struct arena *chains,
+			  struct sample_batch *batch);
+
+void ordered_batch_destroy(struct ordered_batch *batch);

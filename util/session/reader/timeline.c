@@ -1,0 +1,107 @@
+#include "session/reader/timeline.h"
+
+/* Without a time on every kind of record, input order is all there is. */
+void timeline_check_times(struct timeline *timeline)
+{
+	const struct event_list *events = &timeline->header->events;
+
+	timeline->order.now.timed = !timeline->sink->ignores_times && events->all.count &&
+				    events->all.items[0]->attr.flags & ATTR_SAMPLE_ID_ALL;
+}
+
+void timeline_init(struct timeline *timeline, struct input *input, const struct sink *sink,
+		   struct pipeline *pipeline)
+{
+	*timeline = (struct timeline){ &input->header, sink, pipeline };
+	if (sink->samples && (sink->ordered || sink->admits || sequencer_is_needed(&input->header)))
+		timeline->sequencer = sequencer_create(&input->header, &input->damage, sink,
+						       &timeline->sequenced);
+	timeline_check_times(timeline);
+}
+
+void timeline_deinit(struct timeline *timeline)
+{
+	sequencer_destroy(timeline->sequencer);
+	vector_deinit(&timeline->sequenced);
+	vector_deinit(&timeline->round);
+	order_deinit(&timeline->order);
+}
+
+void timeline_add_record(struct timeline *timeline, const struct record *record)
+{
+	if (timeline->sink->records || timeline_orders_samples(timeline))
+		order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE,
+			  record->header.size, record->time, record->position);
+}
+
+void timeline_add_block(struct timeline *timeline, struct block *block)
+{
+	/* A sample may be in the batch after its round's, so the next round must end as well. */
+	const u32 rounds = timeline->sink->records ? vector_last(&block->spans).point.round + 2 : 0;
+
+	pipeline_submit(timeline->pipeline, (struct job){ .rounds_needed = rounds, .block = block },
+			timeline->worker);
+}
+
+static void submit_sequenced(struct timeline *timeline)
+{
+	vector_for_each(batch, &timeline->sequenced)
+		pipeline_submit(timeline->pipeline, (struct job){ .ordered = *batch },
+				timeline->worker);
+	timeline->sequenced.count = 0;
+}
+
+static void take_effect(void *context, const struct ordered_record *const *queued, size_t count)
+{
+	struct timeline *timeline = context;
+	const struct header *header = timeline->header;
+	struct record records[ORDER_GROUP];
+	size_t changes = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (timeline->sink->round)
+			vector_push(&timeline->round, (struct ordered_record *)queued[i]);
+		if (load_u32(queued[i]->bytes, header->swap) == RECORD_SAMPLE)
+			continue;
+		records[changes] = record_at(&header->events, queued[i]->bytes, header->swap);
+		if (timeline->sink->round && !record_is_whole(&records[changes]))
+			continue;
+		records[changes].when = queued[i]->when;
+		records[changes++].position = queued[i]->position;
+	}
+	if (changes && timeline->sink->records)
+		timeline->sink->records(timeline->sink->context, records, changes);
+}
+
+static void sequence(void *context, const struct ordered_record *const *queued, size_t count)
+{
+	struct timeline *timeline = context;
+
+	for (size_t i = 0; i < count; i++)
+		sequencer_add(timeline->sequencer, queued[i]);
+	submit_sequenced(timeline);
+}
+
+/* Samples follow in a second pass, since a sink may rely on the state of their whole batch. */
+void timeline_end_round(struct timeline *timeline)
+{
+	order_release(&timeline->order, take_effect, timeline);
+	if (timeline->sequencer)
+		order_release(&timeline->order, sequence, timeline);
+	if (timeline->round.count)
+		timeline->sink->round(timeline->sink->context, timeline->round.items,
+				      timeline->round.count);
+	timeline->round.count = 0;
+	order_end_round(&timeline->order);
+	pipeline_set_rounds_ended(timeline->pipeline, timeline->order.now.round);
+}
+
+void timeline_finish(struct timeline *timeline)
+{
+	timeline_end_round(timeline);
+	timeline_end_round(timeline);
+	if (timeline->sequencer) {
+		sequencer_finish(timeline->sequencer);
+		submit_sequenced(timeline);
+	}
+}

@@ -1,0 +1,352 @@
+#include "session/reader/walker.h"
+
+#include "session/reader/framer.h"
+#include "session/reader/inflater.h"
+#include "session/reader/timeline.h"
+
+struct walker {
+	struct input *input;
+	struct header *header;
+	const struct sink *sink;
+	struct block_store *blocks;
+	struct pipeline *pipeline;
+	struct input_counts *counts;
+	struct timeline timeline;
+
+	struct framer framer;
+	u32 streams_ended;
+	u64 bytes_read, bytes_total;
+
+	/* The records inside compressed ones are a stream of their own. */
+	struct inflater inflater;
+	struct framer inflated_framer;
+	struct block *inflated; /* the one being filled, or NULL */
+};
+
+static void walk_records(struct walker *walker, struct framer *framer, struct block *block);
+
+static void submit_block(struct walker *walker, struct framer *framer, struct block *block)
+{
+	framer_leave(framer, block);
+	if (block->spans.count)
+		timeline_add_block(&walker->timeline, block);
+	else
+		block_destroy(walker->blocks, block);
+}
+
+static u64 sample_time(const struct header *header, const u8 *record, size_t size)
+{
+	const struct event *event = event_of_sample(&header->events, record, size, header->swap);
+	const size_t offset = event ? event->sample.time : 0;
+
+	return offset && offset + sizeof(u64) <= size ? load_u64(record + offset, header->swap) : 0;
+}
+
+static ALWAYS_INLINE bool is_sample_of_size(const u8 *record, size_t size, bool swap)
+{
+	const struct record_header frame = record_header_at(record, swap);
+
+	return frame.type == RECORD_SAMPLE && frame.size == size;
+}
+
+/*
+ * Passes over samples of one size, with their times at one offset. With the size fixed, the
+ * processor need not wait for each header to find the next. Returns how many there were.
+ */
+static ALWAYS_INLINE size_t pass_samples(const u8 *first, const u8 *end, size_t size,
+					 size_t time_offset, bool swap, u64 *newest)
+{
+	const u8 *const last = end - size;
+	u64 newest_here = *newest;
+	size_t count = 0;
+
+	for (const u8 *record = first; record <= last && is_sample_of_size(record, size, swap);
+	     record += size, count++)
+		newest_here = order_newer(newest_here, load_u64(record + time_offset, swap));
+	*newest = newest_here;
+	return count;
+}
+
+/* Walks a run of samples. All it needs of them is the newest time, unless they are put in order. */
+static void walk_samples(struct walker *walker, const struct framer *framer, struct block *block)
+{
+	const struct header *header = walker->header;
+	const struct event_list *events = &header->events;
+	const bool queues = timeline_orders_samples(&walker->timeline);
+	const bool one_by_one = queues || !events->all.count || events->time_offsets_differ;
+	const size_t time_offset = one_by_one ? 0 : events->all.items[0]->sample.time;
+	const u8 *const buffer = block->buffer, *const end = buffer + block->end;
+	const size_t start = block->walked;
+	u64 *const seen = &walker->counts->records[RECORD_SAMPLE];
+	const u8 *at = buffer + start;
+	u64 newest = walker->timeline.order.newest, total = 0;
+
+	while (end - at >= RECORD_HEADER_SIZE) {
+		const struct record_header frame = record_header_at(at, header->swap);
+		size_t count = 1;
+
+		if (frame.type != RECORD_SAMPLE || frame.size < RECORD_HEADER_SIZE ||
+		    frame.size > end - at || !framer_trusts(framer, at, frame.size))
+			break;
+		prefetch_ahead(at, frame.size);
+		if (time_offset && time_offset + sizeof(u64) <= frame.size) {
+			count = header->swap ? pass_samples(at, end, frame.size, time_offset, true,
+							    &newest)
+					     : pass_samples(at, end, frame.size, time_offset, false,
+							    &newest);
+		} else {
+			const u64 time = sample_time(header, at, frame.size);
+
+			newest = order_newer(newest, time);
+			if (queues)
+				order_add(&walker->timeline.order, at, frame.size, time,
+					  block_position(block, at - buffer));
+		}
+		at += count * frame.size;
+		total += count;
+	}
+
+	block->walked = at - buffer;
+	walker->timeline.order.newest = newest;
+	if (!queues && walker->sink->samples)
+		vector_push(&block->spans, (struct span){ start, block->walked, *seen,
+							  walker->timeline.order.now });
+	*seen += total;
+}
+
+static void finish_inflated_block(struct walker *walker)
+{
+	if (walker->inflated)
+		submit_block(walker, &walker->inflated_framer, walker->inflated);
+	walker->inflated = NULL;
+}
+
+static struct block *inflated_block_with_room(struct walker *walker, struct input_position position)
+{
+	if (walker->inflated && walker->inflated->end == BLOCK_BUFFER_SIZE)
+		finish_inflated_block(walker);
+	if (!walker->inflated) {
+		walker->inflated = block_create(walker->blocks);
+		walker->inflated->inflated = true;
+		walker->inflated->position = position;
+		framer_enter(&walker->inflated_framer, walker->inflated);
+	}
+	return walker->inflated;
+}
+
+static void walk_compressed(struct walker *walker, const struct record *record)
+{
+	struct inflater *inflater = &walker->inflater;
+
+	if (inflater->failed)
+		return;
+	for (inflater_feed(inflater, record); inflater->has_more;) {
+		struct block *block = inflated_block_with_room(walker, record->position);
+
+		inflater_fill(inflater, block);
+		if (inflater->failed)
+			break;
+		if (walker->sink->round)
+			block->position = record->position;
+		walk_records(walker, &walker->inflated_framer, block);
+	}
+	if (inflater->failed)
+		damage_add(
+			&walker->input->damage, record->position,
+			"the compressed data is corrupt; it is one stream, so the rest of it is lost");
+}
+
+static void count_losses(struct walker *walker, const struct record *record)
+{
+	const struct event_list *events = &walker->header->events;
+	struct cursor body = record->body;
+
+	if (!record->event)
+		return;
+
+	struct event *event = events->all.items[record->event->index];
+	if (record->header.type == RECORD_LOST) {
+		event = event_by_id(events, cursor_u64(&body)) ?: event;
+		event->lost_in_buffer += cursor_u64(&body);
+	} else if (record->header.misc & MISC_LOST_BY_FILTER) {
+		event->dropped_samples += cursor_u64(&body);
+	} else {
+		event->lost_samples += cursor_u64(&body);
+	}
+}
+
+static bool change_header(struct walker *walker, const struct record *record)
+{
+	/* Formats are of use only ahead of the samples, where input_open() has taken them. */
+	if (record->header.type == RECORD_TRACING_DATA)
+		return true;
+
+	struct cursor body = record->body;
+
+	pipeline_pause(walker->pipeline);
+	if (walker->input->damage.count && record->header.type == RECORD_FEATURE &&
+	    cursor_u64(&body) == FEATURE_EVENT_DESC)
+		header_recover_events(walker->header, body);
+
+	const bool valid = header_add_record(walker->header, record, cursor_over(NULL, 0, false));
+	pipeline_resume(walker->pipeline);
+	timeline_check_times(&walker->timeline);
+	return valid;
+}
+
+/* False if the record is malformed. */
+static bool act_on(struct walker *walker, struct framer *framer, const struct record *record)
+{
+	const bool in_header =
+		record->position.stream == 0 && record->position.offset < walker->input->header_end;
+
+	if (!in_header || record->header.type == RECORD_TRACING_DATA)
+		framer_skip(framer, record_payload_size(record));
+	if (in_header)
+		return true;
+	if (header_takes_record(record->header.type))
+		return change_header(walker, record);
+	if (!record_is_whole(record))
+		return false;
+
+	switch (record->header.type) {
+	case RECORD_FINISHED_ROUND:
+		/* The files of a directory run side by side, so a mark in one says nothing. */
+		if (walker->input->streams.count == 1)
+			timeline_end_round(&walker->timeline);
+		return true;
+	case RECORD_COMPRESSED:
+	case RECORD_COMPRESSED2:
+		if (framer == &walker->inflated_framer)
+			return false;
+		walk_compressed(walker, record);
+		return true;
+	case RECORD_AUXTRACE:
+		walker->counts->trace_bytes += record_payload_size(record);
+		break;
+	case RECORD_LOST:
+	case RECORD_LOST_SAMPLES:
+		count_losses(walker, record);
+		break;
+	case RECORD_MMAP2:
+		walker->counts->map_timeouts += !!(record->header.misc & MISC_MAP_TIMEOUT);
+		break;
+	default:
+		break;
+	}
+	if (!walker->sink->round)
+		timeline_add_record(&walker->timeline, record);
+	return true;
+}
+
+static void walk_records(struct walker *walker, struct framer *framer, struct block *block)
+{
+	const struct header *header = walker->header;
+
+	for (struct record_header frame; framer_next(framer, block, &frame);) {
+		if (frame.type == RECORD_SAMPLE) {
+			walk_samples(walker, framer, block);
+			continue;
+		}
+
+		struct record record =
+			record_at(&header->events, block->buffer + block->walked, header->swap);
+		record.position = block_position(block, block->walked);
+		block->walked += frame.size;
+		walker->timeline.order.now.position++;
+		if (walker->sink->round && frame.type != RECORD_COMPRESSED &&
+		    frame.type != RECORD_COMPRESSED2)
+			timeline_add_record(&walker->timeline, &record);
+		if (!record_type_name(frame.type)) {
+			walker->counts->unknown_records++;
+			continue;
+		}
+
+		walker->counts->records[frame.type]++;
+		if (!act_on(walker, framer, &record))
+			damage_add(&walker->input->damage, record.position,
+				   "a %s record is malformed", record_type_name(frame.type));
+	}
+}
+
+static void end_stream(struct walker *walker, struct input_position end, int read_error)
+{
+	const struct stream *stream = &walker->input->streams.items[end.stream];
+	const bool shrank = stream->seekable && end.offset < stream->end;
+	const char *fault = unpacker_fault(stream->unpacker);
+
+	if (read_error)
+		damage_add(&walker->input->damage, end, "reading failed: %s", strerror(read_error));
+	else if (fault)
+		damage_add(&walker->input->damage, end, "%s", fault);
+	else if (shrank)
+		damage_add(&walker->input->damage, end, "the file shrank while it was being read");
+
+	const bool explained = stream->cut_short || read_error || shrank || fault;
+	framer_end(&walker->framer, end, explained);
+	finish_inflated_block(walker);
+	framer_end(&walker->inflated_framer, end, explained || walker->inflater.failed);
+	inflater_end_stream(&walker->inflater);
+	walker->streams_ended = end.stream + 1;
+}
+
+void walker_walk(struct walker *walker, struct block *block, unsigned worker)
+{
+	walker->timeline.worker = worker;
+	if (!block) {
+		timeline_finish(&walker->timeline);
+		return;
+	}
+	if (block->position.stream < walker->streams_ended) {
+		block_destroy(walker->blocks, block); /* it was read ahead, past a failure */
+		return;
+	}
+
+	const struct input_position end = block_position(block, block->end);
+	const bool ends_stream = block->ends_stream;
+	const int read_error = block->read_error;
+
+	walker->bytes_read += block->end - block->start;
+	framer_enter(&walker->framer, block);
+	walk_records(walker, &walker->framer, block);
+	submit_block(walker, &walker->framer, block);
+	/* Without times there is nothing to wait for. */
+	if (walker->sink->round && !walker->timeline.order.now.timed)
+		timeline_end_round(&walker->timeline);
+	if (ends_stream)
+		end_stream(walker, end, read_error);
+	if (walker->sink->progress)
+		walker->sink->progress(walker->sink->context, walker->bytes_read,
+				       walker->bytes_total);
+}
+
+struct walker *walker_create(struct input *input, const struct sink *sink,
+			     struct block_store *blocks, struct pipeline *pipeline,
+			     struct input_counts *counts)
+{
+	const struct framer framer = { .header = &input->header, .damage = &input->damage };
+	struct walker *walker = xmalloc(sizeof(*walker));
+
+	*walker = (struct walker){
+		.input = input,
+		.header = &input->header,
+		.sink = sink,
+		.blocks = blocks,
+		.pipeline = pipeline,
+		.counts = counts,
+		.framer = framer,
+		.inflated_framer = framer,
+		.bytes_total = input_size(input),
+	};
+	timeline_init(&walker->timeline, input, sink, pipeline);
+	return walker;
+}
+
+void walker_destroy(struct walker *walker)
+{
+	timeline_deinit(&walker->timeline);
+	framer_deinit(&walker->framer);
+	framer_deinit(&walker->inflated_framer);
+	inflater_deinit(&walker->inflater);
+	free(walker);
+}

@@ -1,0 +1,24 @@
+/* The serial step of reading: frames and inflates the records of each block, for the timeline. */
+#pragma once
+
+#include "session/input/input.h"
+#include "session/reader/pipeline.h"
+#include "session/sink.h"
+
+/* What was seen on the way, besides the losses that each event keeps. */
+struct input_counts {
+	u64 records[RECORD_TYPE_END];
+	u64 unknown_records;
+	u64 trace_bytes;  /* of hardware traces, which are skipped */
+	u64 map_timeouts; /* processes whose mappings the recorder gave up listing */
+};
+
+struct walker;
+
+struct walker *walker_create(struct input *input, const struct sink *sink,
+			     struct block_store *blocks, struct pipeline *pipeline,
+			     struct input_counts *counts);
+void walker_destroy(struct walker *walker);
+
+/* As pipeline_steps.walk. */
+void walker_walk(struct walker *walker, struct block *block, unsigned worker);
