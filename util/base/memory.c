@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define SMALL_PAGE (4 * KiB)
 #define HUGE_PAGE (2 * MiB)
 /* From here on, clearing one huge page is cheaper than faulting in the small ones. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -87,12 +88,10 @@ void *bulk_zeroed(size_t size)
 /* Reading an untouched page maps the shared page of zeros, and replacing that stalls all cores. */
 void *bulk_table(size_t size)
 {
-	void *memory = size < BULK_THRESHOLD ? xmalloc(size) : bulk_zeroed(size);
+	u8 *memory = bulk_zeroed(size);
 
-	if (size < BULK_THRESHOLD)
-		explicit_bzero(memory, size);
-	else
-		madvise(memory, size, MADV_POPULATE_WRITE);
+	for (size_t at = 0; at < size; at += SMALL_PAGE)
+		((volatile u8 *)memory)[at] = 0;
 	return memory;
 }
 

@@ -8,7 +8,7 @@
 #define LARGE ((size_t)16000)
 #define STAGE_LAG 48
 /* Merging fewer batches than this takes less time than starting a thread. */
-#define PIECES_PER_THREAD 32
+#define BATCHES_PER_THREAD 16
 
 void tally_init(struct tally *tally, struct tally_shape shape)
 {
@@ -19,7 +19,8 @@ void tally_deinit(struct tally *tally)
 {
 	vector_deinit(&tally->words);
 	hash_index_deinit(&tally->index);
-	free(tally->firsts);
+	if (tally->firsts)
+		bulk_free(tally->firsts, tally->count * sizeof(*tally->firsts));
 }
 
 static ALWAYS_INLINE u32 hash_key(const u64 *key, u32 words)
@@ -140,11 +141,10 @@ u32 tally_find(const struct tally *tally, const u64 *key)
 	return find_hashed(tally, key, hash_key(key, tally->shape.key_words));
 }
 
+/* The merge of one tally into those before it. Its keys differ, so no two entries meet. */
 struct merge {
 	struct tally *const *tallies;
-	size_t count;
-	VECTOR(struct tally_ref) pieces; /* where each starts */
-	size_t owners;
+	u32 position;
 };
 
 /* An entry whose key no tally has shown so far. */
@@ -152,7 +152,7 @@ struct orphan {
 	u32 id, hash;
 };
 
-/* Looks for the orphans in one earlier tally, and returns how many are left. */
+/* Adds to one earlier tally the orphans whose keys it has, and returns how many are left. */
 static size_t adopt(const struct merge *merge, u32 earlier, const struct tally *own,
 		    struct orphan *orphans, size_t count)
 {
@@ -166,70 +166,51 @@ static size_t adopt(const struct merge *merge, u32 earlier, const struct tally *
 		__builtin_prefetch(&index->slots[orphans[i].hash & index->mask]);
 	for (size_t i = 0; i < count; i++) {
 		const u32 guess = hash_index_find(index, orphans[i].hash, id, true);
+		const u64 *entry = tally_entry(tally, guess == NO_ID ? 0 : guess);
 
-		__builtin_prefetch(tally_entry(tally, guess == NO_ID ? 0 : guess));
+		__builtin_prefetch(entry);
+		__builtin_prefetch(entry + tally_stride(own->shape) - 1);
 	}
 	for (size_t i = 0; i < count; i++) {
 		const u32 found =
 			find_hashed(tally, tally_entry(own, orphans[i].id), orphans[i].hash);
 
-		if (found == NO_ID)
+		if (found == NO_ID) {
 			orphans[left++] = orphans[i];
-		else
-			own->firsts[orphans[i].id] = (struct tally_ref){ earlier, found };
+			continue;
+		}
+		fold(tally_entry(tally, found), tally_entry(own, orphans[i].id), own->shape);
+		own->firsts[orphans[i].id] = (struct tally_ref){ earlier, found };
 	}
 	return left;
 }
 
-static void find_firsts(void *context, size_t piece, unsigned worker UNUSED)
+static void merge_batch(void *context, size_t batch, unsigned worker UNUSED)
 {
 	const struct merge *merge = context;
-	const struct tally_ref start = merge->pieces.items[piece];
-	const struct tally *own = merge->tallies[start.tally];
+	const struct tally *own = merge->tallies[merge->position];
+	const u32 end = MIN(own->count, (batch + 1) * TALLY_BATCH);
 	struct orphan orphans[TALLY_BATCH];
 	size_t count = 0;
 
-	for (u32 id = start.id; id < MIN(own->count, start.id + TALLY_BATCH); id++) {
-		own->firsts[id] = (struct tally_ref){ start.tally, id };
-		if (start.tally)
+	for (u32 id = batch * TALLY_BATCH; id < end; id++) {
+		own->firsts[id] = (struct tally_ref){ merge->position, id };
+		if (merge->position)
 			orphans[count++] = (struct orphan){ id, hash_key(tally_entry(own, id),
 									 own->shape.key_words) };
 	}
-	for (u32 earlier = 0; count && earlier < start.tally; earlier++)
+	for (u32 earlier = 0; count && earlier < merge->position; earlier++)
 		count = adopt(merge, earlier, own, orphans, count);
-}
-
-/* Each first entry has one owner, who alone adds to it. */
-static void fold_owned(void *context, size_t owner, unsigned worker UNUSED)
-{
-	const struct merge *merge = context;
-
-	for (u32 position = 1; position < merge->count; position++) {
-		const struct tally *own = merge->tallies[position];
-
-		for (u32 id = 0; id < own->count; id++) {
-			const struct tally_ref first = own->firsts[id];
-
-			if (first.tally != position &&
-			    first.id / TALLY_BATCH % merge->owners == owner)
-				fold(tally_entry(merge->tallies[first.tally], first.id),
-				     tally_entry(own, id), own->shape);
-		}
-	}
 }
 
 void tallies_merge(struct tally *const *tallies, size_t count, unsigned workers)
 {
-	struct merge merge = { tallies, count };
+	for (struct merge merge = { tallies }; merge.position < count; merge.position++) {
+		struct tally *own = tallies[merge.position];
+		const size_t batches = howmany(own->count, TALLY_BATCH);
 
-	for (u32 position = 0; position < count; position++) {
-		tallies[position]->firsts =
-			xmalloc(tallies[position]->count * sizeof(struct tally_ref));
-		for (u32 id = 0; id < tallies[position]->count; id += TALLY_BATCH)
-			vector_push(&merge.pieces, (struct tally_ref){ position, id });
+		own->firsts = bulk_grow(NULL, 0, own->count * sizeof(*own->firsts));
+		parallel_for(merge.position ? MIN(workers, 1 + batches / BATCHES_PER_THREAD) : 1,
+			     batches, merge_batch, &merge);
 	}
-	merge.owners = MIN(workers, 1 + merge.pieces.count / PIECES_PER_THREAD);
-	parallel_for(merge.owners, merge.pieces.count, find_firsts, &merge);
-	parallel_for(merge.owners, merge.owners, fold_owned, &merge);
-	vector_deinit(&merge.pieces);
 }

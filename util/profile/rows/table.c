@@ -111,7 +111,6 @@ static void deal_rows(const struct dealer *dealer, u32 part)
 		while (table->cells.count < first + members)
 			vector_push(&table->cells, NULL);
 		table->cells.items[first + seat.member] = row_at(rows, id);
-		vector_push(&table->unsorted, row_at(rows, id));
 	}
 }
 

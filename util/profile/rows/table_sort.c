@@ -8,8 +8,6 @@
 
 /* Lines are handed to the workers in pieces of about this many. */
 #define LINES_PER_TASK 4096
-/* A run of this many ties is sorted by all the workers together. */
-#define LONG_RUN (4 * LINES_PER_TASK)
 
 enum criterion_kind {
 	BY_SUM,
@@ -31,6 +29,7 @@ struct sorter {
 	const struct profile *profile;
 	const struct table *table;
 	VECTOR(struct criterion) criteria;
+	size_t long_run; /* this many ties would hold one worker up, so all sort them together */
 };
 
 struct run {
@@ -132,7 +131,8 @@ static void fill_piece(void *context, size_t piece, unsigned worker UNUSED)
 
 static unsigned workers_for(const struct pass *pass)
 {
-	return pass->run.count < LONG_RUN ? 1 : pass->sorter->profile->options.workers;
+	return pass->run.count < pass->sorter->long_run ? 1
+							: pass->sorter->profile->options.workers;
 }
 
 static void fill_keys(struct pass *pass)
@@ -205,7 +205,7 @@ static void break_ties_in_parallel(struct pass *pass)
 		struct run *last = pass->pieces.count ? &vector_last(&pass->pieces) : NULL;
 
 		start += ties.count;
-		if (ties.count >= LONG_RUN)
+		if (ties.count >= pass->sorter->long_run)
 			break_ties(pass->sorter, pass->criterion, ties);
 		else if (last && last->count < LINES_PER_TASK &&
 			 last->items + last->count == ties.items)
@@ -229,7 +229,7 @@ static void sort_run(const struct sorter *sorter, const struct criterion *criter
 	radix_sort(run.items, run.count);
 	if (criterion == &vector_last(&sorter->criteria))
 		return;
-	if (run.count >= LONG_RUN || criterion == sorter->criteria.items)
+	if (run.count >= sorter->long_run || criterion == sorter->criteria.items)
 		break_ties_in_parallel(&pass);
 	else
 		break_ties(sorter, criterion, run);
@@ -289,7 +289,12 @@ static void rearrange(struct table *table, struct run order)
 	for (size_t i = 0; i < order.count; i++)
 		for (size_t member = 0; member < members; member++)
 			sorted.items[sorted.count++] = table_line(table, order.items[i].id)[member];
-	vector_deinit(&table->cells);
+
+	table->unsorted = table->cells;
+	table->unsorted.count = 0;
+	vector_for_each(cell, &table->cells)
+		if (*cell)
+			table->unsorted.items[table->unsorted.count++] = *cell;
 	table->cells = sorted;
 }
 
@@ -297,7 +302,10 @@ void table_sort(const struct profile *profile, struct table *table)
 {
 	const size_t size = table_lines(table) * sizeof(struct sort_item);
 	const struct run all = { bulk_zeroed(size), table_lines(table) };
-	struct sorter sorter = { .profile = profile, .table = table };
+	struct sorter sorter = { .profile = profile,
+				 .table = table,
+				 .long_run = MAX(all.count / profile->options.workers,
+						 2 * LINES_PER_TASK) };
 
 	choose_criteria(&sorter);
 	for (u32 line = 0; line < all.count; line++)
