@@ -37,6 +37,8 @@ make_java() {
 		"$WORKLOADS/Compile.java" 8 "$WORKLOADS/Compile.java"
 }
 
+make_threads_z() { record_short_build "$1" -e cpu-clock --threads -z; }
+
 bench system 4 system
 bench system-stacks 4 system_stacks
 bench system-fractal 4 system_stacks -g fractal
@@ -47,3 +49,12 @@ bench recursion-callee 4 recursion -g callee
 bench rust 4 rust
 bench go 4 go
 bench java 4 java
+bench threads-z 4 threads_z
+
+# Where perf has least to do, so that we gain least.
+bench stats-dwarf 4 python --stats
+bench stats-z 4 build_z --stats
+bench_commands script-flat 4 system \
+	"$MAPS_REPORT script -i system.data" "$PERF script -i system.data"
+bench_commands script-trace 4 many_events \
+	"$MAPS_REPORT script -i many_events.data" "$PERF script -i many_events.data"
