@@ -208,9 +208,10 @@ void tallies_merge(struct tally *const *tallies, size_t count, unsigned workers)
 	for (struct merge merge = { tallies }; merge.position < count; merge.position++) {
 		struct tally *own = tallies[merge.position];
 		const size_t batches = howmany(own->count, TALLY_BATCH);
+		const unsigned threads =
+			merge.position ? MIN(workers, 1 + batches / BATCHES_PER_THREAD) : 1;
 
 		own->firsts = bulk_grow(NULL, 0, own->count * sizeof(*own->firsts));
-		parallel_for(merge.position ? MIN(workers, 1 + batches / BATCHES_PER_THREAD) : 1,
-			     batches, merge_batch, &merge);
+		parallel_for(threads, batches, merge_batch, &merge);
 	}
 }

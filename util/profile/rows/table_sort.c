@@ -280,6 +280,7 @@ static void choose_criteria(struct sorter *sorter)
 	vector_push(&sorter->criteria, (struct criterion){ .kind = BY_RANK });
 }
 
+/* The cells as they were become the unsorted rows. */
 static void rearrange(struct table *table, struct run order)
 {
 	const size_t members = table->events.count;

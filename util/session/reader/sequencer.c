@@ -182,7 +182,13 @@ static struct pending start_reading(const struct header *header,
 	const struct event *event =
 		event_of_sample(&header->events, record->bytes, size, header->swap);
 	struct pending pending = {
-		record, size, event, -1, cursor_over(record->bytes, size, header->swap), user, NO_ID
+		.record = record,
+		.size = size,
+		.event = event,
+		.tid = -1,
+		.rest = cursor_over(record->bytes, size, header->swap),
+		.user = user,
+		.kept_at = NO_ID,
 	};
 
 	if (event && cursor_bytes(&pending.rest, event->sample.fixed_size) && event->sample.tid)
