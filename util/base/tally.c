@@ -6,6 +6,7 @@
 
 /* A tally that gets this far seldom stops soon, so its index skips a few sizes. */
 #define LARGE ((size_t)16000)
+#define FILLS_HUGE_PAGE ((size_t)128000)
 #define STAGE_LAG 48
 /* Merging fewer batches than this takes less time than starting a thread. */
 #define BATCHES_PER_THREAD 16
@@ -121,7 +122,7 @@ void tally_add(struct tally *tally, const u64 *entries, size_t count, u32 *ids)
 	if (!count)
 		return;
 	hash_index_reserve(&tally->index,
-			   MAX(tally->count + count, tally->count > LARGE ? 15 * LARGE : 0));
+			   MAX(tally->count + count, tally->count > LARGE ? FILLS_HUGE_PAGE : 0));
 	vector_reserve(&tally->words, count * tally_stride(tally->shape));
 	/* With a constant shape, the compiler unrolls the loops over words. */
 	if (memcmp(&tally->shape, &usual, sizeof(usual)) == 0)
