@@ -60,12 +60,20 @@ static unsigned long long print_elements(struct trace_seq *out, unsigned long lo
 	struct cursor array = cursor_over(bytes, (u16)arguments[1], swap);
 
 	trace_seq_putc(out, '{');
-	for (const char *joint = ""; cursor_left(&array); joint = ",")
-		trace_seq_printf(out, "%s0x%" PRIx64, joint,
-				 element == sizeof(u64)	  ? cursor_u64(&array)
-				 : element == sizeof(u32) ? cursor_u32(&array)
-				 : element == sizeof(u16) ? cursor_u16(&array)
-							  : cursor_u8(&array));
+	for (const char *prefix = "0x"; cursor_left(&array); prefix = ",0x") {
+		/* A fault here would leak a growing text, and printf() takes ten times as long. */
+		char room[32];
+		struct text text = { room, 0, sizeof(room) };
+
+		text_add(&text, prefix);
+		text_add_hex(&text,
+			     element == sizeof(u64)   ? cursor_u64(&array)
+			     : element == sizeof(u32) ? cursor_u32(&array)
+			     : element == sizeof(u16) ? cursor_u16(&array)
+						      : cursor_u8(&array),
+			     1);
+		trace_seq_puts(out, text_string(&text));
+	}
 	trace_seq_putc(out, '}');
 	return 0;
 }
