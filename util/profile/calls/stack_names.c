@@ -135,7 +135,7 @@ static void share_steps(struct stack_names *names, struct tally *steps, unsigned
 			const struct tally_ref first = steps[part].firsts[id];
 			struct step_entry entry;
 
-			if (first.tally != part) {
+			if (!tally_entry_is_first(&steps[part], part, id)) {
 				shared_ids[part][id] = shared_ids[first.tally][first.id];
 				continue;
 			}
