@@ -15,8 +15,8 @@ ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
 FLAGS_release := -O2 -g -flto=auto -DNDEBUG
 FLAGS_debug := -O1 -g
-FLAGS_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-FLAGS_tsan := -O1 -g -fsanitize=thread
+FLAGS_asan := -O1 -g -DWITH_ASAN -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_tsan := -O1 -g -DWITH_TSAN -fsanitize=thread
 # clang counts NULL + 0, the end of an empty array, as an overflow. gcc does not.
 FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow
 

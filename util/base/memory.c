@@ -9,13 +9,16 @@
 
 #define SMALL_PAGE (4 * KiB)
 #define HUGE_PAGE (2 * MiB)
-/* From here on, clearing one huge page is cheaper than faulting in the small ones. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-/* The sanitizers do not follow mremap(), and take an address that it reuses for a race. */
-#define BULK_THRESHOLD SIZE_MAX
+#if defined(WITH_ASAN) || defined(WITH_TSAN)
+#define SANITIZED true
 #else
-#define BULK_THRESHOLD (512 * KiB)
+#define SANITIZED false
 #endif
+/*
+ * From here on, clearing one huge page is cheaper than faulting in the small ones. The sanitizers
+ * do not follow mremap(), and take an address that it reuses for a race.
+ */
+#define BULK_THRESHOLD (SANITIZED ? SIZE_MAX : 512 * KiB)
 
 void out_of(const char *resource)
 {
@@ -90,7 +93,7 @@ void *bulk_table(size_t size)
 {
 	u8 *memory = bulk_zeroed(size);
 
-	for (size_t at = 0; at < size; at += SMALL_PAGE)
+	for (size_t at = 0; !SANITIZED && at < size; at += SMALL_PAGE)
 		((volatile u8 *)memory)[at] = 0;
 	return memory;
 }

@@ -32,3 +32,13 @@ void *bulk_zeroed(size_t size) __attribute__((returns_nonnull));
 void *bulk_table(size_t size) __attribute__((returns_nonnull));
 void *bulk_grow(void *old, size_t old_size, size_t new_size) __attribute__((returns_nonnull));
 void bulk_free(void *memory, size_t size);
+
+/* Tell ASan which part of a buffer holds nothing, so that it catches reads past the contents. */
+#ifdef WITH_ASAN
+#include <sanitizer/asan_interface.h>
+#define memory_forbid(start, size) __asan_poison_memory_region(start, size)
+#define memory_allow(start, size) __asan_unpoison_memory_region(start, size)
+#else
+#define memory_forbid(start, size) ((void)(start), (void)(size))
+#define memory_allow(start, size) ((void)(start), (void)(size))
+#endif

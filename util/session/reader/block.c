@@ -40,8 +40,10 @@ static u8 *take_buffer(struct block_store *store)
 static void give_back_buffer(struct block_store *store, struct block *block)
 {
 	LOCKED(&store->lock);
-	if (block->buffer)
-		vector_push(&store->spare, block->buffer);
+	if (!block->buffer)
+		return;
+	memory_allow(block->buffer, BLOCK_BUFFER_SIZE);
+	vector_push(&store->spare, block->buffer);
 	block->buffer = NULL;
 }
 

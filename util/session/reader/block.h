@@ -48,6 +48,19 @@ void block_store_deinit(struct block_store *store);
 struct block *block_create(struct block_store *store);
 void block_destroy(struct block_store *store, struct block *block);
 
+/* Where to append, up to the end of the buffer. Call block_appended() afterwards. */
+static inline u8 *block_room(struct block *block)
+{
+	memory_allow(block->buffer + block->end, BLOCK_BUFFER_SIZE - block->end);
+	return block->buffer + block->end;
+}
+
+static inline void block_appended(struct block *block, size_t size)
+{
+	block->end += size;
+	memory_forbid(block->buffer + block->end, BLOCK_BUFFER_SIZE - block->end);
+}
+
 /* Gives up the buffer of a block that has to wait. Its bytes go to a temporary file if need be. */
 void block_park(struct block_store *store, struct block *block);
 

@@ -20,14 +20,13 @@ void inflater_feed(struct inflater *inflater, const struct record *record)
 void inflater_fill(struct inflater *inflater, struct block *block)
 {
 	ZSTD_inBuffer *in = &inflater->payload;
-	ZSTD_outBuffer out = { block->buffer, BLOCK_BUFFER_SIZE, block->end };
+	ZSTD_outBuffer out = { block_room(block), BLOCK_BUFFER_SIZE - block->end, 0 };
+	const size_t result = ZSTD_decompressStream(inflater->zstd, &out, in);
 
-	inflater->failed = ZSTD_isError(ZSTD_decompressStream(inflater->zstd, &out, in));
-	if (!inflater->failed) {
-		inflater->bytes_out += out.pos - block->end;
-		inflater->failed = inflates_absurdly(inflater->bytes_in, inflater->bytes_out);
-		block->end = out.pos;
-	}
+	inflater->bytes_out += out.pos;
+	inflater->failed =
+		ZSTD_isError(result) || inflates_absurdly(inflater->bytes_in, inflater->bytes_out);
+	block_appended(block, inflater->failed ? 0 : out.pos);
 	inflater->has_more = !inflater->failed && (in->pos < in->size || out.pos == out.size);
 }
 

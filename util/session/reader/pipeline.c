@@ -88,12 +88,11 @@ static struct block *read_block(struct block_store *blocks, const struct stream 
 {
 	const size_t size = MIN(BLOCK_SIZE, stream->end - position.offset);
 	struct block *block = block_create(blocks);
-	const ssize_t got =
-		stream_read(stream, block->buffer + block->start, size, position.offset);
+	const ssize_t got = stream_read(stream, block_room(block), size, position.offset);
 
 	block->position = position;
 	block->read_error = got < 0 ? errno : 0;
-	block->end += MAX(got, 0);
+	block_appended(block, MAX(got, 0));
 	block->ends_stream = got < (ssize_t)size || position.offset + size == stream->end;
 	if (stream->seekable) {
 		block->home_fd = stream->fd;
