@@ -19,7 +19,7 @@ struct cursor {
 	bool failed;
 };
 
-static inline u16 load_u16(const void *bytes, bool swap)
+static ALWAYS_INLINE u16 load_u16(const void *bytes, bool swap)
 {
 	u16 value;
 
@@ -27,7 +27,7 @@ static inline u16 load_u16(const void *bytes, bool swap)
 	return unlikely(swap) ? bswap_16(value) : value;
 }
 
-static inline u32 load_u32(const void *bytes, bool swap)
+static ALWAYS_INLINE u32 load_u32(const void *bytes, bool swap)
 {
 	u32 value;
 
@@ -35,7 +35,7 @@ static inline u32 load_u32(const void *bytes, bool swap)
 	return unlikely(swap) ? bswap_32(value) : value;
 }
 
-static inline u64 load_u64(const void *bytes, bool swap)
+static ALWAYS_INLINE u64 load_u64(const void *bytes, bool swap)
 {
 	u64 value;
 
@@ -43,20 +43,20 @@ static inline u64 load_u64(const void *bytes, bool swap)
 	return unlikely(swap) ? bswap_64(value) : value;
 }
 
-static inline struct cursor cursor_over(const void *bytes, size_t size, bool swap)
+static ALWAYS_INLINE struct cursor cursor_over(const void *bytes, size_t size, bool swap)
 {
 	const u8 *start = bytes ?: "";
 
 	return (struct cursor){ start, start + size, swap, false };
 }
 
-static inline size_t cursor_left(const struct cursor *cursor)
+static ALWAYS_INLINE size_t cursor_left(const struct cursor *cursor)
 {
 	return cursor->end - cursor->at;
 }
 
 /* The next `count` items of `size` bytes each, or NULL. */
-static inline const void *cursor_array(struct cursor *cursor, u64 count, size_t size)
+static ALWAYS_INLINE const void *cursor_array(struct cursor *cursor, u64 count, size_t size)
 {
 	const u8 *bytes = cursor->at;
 
@@ -69,33 +69,33 @@ static inline const void *cursor_array(struct cursor *cursor, u64 count, size_t 
 	return bytes;
 }
 
-static inline const void *cursor_bytes(struct cursor *cursor, u64 size)
+static ALWAYS_INLINE const void *cursor_bytes(struct cursor *cursor, u64 size)
 {
 	return cursor_array(cursor, size, 1);
 }
 
-static inline u8 cursor_u8(struct cursor *cursor)
+static ALWAYS_INLINE u8 cursor_u8(struct cursor *cursor)
 {
 	const u8 *bytes = cursor_bytes(cursor, sizeof(u8));
 
 	return bytes ? *bytes : 0;
 }
 
-static inline u16 cursor_u16(struct cursor *cursor)
+static ALWAYS_INLINE u16 cursor_u16(struct cursor *cursor)
 {
 	const void *bytes = cursor_bytes(cursor, sizeof(u16));
 
 	return bytes ? load_u16(bytes, cursor->swap) : 0;
 }
 
-static inline u32 cursor_u32(struct cursor *cursor)
+static ALWAYS_INLINE u32 cursor_u32(struct cursor *cursor)
 {
 	const void *bytes = cursor_bytes(cursor, sizeof(u32));
 
 	return bytes ? load_u32(bytes, cursor->swap) : 0;
 }
 
-static inline u64 cursor_u64(struct cursor *cursor)
+static ALWAYS_INLINE u64 cursor_u64(struct cursor *cursor)
 {
 	const void *bytes = cursor_bytes(cursor, sizeof(u64));
 
@@ -103,7 +103,7 @@ static inline u64 cursor_u64(struct cursor *cursor)
 }
 
 /* A cursor over the next `size` bytes. */
-static inline struct cursor cursor_slice(struct cursor *cursor, u64 size)
+static ALWAYS_INLINE struct cursor cursor_slice(struct cursor *cursor, u64 size)
 {
 	const void *bytes = cursor_bytes(cursor, size);
 	struct cursor slice = cursor_over(bytes, bytes ? size : 0, cursor->swap);
@@ -113,7 +113,7 @@ static inline struct cursor cursor_slice(struct cursor *cursor, u64 size)
 }
 
 /* A NUL-terminated string, in place; empty on failure. */
-static inline const char *cursor_string(struct cursor *cursor)
+static ALWAYS_INLINE const char *cursor_string(struct cursor *cursor)
 {
 	return cursor_bytes(cursor, strnlen((const char *)cursor->at, cursor_left(cursor)) + 1)
 		       ?: "";

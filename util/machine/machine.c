@@ -1,8 +1,6 @@
 #include "machine/machine.h"
 
-#include "session/format/sample.h"
-
-#define COUNTERS_IN_GROUP 256
+#include "session/format/read_block.h"
 
 static bool has_monotonic_times(const struct header *header)
 {
@@ -171,23 +169,22 @@ static void apply_build_id(struct machine *machine, const struct record *record)
 
 static void apply_read(struct machine *machine, const struct record *record)
 {
-	struct counter_value values[COUNTERS_IN_GROUP];
+	if (!record->event)
+		return;
+
 	struct cursor body = record->body;
 	const s32 pid = (s32)cursor_u32(&body), tid = (s32)cursor_u32(&body);
-	const size_t count = record->event
-				     ? read_block_decode(&body, record->event->attr.read_format,
-							 values, ARRAY_SIZE(values))
-				     : 0;
+	const struct read_block block = read_block_take(&body, record->event->attr.read_format);
 
-	for (size_t i = 0; i < MIN(count, ARRAY_SIZE(values)); i++) {
+	for (size_t i = 0; i < block.count; i++) {
+		const struct counter_value counter = read_block_counter(&block, i);
 		const struct event *event =
-			values[i].id ? event_by_id(&machine->header->events, values[i].id)
-				     : record->event;
+			counter.id ? event_by_id(&machine->header->events, counter.id)
+				   : record->event;
 
 		if (event)
-			vector_push(
-				&machine->thread_counts,
-				(struct thread_count){ pid, tid, event->index, values[i].value });
+			vector_push(&machine->thread_counts,
+				    (struct thread_count){ pid, tid, event->index, counter.value });
 	}
 }
 

@@ -3,6 +3,7 @@
 #include "output/register_names.h"
 #include "profile/branches/branch_kinds.h"
 #include "profile/keys/key.h"
+#include "session/format/read_block.h"
 
 #define BRANCH_RESERVED(flags) ((flags) >> 34)
 
@@ -187,27 +188,26 @@ static void add_page_size(struct text *out, const char *label, u64 size)
 	text_add_char(out, '\n');
 }
 
-static void add_counters(struct text *out, struct cursor block, u64 format)
+static void add_counters(struct text *out, struct cursor bytes, u64 format)
 {
-	const bool group = format & READ_GROUP;
-	const u64 first_word = cursor_u64(&block);
+	const struct read_block block = read_block_take(&bytes, format);
 
 	text_add(out, "... sample_read:\n");
 	if (format & READ_TIME_ENABLED)
-		add_line_with_hex(out, "...... time enabled ", cursor_u64(&block), 16);
+		add_line_with_hex(out, "...... time enabled ", block.time_enabled, 16);
 	if (format & READ_TIME_RUNNING)
-		add_line_with_hex(out, "...... time running ", cursor_u64(&block), 16);
-	if (group)
-		add_line_with(out, ".... group nr ", first_word);
-	for (u64 left = group ? first_word : 1; left; left--) {
-		const u64 value = group ? cursor_u64(&block) : first_word;
+		add_line_with_hex(out, "...... time running ", block.time_running, 16);
+	if (format & READ_GROUP)
+		add_line_with(out, ".... group nr ", block.count);
+	for (size_t i = 0; i < block.count; i++) {
+		const struct counter_value counter = read_block_counter(&block, i);
 
 		text_add(out, "..... id ");
-		text_add_hex(out, format & READ_ID ? cursor_u64(&block) : 0, 16);
+		text_add_hex(out, counter.id, 16);
 		text_add(out, ", value ");
-		text_add_hex(out, value, 16);
+		text_add_hex(out, counter.value, 16);
 		if (format & READ_LOST)
-			add_line_with(out, ", lost ", cursor_u64(&block));
+			add_line_with(out, ", lost ", counter.lost);
 		else
 			text_add_char(out, '\n');
 	}

@@ -62,7 +62,7 @@ const char *record_type_name(u32 type)
 	return type < ARRAY_SIZE(shapes) ? shapes[type].name : NULL;
 }
 
-static struct cursor after_fields(const struct record *record)
+static ALWAYS_INLINE struct cursor after_fields(const struct record *record)
 {
 	struct cursor body = record->body;
 
@@ -107,27 +107,27 @@ u64 record_payload_size(const struct record *record)
 	return record->header.type == RECORD_AUXTRACE ? cursor_u64(&body) : 0;
 }
 
-static void read_trailer(const struct event_list *events, struct record *record)
+static ALWAYS_INLINE void read_trailer(const struct event_list *events, struct record *record)
 {
 	const u8 *end = record->body.end;
 	const size_t room = cursor_left(&record->body);
 	const bool swap = record->body.swap;
-	struct trailer_layout layout = record->event->trailer;
+	const struct trailer_layout *layout = &record->event->trailer;
 
-	if (layout.id && layout.id <= room) {
+	if (layout->id && layout->id <= room) {
 		record->event =
-			event_by_id(events, load_u64(end - layout.id, swap)) ?: record->event;
-		layout = record->event->trailer;
+			event_by_id(events, load_u64(end - layout->id, swap)) ?: record->event;
+		layout = &record->event->trailer;
 	}
-	if (layout.size > room)
+	if (layout->size > room)
 		return;
-	if (layout.time)
-		record->time = load_u64(end - layout.time, swap);
-	if (layout.cpu)
-		record->cpu = (s32)load_u32(end - layout.cpu, swap);
-	if (layout.tid) {
-		record->pid = (s32)load_u32(end - layout.tid, swap);
-		record->tid = (s32)load_u32(end - layout.tid + 4, swap);
+	if (layout->time)
+		record->time = load_u64(end - layout->time, swap);
+	if (layout->cpu)
+		record->cpu = (s32)load_u32(end - layout->cpu, swap);
+	if (layout->tid) {
+		record->pid = (s32)load_u32(end - layout->tid, swap);
+		record->tid = (s32)load_u32(end - layout->tid + 4, swap);
 	}
 }
 

@@ -1,9 +1,11 @@
 #include "session/format/sample.h"
 
+#include "session/format/read_block.h"
+
 const struct sample_details no_details;
 
 /* The record is ours to change, so foreign words are swapped where they lie. */
-static struct words take_words(struct cursor *cursor, u64 count)
+static ALWAYS_INLINE struct words take_words(struct cursor *cursor, u64 count)
 {
 	unaligned_u64 *words = (unaligned_u64 *)cursor_array(cursor, count, sizeof(u64));
 
@@ -14,32 +16,11 @@ static struct words take_words(struct cursor *cursor, u64 count)
 	return (struct words){ words, count };
 }
 
-size_t read_block_decode(struct cursor *cursor, u64 format, struct counter_value *values,
-			 size_t room)
-{
-	const bool group = format & READ_GROUP;
-	const u64 first_word = cursor_u64(cursor);
-	const u64 count = group ? first_word : 1;
-
-	cursor_array(cursor, !!(format & READ_TIME_ENABLED) + !!(format & READ_TIME_RUNNING),
-		     sizeof(u64));
-	for (size_t i = 0; i < count && !cursor->failed; i++) {
-		const u64 value = group ? cursor_u64(cursor) : first_word;
-		const u64 id = format & READ_ID ? cursor_u64(cursor) : 0;
-
-		if (format & READ_LOST)
-			cursor_u64(cursor);
-		if (i < room)
-			values[i] = (struct counter_value){ value, id };
-	}
-	return cursor->failed ? 0 : count;
-}
-
-static struct cursor take_read_block(struct cursor *cursor, u64 format)
+static ALWAYS_INLINE struct cursor take_read_block(struct cursor *cursor, u64 format)
 {
 	struct cursor block = *cursor;
 
-	read_block_decode(cursor, format, NULL, 0);
+	read_block_take(cursor, format);
 	block.end = cursor->at;
 	return block;
 }
@@ -55,7 +36,7 @@ static u64 mirror_branch_flags(u64 flags)
 	return mirrored;
 }
 
-static struct branches take_branches(struct cursor *cursor, const struct event *event)
+static ALWAYS_INLINE struct branches take_branches(struct cursor *cursor, const struct event *event)
 {
 	const u64 count = cursor_u64(cursor);
 	struct branches branches = { .hardware_index = UINT64_MAX };
@@ -76,7 +57,7 @@ static struct branches take_branches(struct cursor *cursor, const struct event *
 	return branches;
 }
 
-static struct registers take_registers(struct cursor *cursor, u64 mask)
+static ALWAYS_INLINE struct registers take_registers(struct cursor *cursor, u64 mask)
 {
 	const u64 abi = cursor_u64(cursor);
 
@@ -86,7 +67,7 @@ static struct registers take_registers(struct cursor *cursor, u64 mask)
 				   take_words(cursor, __builtin_popcountll(mask)).items };
 }
 
-static void take_user_stack(struct cursor *cursor, struct sample_details *details)
+static ALWAYS_INLINE void take_user_stack(struct cursor *cursor, struct sample_details *details)
 {
 	details->user_stack_capacity = cursor_u64(cursor);
 
@@ -96,7 +77,7 @@ static void take_user_stack(struct cursor *cursor, struct sample_details *detail
 	cursor->failed |= copy.failed;
 }
 
-static u64 take_word(struct cursor *cursor, u64 present)
+static ALWAYS_INLINE u64 take_word(struct cursor *cursor, u64 present)
 {
 	return present ? cursor_u64(cursor) : 0;
 }

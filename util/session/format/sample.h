@@ -88,16 +88,6 @@ static inline bool registers_get(const struct registers *registers, unsigned ind
 	return true;
 }
 
-/* One value of a READ block. */
-struct counter_value {
-	u64 value;
-	u64 id; /* 0 if not recorded */
-};
-
-/* Takes a READ block of this format from the cursor; stores up to `room` values, and counts all. */
-size_t read_block_decode(struct cursor *cursor, u64 format, struct counter_value *values,
-			 size_t room);
-
 extern const struct sample_details no_details;
 
 bool sample_decode_details(u8 *bytes, size_t size, bool swap, struct sample *sample,

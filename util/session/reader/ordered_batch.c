@@ -60,26 +60,29 @@ void ordered_batch_decode(struct ordered_batch *ordered, const struct header *he
 			  struct sample_batch *batch)
 {
 	const struct decoder decoder = { header, damage, chains };
-	struct sample of_record;
+	struct sample *sample = batch->samples;
 	bool is_sound = false;
+	u64 own_period = 0;
 
-	batch->sequence = ordered->sequence;
-	batch->count = 0;
 	for (size_t i = 0; i < ordered->count; i++) {
 		const struct ordered_sample *wanted = &ordered->samples[i];
 
-		if (!i || wanted->record != wanted[-1].record)
+		if (!i || wanted->record != wanted[-1].record) {
 			is_sound = decode(&decoder, (void *)(ordered->bytes.items + wanted->record),
-					  wanted->user_frames, &of_record, &batch->details[i]);
+					  wanted->user_frames, sample, &batch->details[i]);
+			own_period = sample->period;
+		} else if (is_sound) {
+			*sample = sample[-1];
+		}
 		if (!is_sound)
 			continue;
-
-		struct sample *sample = &batch->samples[batch->count++];
-		*sample = of_record;
 		sample->rank = ordered->samples_before + i;
 		sample->event = wanted->event;
-		sample->period = wanted->period ?: of_record.period;
+		sample->period = wanted->period ?: own_period;
+		sample++;
 	}
+	batch->sequence = ordered->sequence;
+	batch->count = sample - batch->samples;
 }
 
 void ordered_batch_destroy(struct ordered_batch *batch)

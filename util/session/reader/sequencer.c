@@ -1,5 +1,7 @@
 #include "session/reader/sequencer.h"
 
+#include "session/format/read_block.h"
+
 /* A batch of large samples is passed on before it is full. */
 #define BATCH_BYTES (256 * KiB)
 #define FIRST_BATCH_BYTES (32 * KiB)
@@ -83,8 +85,8 @@ static void make_room(struct sequencer *sequencer, size_t count)
 	vector_reserve(&batch->bytes, FIRST_BATCH_BYTES);
 }
 
-static void emit(struct sequencer *sequencer, struct pending *pending, const struct event *event,
-		 u64 period)
+static ALWAYS_INLINE void emit(struct sequencer *sequencer, struct pending *pending,
+			       const struct event *event, u64 period)
 {
 	const struct sink *sink = sequencer->sink;
 	struct ordered_batch *batch = sequencer->open;
@@ -104,8 +106,8 @@ static void emit(struct sequencer *sequencer, struct pending *pending, const str
 }
 
 /* NULL if no event has the id. A group is inherited as a whole, so its leader speaks for it. */
-static struct counter *counter_for(struct sequencer *sequencer, const struct pending *leader,
-				   u64 id)
+static ALWAYS_INLINE struct counter *counter_for(struct sequencer *sequencer,
+						 const struct pending *leader, u64 id)
 {
 	const s32 tid = leader->event->attr.flags & ATTR_INHERIT ? leader->tid : 0;
 	const u64 hash = hash_mix((u64)(u32)tid << 32, id);
@@ -125,30 +127,32 @@ static struct counter *counter_for(struct sequencer *sequencer, const struct pen
 }
 
 /* Each counter that has moved gives a sample of its event, weighted by how far. */
-static void emit_counters(struct sequencer *sequencer, struct pending *leader,
-			  const struct counter_value *values, size_t count)
+static ALWAYS_INLINE void emit_counters(struct sequencer *sequencer, struct pending *leader,
+					const struct read_block *block)
 {
+	const size_t count = block->count;
 	const struct input_position position = leader->record->position;
 
 	if (count > SAMPLE_BATCH)
 		damage_add(sequencer->damage, position, "a sample reads too many counters");
 	make_room(sequencer, MIN(count, SAMPLE_BATCH));
 	for (size_t i = 0; i < MIN(count, SAMPLE_BATCH); i++) {
-		struct counter *counter = counter_for(sequencer, leader, values[i].id);
+		const struct counter_value read = read_block_counter(block, i);
+		struct counter *counter = counter_for(sequencer, leader, read.id);
 
 		if (!counter) {
 			damage_add_sample(sequencer->damage, position, NULL, false);
 			continue;
 		}
-		if (values[i].value != counter->previous_value)
+		if (read.value != counter->previous_value)
 			emit(sequencer, leader, counter->event,
-			     values[i].value - counter->previous_value);
-		counter->previous_value = values[i].value;
+			     read.value - counter->previous_value);
+		counter->previous_value = read.value;
 	}
 }
 
 /* Whether the chain, which must come next, ends in a promise of user frames; and which. */
-static bool awaits_user_chain(const struct pending *pending, u64 *cookie)
+static ALWAYS_INLINE bool awaits_user_chain(const struct pending *pending, u64 *cookie)
 {
 	struct cursor rest = pending->rest;
 
@@ -162,21 +166,21 @@ static bool awaits_user_chain(const struct pending *pending, u64 *cookie)
 	return mark == CHAIN_USER_DEFERRED && !rest.failed;
 }
 
-static void hold(struct sequencer *sequencer, const struct pending *pending, u64 cookie)
+static void hold(struct sequencer *sequencer, struct pending pending, u64 cookie)
 {
-	const size_t size = ordered_record_size(pending->size);
+	const size_t size = ordered_record_size(pending.size);
 	const u64 index =
-		*int_map_at(&sequencer->held_by_tid, (u32)pending->tid, sequencer->held.count);
+		*int_map_at(&sequencer->held_by_tid, (u32)pending.tid, sequencer->held.count);
 
 	if (index == sequencer->held.count)
 		vector_push(&sequencer->held, (held_samples){ 0 });
 	vector_push(&sequencer->held.items[index],
-		    (struct held_sample){ memcpy(xmalloc(size), pending->record, size), cookie });
+		    (struct held_sample){ memcpy(xmalloc(size), pending.record, size), cookie });
 }
 
-static struct pending start_reading(const struct header *header,
-				    const struct ordered_record *record,
-				    const struct deferred_chain *user)
+static ALWAYS_INLINE struct pending start_reading(const struct header *header,
+						  const struct ordered_record *record,
+						  const struct deferred_chain *user)
 {
 	const size_t size = record_header_at(record->bytes, header->swap).size;
 	const struct event *event =
@@ -204,16 +208,15 @@ static void add_sample(struct sequencer *sequencer, const struct ordered_record 
 	struct pending pending = start_reading(sequencer->header, record, user);
 	const struct event *event = pending.event;
 	const bool reads = event && event_samples(event, SAMPLE_READ);
-	struct counter_value values[SAMPLE_BATCH];
-	const size_t count = reads ? read_block_decode(&pending.rest, event->attr.read_format,
-						       values, SAMPLE_BATCH)
-				   : 0;
+	const struct read_block block =
+		reads ? read_block_take(&pending.rest, event->attr.read_format)
+		      : (struct read_block){ 0 };
 	u64 cookie;
 
 	if (event && !user && awaits_user_chain(&pending, &cookie)) {
-		hold(sequencer, &pending, cookie);
+		hold(sequencer, pending, cookie);
 	} else if (reads && event->attr.read_format & READ_ID && !pending.rest.failed) {
-		emit_counters(sequencer, &pending, values, count);
+		emit_counters(sequencer, &pending, &block);
 	} else {
 		make_room(sequencer, 1);
 		emit(sequencer, &pending, event, 0);

@@ -36,7 +36,10 @@ static void submit_block(struct walker *walker, struct framer *framer, struct bl
 
 static u64 sample_time(const struct header *header, const u8 *record, size_t size)
 {
-	const struct event *event = event_of_sample(&header->events, record, size, header->swap);
+	const struct event_list *events = &header->events;
+	const struct event *event = events->all.count && !events->time_offsets_differ
+					    ? events->all.items[0]
+					    : event_of_sample(events, record, size, header->swap);
 	const size_t offset = event ? event->sample.time : 0;
 
 	return offset && offset + sizeof(u64) <= size ? load_u64(record + offset, header->swap) : 0;
