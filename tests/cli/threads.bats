@@ -75,6 +75,41 @@ setup() {
 	assert_equal "$(checksum -i parts -j 16 -s comm,dso)" "$expected"
 }
 
+# parts LAYOUT START-OF-EACH-PART FLAGS: only the place in the input orders these, since all have one time.
+parts() {
+	cat <<-EOF
+		layout $1
+		event name=e fields=+raw flags=$3
+		default time=5
+		comm name=first
+		repeat 12
+			$2
+			lost_samples count=1+i
+			repeat 20
+				comm name=c{i}.{j}
+				sample ip=1+j raw=zeros:7996 times=10
+			end
+		end
+	EOF
+}
+
+@test "files of a directory that are walked side by side give the report of one file" {
+	for flags in sample_id_all 0; do
+		parts file "" "$flags" | mkrecording whole
+		report -i whole -F sample,comm
+		assert_equal "$(grep -c ' 10  c' <<<"$output")" 240
+		assert_contains "$output" "Total Lost Samples: 78"
+		for start in part $'part\ncompress'; do
+			rm -rf perf.data
+			parts directory "$start" "$flags" | mkrecording
+			for options in "-F sample,comm,addr -j 16" "script -j 3"; do
+				read -ra options <<<"$options"
+				cmp <("$MAPS_REPORT" "${options[@]}" -i whole) <("$MAPS_REPORT" "${options[@]}" -i perf.data)
+			done
+		done
+	done
+}
+
 @test "sample bytes that imitate records do not move a block boundary" {
 	local decoy=u32:9,u16:2,u16:32,0x666,u32:1,u32:1,1
 	mkrecording <<-EOF

@@ -12,8 +12,12 @@ struct session {
 	struct input *input;
 	const struct sink *sink;
 	struct block_store blocks;
-	struct walker *walker;
-	struct sample_batch **batches; /* one for each worker */
+	struct walker **walkers;       /* by stream */
+	struct sample_batch **batches; /* by worker */
+	struct input_counts counts;
+
+	pthread_mutex_t progress_lock;
+	u64 bytes_read, bytes_total;
 };
 
 static void flush(const struct session *session, struct sample_batch *batch, unsigned worker)
@@ -175,11 +179,35 @@ static void deliver(void *context, const struct job *job, unsigned worker)
 	}
 }
 
+static void report_progress(struct session *session, size_t bytes)
+{
+	LOCKED(&session->progress_lock);
+	session->bytes_read += bytes;
+	session->sink->progress(session->sink->context, session->bytes_read, session->bytes_total);
+}
+
 static void walk(void *context, struct block *block, unsigned worker)
 {
-	const struct session *session = context;
+	struct session *session = context;
+	struct walker **walker = &session->walkers[block->position.stream];
+	const size_t bytes = block->end - block->start;
 
-	walker_walk(session->walker, block, worker);
+	if (!*walker)
+		*walker = walker_create_later(session->walkers[0]);
+	walker_walk(*walker, block, worker);
+	if (session->sink->progress)
+		report_progress(session, bytes);
+}
+
+static void finish(void *context, unsigned worker)
+{
+	struct session *session = context;
+
+	for (size_t stream = 1; stream < session->input->streams.count; stream++) {
+		walker_append(session->walkers[0], session->walkers[stream]);
+		walker_destroy(session->walkers[stream]);
+	}
+	session->counts = walker_finish(session->walkers[0], worker);
 }
 
 static void announce_build_ids(const struct header *header, const struct sink *sink)
@@ -192,9 +220,15 @@ static void announce_build_ids(const struct header *header, const struct sink *s
 
 struct input_counts session_read(struct input *input, const struct sink *sink, unsigned workers)
 {
-	struct session session = { .input = input, .sink = sink };
-	const struct pipeline_steps steps = { &session, walk, deliver };
-	struct input_counts counts = { 0 };
+	AUTO_FREE struct walker **walkers = xcalloc(input->streams.count, sizeof(void *));
+	struct session session = {
+		.input = input,
+		.sink = sink,
+		.walkers = walkers,
+		.progress_lock = PTHREAD_MUTEX_INITIALIZER,
+		.bytes_total = input_size(input),
+	};
+	const struct pipeline_steps steps = { &session, walk, finish, deliver };
 
 	if (input->streams.items[0].seekable && input_size(input) < SMALL_INPUT)
 		workers = 1;
@@ -203,15 +237,15 @@ struct input_counts session_read(struct input *input, const struct sink *sink, u
 
 	struct pipeline *pipeline =
 		pipeline_create(&input->streams, &session.blocks, &steps, workers);
-	session.walker = walker_create(input, sink, &session.blocks, pipeline, &counts);
+	walkers[0] = walker_create(input, sink, &session.blocks, pipeline);
 	announce_build_ids(&input->header, sink);
 	pipeline_run(pipeline);
 
-	walker_destroy(session.walker);
+	walker_destroy(walkers[0]);
 	pipeline_destroy(pipeline);
 	for (unsigned i = 0; i < workers; i++)
 		free(session.batches[i]);
 	free(session.batches);
 	block_store_deinit(&session.blocks);
-	return counts;
+	return session.counts;
 }

@@ -55,9 +55,9 @@ struct event {
 	bool has_branch_counters;
 	bool is_off_cpu;
 
-	u64 lost_in_buffer;  /* from LOST records */
-	u64 lost_samples;    /* from LOST_SAMPLES records; the same losses, so never add the two */
-	u64 dropped_samples; /* on purpose, by a BPF filter */
+	_Atomic u64 lost_in_buffer; /* from LOST records */
+	_Atomic u64 lost_samples; /* from LOST_SAMPLES records, which count the same losses again */
+	_Atomic u64 dropped_samples; /* on purpose, by a BPF filter */
 };
 
 #define DETAIL_FIELDS                                                                              \
@@ -145,5 +145,5 @@ char *event_name_from_attr(const struct event_attr *attr);
 /* Each of the two counts can miss some, and old recorders have only the first. */
 static inline u64 event_losses(const struct event *event)
 {
-	return MAX(event->lost_in_buffer, event->lost_samples);
+	return MAX((u64)event->lost_in_buffer, (u64)event->lost_samples);
 }

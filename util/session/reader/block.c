@@ -9,7 +9,7 @@
 
 void block_store_init(struct block_store *store)
 {
-	*store = (struct block_store){ .lock = PTHREAD_MUTEX_INITIALIZER, .spill_fd = -1 };
+	*store = (struct block_store){ .lock = PTHREAD_MUTEX_INITIALIZER };
 }
 
 void block_store_deinit(struct block_store *store)
@@ -18,7 +18,9 @@ void block_store_deinit(struct block_store *store)
 		bulk_free(*slab, SLAB_SIZE);
 	vector_deinit(&store->slabs);
 	vector_deinit(&store->spare);
-	close_descriptor(&store->spill_fd);
+	for (size_t i = 0; i < ARRAY_SIZE(store->spills); i++)
+		if (store->spills[i].size)
+			close_descriptor(&store->spills[i].fd);
 	pthread_mutex_destroy(&store->lock);
 }
 
@@ -68,33 +70,26 @@ void block_destroy(struct block_store *store, struct block *block)
 	free(block);
 }
 
-static u64 reserve_spill_room(struct block_store *store)
-{
-	LOCKED(&store->lock);
-	if (!store->spill_size)
-		store->spill_fd = open_temporary();
-	store->spill_size += BLOCK_BUFFER_SIZE;
-	return store->spill_size - BLOCK_BUFFER_SIZE;
-}
-
-static bool spill(struct block_store *store, struct block *block)
+static bool spill_into(struct spill *spill, struct block *block)
 {
 	const size_t size = block->end - block->start;
-	const u64 offset = reserve_spill_room(store);
+	const u64 offset = spill->size;
 
-	if (pwrite(store->spill_fd, block->buffer + block->start, size, (off_t)offset) !=
-	    (ssize_t)size)
+	if (!spill->size)
+		spill->fd = open_temporary();
+	spill->size += BLOCK_BUFFER_SIZE;
+	if (pwrite(spill->fd, block->buffer + block->start, size, (off_t)offset) != (ssize_t)size)
 		return false;
-	block->home_fd = store->spill_fd;
+	block->home_fd = spill->fd;
 	block->home_offset = offset;
 	block->spilled = true;
 	return true;
 }
 
-void block_park(struct block_store *store, struct block *block)
+void block_park(struct block_store *store, struct block *block, unsigned worker)
 {
 	/* Without room on disk, the block just stays in memory. */
-	if (block->home_fd >= 0 || spill(store, block))
+	if (block->home_fd >= 0 || spill_into(&store->spills[worker], block))
 		give_back_buffer(store, block);
 }
 

@@ -33,13 +33,18 @@ struct block {
 	bool spilled; /* that home is the temporary file */
 };
 
+/* A temporary file for blocks that have to wait and cannot be read again. */
+struct spill {
+	int fd; /* once `size` is not 0; -1 if it could not be made */
+	u64 size;
+};
+
 /* Any thread may use it. */
 struct block_store {
 	pthread_mutex_t lock;
 	VECTOR(u8 *) slabs;
 	VECTOR(u8 *) spare;
-	int spill_fd;
-	u64 spill_size;
+	struct spill spills[WORKER_LIMIT]; /* by worker, since writers of one file take turns */
 };
 
 void block_store_init(struct block_store *store);
@@ -62,7 +67,7 @@ static inline void block_appended(struct block *block, size_t size)
 }
 
 /* Gives up the buffer of a block that has to wait. Its bytes go to a temporary file if need be. */
-void block_park(struct block_store *store, struct block *block);
+void block_park(struct block_store *store, struct block *block, unsigned worker);
 
 /* Gets the bytes back. False if they are gone, as when the file has shrunk. */
 bool block_unpark(struct block_store *store, struct block *block);

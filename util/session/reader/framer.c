@@ -127,11 +127,5 @@ void framer_end(struct framer *framer, struct input_position end, bool expected)
 	else if ((framer->carry.count || framer->payload_left) && !expected)
 		damage_add(framer->damage, framer->lost_since,
 			   "the input ends inside a record, which is lost");
-	framer->searching = false;
-	framer->carry.count = framer->payload_left = 0;
-}
-
-void framer_deinit(struct framer *framer)
-{
 	vector_deinit(&framer->carry);
 }

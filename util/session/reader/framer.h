@@ -55,7 +55,5 @@ static inline void framer_skip(struct framer *framer, u64 size)
 /* Keeps the rest of the block for the next one. */
 void framer_leave(struct framer *framer, const struct block *block);
 
-/* Ends a stream, and logs what was left unfinished unless that is `expected`. */
+/* Logs what was left unfinished unless that is `expected`, and frees the framer. */
 void framer_end(struct framer *framer, struct input_position end, bool expected);
-
-void framer_deinit(struct framer *framer);

@@ -30,14 +30,8 @@ void inflater_fill(struct inflater *inflater, struct block *block)
 	inflater->has_more = !inflater->failed && (in->pos < in->size || out.pos == out.size);
 }
 
-void inflater_end_stream(struct inflater *inflater)
-{
-	if (inflater->zstd)
-		ZSTD_DCtx_reset(inflater->zstd, ZSTD_reset_session_only);
-	inflater->failed = false;
-}
-
 void inflater_deinit(struct inflater *inflater)
 {
 	ZSTD_freeDCtx(inflater->zstd);
+	inflater->zstd = NULL;
 }

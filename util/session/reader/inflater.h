@@ -20,5 +20,4 @@ void inflater_feed(struct inflater *inflater, const struct record *record);
 /* Appends to the block as much as fits. */
 void inflater_fill(struct inflater *inflater, struct block *block);
 
-void inflater_end_stream(struct inflater *inflater);
 void inflater_deinit(struct inflater *inflater);

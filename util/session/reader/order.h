@@ -76,4 +76,7 @@ void order_release(struct order *order, order_receiver *receive, void *context);
 /* Forgets that batch, and starts the next round. */
 void order_end_round(struct order *order);
 
+/* Takes over the records of a stream that follows, whose positions were counted from 0. */
+void order_append(struct order *order, struct order *later);
+
 void order_deinit(struct order *order);

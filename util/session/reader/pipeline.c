@@ -6,10 +6,22 @@
 #define WAITING_LIMIT 48
 /* For each worker: enough to keep it busy, few enough to stay in the caches. */
 #define READY_PER_WORKER 2
+/* Waking a thread costs the walker as much as a small job, so it does that for several at once. */
+#define JOBS_WORTH_A_WAKING 8
 
 struct job_queue {
 	struct job *first, *last;
 	size_t count;
+};
+
+/* A stream that is being read and walked. */
+struct lane {
+	struct input_position next_read;
+	bool read_all;
+	unsigned reading;
+	bool walking;
+	u64 reads_started, walks_started;
+	struct block *unwalked[WORKER_LIMIT + 1]; /* by read number, in a ring */
 };
 
 struct pipeline {
@@ -21,14 +33,9 @@ struct pipeline {
 	pthread_mutex_t lock; /* guards all below */
 	pthread_cond_t changed;
 
-	struct input_position next_read;
-	u64 reads_started;
-	unsigned reading;
-	struct block *unwalked[WORKER_LIMIT + 1]; /* by read number, in a ring */
-
-	u64 walks_started;
-	bool walking;
-	bool walked_all;
+	VECTOR(struct lane *) lanes;
+	u32 streams_started;
+	bool finished;
 
 	struct job_queue to_park, waiting, ready;
 	unsigned parking;
@@ -53,21 +60,34 @@ static struct job *dequeue(struct job_queue *queue)
 	return job;
 }
 
-static struct block **ring_slot(struct pipeline *pipeline, u64 number)
+static struct block **ring_slot(struct lane *lane, u64 number)
 {
-	return &pipeline->unwalked[number % ARRAY_SIZE(pipeline->unwalked)];
+	return &lane->unwalked[number % ARRAY_SIZE(lane->unwalked)];
 }
 
-static bool read_all(const struct pipeline *pipeline)
+static void start_streams(struct pipeline *pipeline, size_t lanes)
 {
-	return pipeline->next_read.stream == pipeline->streams->count;
+	while (pipeline->lanes.count < lanes &&
+	       pipeline->streams_started < pipeline->streams->count) {
+		struct lane *lane = xcalloc(1, sizeof(*lane));
+		const u32 stream = pipeline->streams_started++;
+
+		lane->next_read =
+			(struct input_position){ pipeline->streams->items[stream].start, stream };
+		vector_push(&pipeline->lanes, lane);
+	}
 }
 
-static void start_stream(struct pipeline *pipeline, u32 index)
+static void end_lane(struct pipeline *pipeline, struct lane *lane)
 {
-	pipeline->next_read.stream = index;
-	if (!read_all(pipeline))
-		pipeline->next_read.offset = pipeline->streams->items[index].start;
+	struct lane **place = pipeline->lanes.items;
+
+	while (*place != lane)
+		place++;
+	*place = pipeline->lanes.items[--pipeline->lanes.count];
+	free(lane);
+	start_streams(pipeline, pipeline->workers);
+	pthread_cond_broadcast(&pipeline->changed);
 }
 
 static size_t ready_limit(const struct pipeline *pipeline)
@@ -75,12 +95,20 @@ static size_t ready_limit(const struct pipeline *pipeline)
 	return (size_t)pipeline->workers * READY_PER_WORKER;
 }
 
-static bool can_read(const struct pipeline *pipeline)
+/* NULL if reading has to wait. The lanes share a read-ahead of one block for each worker. */
+static struct lane *lane_to_read(const struct pipeline *pipeline)
 {
-	return !read_all(pipeline) && pipeline->ready.count < ready_limit(pipeline) &&
-	       pipeline->reads_started - pipeline->walks_started < pipeline->workers &&
-	       (!pipeline->reading ||
-		pipeline->streams->items[pipeline->next_read.stream].seekable);
+	if (pipeline->ready.count >= ready_limit(pipeline))
+		return NULL;
+	vector_for_each(place, &pipeline->lanes) {
+		struct lane *lane = *place;
+		const u64 ahead = lane->reads_started - lane->walks_started;
+
+		if (!lane->read_all && ahead * pipeline->lanes.count < pipeline->workers &&
+		    (!lane->reading || pipeline->streams->items[lane->next_read.stream].seekable))
+			return lane;
+	}
+	return NULL;
 }
 
 static struct block *read_block(struct block_store *blocks, const struct stream *stream,
@@ -102,51 +130,60 @@ static struct block *read_block(struct block_store *blocks, const struct stream 
 }
 
 /* Like the other steps, it is entered and left with the lock held, and works without it. */
-static void read_step(struct pipeline *pipeline)
+static void read_step(struct pipeline *pipeline, struct lane *lane)
 {
-	const struct input_position position = pipeline->next_read;
+	const struct input_position position = lane->next_read;
 	const struct stream *stream = &pipeline->streams->items[position.stream];
-	const u64 number = pipeline->reads_started++;
+	const u64 number = lane->reads_started++;
 
-	pipeline->next_read.offset += BLOCK_SIZE;
-	if (pipeline->next_read.offset >= stream->end)
-		start_stream(pipeline, position.stream + 1);
-	pipeline->reading++;
+	lane->next_read.offset += BLOCK_SIZE;
+	lane->read_all = lane->next_read.offset >= stream->end;
+	lane->reading++;
+	if (pipeline->ready.count)
+		pthread_cond_signal(&pipeline->changed);
 	pthread_mutex_unlock(&pipeline->lock);
 
 	struct block *block = read_block(pipeline->blocks, stream, position);
 
 	pthread_mutex_lock(&pipeline->lock);
-	pipeline->reading--;
-	if (block->ends_stream && pipeline->next_read.stream == position.stream)
-		start_stream(pipeline, position.stream + 1);
-	*ring_slot(pipeline, number) = block;
+	lane->reading--;
+	lane->read_all |= block->ends_stream;
+	*ring_slot(lane, number) = block;
 }
 
-static bool can_walk(struct pipeline *pipeline)
+static struct lane *lane_to_walk(const struct pipeline *pipeline)
 {
-	const bool at_end =
-		read_all(pipeline) && pipeline->walks_started == pipeline->reads_started;
-
-	return !pipeline->walking && !pipeline->walked_all &&
-	       (at_end || *ring_slot(pipeline, pipeline->walks_started));
+	vector_for_each(lane, &pipeline->lanes)
+		if (!(*lane)->walking && *ring_slot(*lane, (*lane)->walks_started))
+			return *lane;
+	return NULL;
 }
 
-static void walk_step(struct pipeline *pipeline, unsigned worker)
+static void walk_step(struct pipeline *pipeline, struct lane *lane, unsigned worker)
 {
-	struct block **slot = ring_slot(pipeline, pipeline->walks_started++);
+	struct block **slot = ring_slot(lane, lane->walks_started++);
 	struct block *block = *slot;
 
 	*slot = NULL;
-	pipeline->walking = true;
+	lane->walking = true;
 	pthread_cond_signal(&pipeline->changed);
 	pthread_mutex_unlock(&pipeline->lock);
 
 	pipeline->steps.walk(pipeline->steps.context, block, worker);
 
 	pthread_mutex_lock(&pipeline->lock);
-	pipeline->walking = false;
-	pipeline->walked_all = !block;
+	lane->walking = false;
+	if (!lane->read_all || lane->walks_started < lane->reads_started)
+		return;
+	end_lane(pipeline, lane);
+	if (pipeline->lanes.count)
+		return;
+	pthread_mutex_unlock(&pipeline->lock);
+
+	pipeline->steps.finish(pipeline->steps.context, worker);
+
+	pthread_mutex_lock(&pipeline->lock);
+	pipeline->finished = true;
 }
 
 static void deliver_step(struct pipeline *pipeline, unsigned worker)
@@ -169,20 +206,20 @@ static void deliver_step(struct pipeline *pipeline, unsigned worker)
 static void promote_waiting(struct pipeline *pipeline)
 {
 	while (pipeline->waiting.count &&
-	       pipeline->waiting.first->rounds_needed <= pipeline->rounds_ended) {
+	       pipeline->waiting.first->rounds_needed <= pipeline->rounds_ended)
 		enqueue(&pipeline->ready, dequeue(&pipeline->waiting));
+	if (pipeline->ready.count >= JOBS_WORTH_A_WAKING)
 		pthread_cond_signal(&pipeline->changed);
-	}
 }
 
-static void park_step(struct pipeline *pipeline)
+static void park_step(struct pipeline *pipeline, unsigned worker)
 {
 	struct job *job = dequeue(&pipeline->to_park);
 
 	pipeline->parking++;
 	pthread_mutex_unlock(&pipeline->lock);
 
-	block_park(pipeline->blocks, job->block);
+	block_park(pipeline->blocks, job->block, worker);
 
 	pthread_mutex_lock(&pipeline->lock);
 	pipeline->parking--;
@@ -192,7 +229,7 @@ static void park_step(struct pipeline *pipeline)
 
 static bool is_done(const struct pipeline *pipeline)
 {
-	return pipeline->walked_all && !pipeline->to_park.count && !pipeline->parking &&
+	return pipeline->finished && !pipeline->to_park.count && !pipeline->parking &&
 	       !pipeline->ready.count;
 }
 
@@ -202,13 +239,16 @@ static void work(void *context, size_t index UNUSED, unsigned worker)
 
 	LOCKED(&pipeline->lock);
 	while (!is_done(pipeline)) {
+		struct lane *const walkable = lane_to_walk(pipeline);
+		struct lane *const readable = lane_to_read(pipeline);
+
 		/* The serial steps come first, since the others could end up waiting for them. */
-		if (can_walk(pipeline))
-			walk_step(pipeline, worker);
-		else if (can_read(pipeline))
-			read_step(pipeline);
+		if (walkable)
+			walk_step(pipeline, walkable, worker);
+		else if (readable)
+			read_step(pipeline, readable);
 		else if (pipeline->to_park.count)
-			park_step(pipeline);
+			park_step(pipeline, worker);
 		else if (pipeline->ready.count && !pipeline->paused)
 			deliver_step(pipeline, worker);
 		else
@@ -233,7 +273,7 @@ void pipeline_submit(struct pipeline *pipeline, struct job job, unsigned worker)
 	}
 	/* One compressed block can yield any number of jobs. */
 	while (pipeline->to_park.count > ready_limit(pipeline))
-		park_step(pipeline);
+		park_step(pipeline, worker);
 	while (pipeline->ready.count > WAITING_LIMIT + ready_limit(pipeline))
 		deliver_step(pipeline, worker);
 }
@@ -273,7 +313,7 @@ struct pipeline *pipeline_create(const stream_vector *streams, struct block_stor
 		.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
 		.changed = PTHREAD_COND_INITIALIZER,
 	};
-	start_stream(pipeline, 0);
+	start_streams(pipeline, 1);
 	return pipeline;
 }
 
@@ -284,6 +324,7 @@ void pipeline_run(struct pipeline *pipeline)
 
 void pipeline_destroy(struct pipeline *pipeline)
 {
+	vector_deinit(&pipeline->lanes);
 	pthread_cond_destroy(&pipeline->changed);
 	pthread_mutex_destroy(&pipeline->lock);
 	free(pipeline);

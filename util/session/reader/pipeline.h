@@ -1,7 +1,7 @@
 /*
  * Shares the work on an input among threads. Each block is read, then walked, then waits until the
- * records that bear on its samples have taken effect, and is then delivered. Only walking is
- * serial, and reading where the input is a pipe; any free thread takes whichever step is most
+ * records that bear on its samples have taken effect, and is then delivered. Only the walking of a
+ * stream is serial, and reading where it is a pipe; any free thread takes whichever step is most
  * urgent.
  */
 #pragma once
@@ -19,8 +19,13 @@ struct job {
 
 struct pipeline_steps {
 	void *context;
-	/* Takes over each block, in input order; then is called once more, with NULL. */
+	/*
+	 * Takes over each block of a stream in order. The first stream is walked alone, since it
+	 * may change the header; the others are then walked side by side.
+	 */
 	void (*walk)(void *context, struct block *block, unsigned worker);
+	/* Follows the last walk. */
+	void (*finish)(void *context, unsigned worker);
 	/* Takes over what the job holds. */
 	void (*deliver)(void *context, const struct job *job, unsigned worker);
 };
@@ -34,7 +39,7 @@ void pipeline_destroy(struct pipeline *pipeline);
 /* Returns when everything has been read and delivered. */
 void pipeline_run(struct pipeline *pipeline);
 
-/* The rest are for the walk step, which may be made to deliver jobs while others lag. */
+/* The rest are for walking and finishing, which may be made to deliver jobs while others lag. */
 
 void pipeline_submit(struct pipeline *pipeline, struct job job, unsigned worker);
 void pipeline_set_rounds_ended(struct pipeline *pipeline, u32 rounds);

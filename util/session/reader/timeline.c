@@ -16,7 +16,27 @@ void timeline_init(struct timeline *timeline, struct input *input, const struct 
 	if (sink->samples && (sink->ordered || sink->admits || sequencer_is_needed(&input->header)))
 		timeline->sequencer = sequencer_create(&input->header, &input->damage, sink,
 						       &timeline->sequenced);
+	timeline->orders_samples = timeline->sequencer || sink->round;
 	timeline_check_times(timeline);
+}
+
+void timeline_init_later(struct timeline *timeline, const struct timeline *first)
+{
+	*timeline = (struct timeline){ first->header, first->sink, first->pipeline,
+				       .orders_samples = first->orders_samples, .is_later = true };
+	timeline_check_times(timeline);
+}
+
+void timeline_append(struct timeline *first, struct timeline *later)
+{
+	vector_for_each(block, &later->waiting) {
+		vector_for_each(span, &(*block)->spans) {
+			span->samples_before += first->samples;
+			span->point.position += first->order.now.position;
+		}
+	}
+	first->samples += later->samples;
+	order_append(&first->order, &later->order);
 }
 
 void timeline_deinit(struct timeline *timeline)
@@ -24,12 +44,13 @@ void timeline_deinit(struct timeline *timeline)
 	sequencer_destroy(timeline->sequencer);
 	vector_deinit(&timeline->sequenced);
 	vector_deinit(&timeline->round);
+	vector_deinit(&timeline->waiting);
 	order_deinit(&timeline->order);
 }
 
 void timeline_add_record(struct timeline *timeline, const struct record *record)
 {
-	if (timeline->sink->records || timeline_orders_samples(timeline))
+	if (timeline->sink->records || timeline->orders_samples)
 		order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE,
 			  record->header.size, record->time, record->position);
 }
@@ -39,6 +60,8 @@ void timeline_add_block(struct timeline *timeline, struct block *block)
 	/* A sample may be in the batch after its round's, so the next round must end as well. */
 	const u32 rounds = timeline->sink->records ? vector_last(&block->spans).point.round + 2 : 0;
 
+	if (rounds && timeline->is_later)
+		vector_push(&timeline->waiting, block);
 	pipeline_submit(timeline->pipeline, (struct job){ .rounds_needed = rounds, .block = block },
 			timeline->worker);
 }

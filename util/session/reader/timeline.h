@@ -15,23 +15,34 @@ struct timeline {
 	unsigned worker; /* whose turn it is to walk */
 
 	struct order order;
-	struct sequencer *sequencer; /* NULL unless samples are put in order */
+	bool orders_samples; /* they go through `order` too, rather than staying in their blocks */
+	u64 samples;	     /* so far */
+	struct sequencer *sequencer; /* NULL unless those are then delivered as samples */
 	ordered_batch_vector sequenced;
 	VECTOR(struct ordered_record *) round; /* for a sink that takes every record */
+
+	/* A later stream counts from 0, so the spans of its waiting blocks are put right at the
+	 * end. */
+	bool is_later;
+	VECTOR(struct block *) waiting;
 };
 
 void timeline_init(struct timeline *timeline, struct input *input, const struct sink *sink,
 		   struct pipeline *pipeline);
+
+/*
+ * For a further file of a directory, once the first has been walked. The files ran side by side, so
+ * they have no rounds, and nothing in them takes effect before timeline_append().
+ */
+void timeline_init_later(struct timeline *timeline, const struct timeline *first);
+
+/* Call it for each later stream in turn. */
+void timeline_append(struct timeline *first, struct timeline *later);
+
 void timeline_deinit(struct timeline *timeline);
 
 /* Call it when the header has changed. */
 void timeline_check_times(struct timeline *timeline);
-
-/* Whether samples go through `order` like other records, rather than staying in their blocks. */
-static inline bool timeline_orders_samples(const struct timeline *timeline)
-{
-	return timeline->sequencer || timeline->sink->round;
-}
 
 void timeline_add_record(struct timeline *timeline, const struct record *record);
 

@@ -10,12 +10,11 @@ struct walker {
 	const struct sink *sink;
 	struct block_store *blocks;
 	struct pipeline *pipeline;
-	struct input_counts *counts;
+	struct input_counts counts;
 	struct timeline timeline;
 
 	struct framer framer;
-	u32 streams_ended;
-	u64 bytes_read, bytes_total;
+	bool ended;
 
 	/* The records inside compressed ones are a stream of their own. */
 	struct inflater inflater;
@@ -75,12 +74,12 @@ static void walk_samples(struct walker *walker, const struct framer *framer, str
 {
 	const struct header *header = walker->header;
 	const struct event_list *events = &header->events;
-	const bool queues = timeline_orders_samples(&walker->timeline);
+	const bool queues = walker->timeline.orders_samples;
 	const bool one_by_one = queues || !events->all.count || events->time_offsets_differ;
 	const size_t time_offset = one_by_one ? 0 : events->all.items[0]->sample.time;
 	const u8 *const buffer = block->buffer, *const end = buffer + block->end;
 	const size_t start = block->walked;
-	u64 *const seen = &walker->counts->records[RECORD_SAMPLE];
+	u64 *const seen = &walker->timeline.samples;
 	const u8 *at = buffer + start;
 	u64 newest = walker->timeline.order.newest, total = 0;
 
@@ -197,6 +196,12 @@ static bool change_header(struct walker *walker, const struct record *record)
 	return valid;
 }
 
+/* The files of a directory run side by side, so a mark in one says nothing. */
+static bool has_rounds(const struct walker *walker)
+{
+	return walker->input->streams.count == 1;
+}
+
 /* False if the record is malformed. */
 static bool act_on(struct walker *walker, struct framer *framer, const struct record *record)
 {
@@ -208,14 +213,13 @@ static bool act_on(struct walker *walker, struct framer *framer, const struct re
 	if (in_header)
 		return true;
 	if (header_takes_record(record->header.type))
-		return change_header(walker, record);
+		return record->position.stream == 0 && change_header(walker, record);
 	if (!record_is_whole(record))
 		return false;
 
 	switch (record->header.type) {
 	case RECORD_FINISHED_ROUND:
-		/* The files of a directory run side by side, so a mark in one says nothing. */
-		if (walker->input->streams.count == 1)
+		if (has_rounds(walker))
 			timeline_end_round(&walker->timeline);
 		return true;
 	case RECORD_COMPRESSED:
@@ -225,14 +229,14 @@ static bool act_on(struct walker *walker, struct framer *framer, const struct re
 		walk_compressed(walker, record);
 		return true;
 	case RECORD_AUXTRACE:
-		walker->counts->trace_bytes += record_payload_size(record);
+		walker->counts.trace_bytes += record_payload_size(record);
 		break;
 	case RECORD_LOST:
 	case RECORD_LOST_SAMPLES:
 		count_losses(walker, record);
 		break;
 	case RECORD_MMAP2:
-		walker->counts->map_timeouts += !!(record->header.misc & MISC_MAP_TIMEOUT);
+		walker->counts.map_timeouts += !!(record->header.misc & MISC_MAP_TIMEOUT);
 		break;
 	default:
 		break;
@@ -261,11 +265,11 @@ static void walk_records(struct walker *walker, struct framer *framer, struct bl
 		    frame.type != RECORD_COMPRESSED2)
 			timeline_add_record(&walker->timeline, &record);
 		if (!record_type_name(frame.type)) {
-			walker->counts->unknown_records++;
+			walker->counts.unknown_records++;
 			continue;
 		}
 
-		walker->counts->records[frame.type]++;
+		walker->counts.records[frame.type]++;
 		if (!act_on(walker, framer, &record))
 			damage_add(&walker->input->damage, record.position,
 				   "a %s record is malformed", record_type_name(frame.type));
@@ -289,18 +293,14 @@ static void end_stream(struct walker *walker, struct input_position end, int rea
 	framer_end(&walker->framer, end, explained);
 	finish_inflated_block(walker);
 	framer_end(&walker->inflated_framer, end, explained || walker->inflater.failed);
-	inflater_end_stream(&walker->inflater);
-	walker->streams_ended = end.stream + 1;
+	inflater_deinit(&walker->inflater);
+	walker->ended = true;
 }
 
 void walker_walk(struct walker *walker, struct block *block, unsigned worker)
 {
 	walker->timeline.worker = worker;
-	if (!block) {
-		timeline_finish(&walker->timeline);
-		return;
-	}
-	if (block->position.stream < walker->streams_ended) {
+	if (walker->ended) {
 		block_destroy(walker->blocks, block); /* it was read ahead, past a failure */
 		return;
 	}
@@ -309,23 +309,37 @@ void walker_walk(struct walker *walker, struct block *block, unsigned worker)
 	const bool ends_stream = block->ends_stream;
 	const int read_error = block->read_error;
 
-	walker->bytes_read += block->end - block->start;
 	framer_enter(&walker->framer, block);
 	walk_records(walker, &walker->framer, block);
 	submit_block(walker, &walker->framer, block);
 	/* Without times there is nothing to wait for. */
-	if (walker->sink->round && !walker->timeline.order.now.timed)
+	if (walker->sink->round && !walker->timeline.order.now.timed && has_rounds(walker))
 		timeline_end_round(&walker->timeline);
 	if (ends_stream)
 		end_stream(walker, end, read_error);
-	if (walker->sink->progress)
-		walker->sink->progress(walker->sink->context, walker->bytes_read,
-				       walker->bytes_total);
 }
 
-struct walker *walker_create(struct input *input, const struct sink *sink,
-			     struct block_store *blocks, struct pipeline *pipeline,
-			     struct input_counts *counts)
+void walker_append(struct walker *first, struct walker *later)
+{
+	for (u32 type = 0; type < RECORD_TYPE_END; type++)
+		first->counts.records[type] += later->counts.records[type];
+	first->counts.unknown_records += later->counts.unknown_records;
+	first->counts.trace_bytes += later->counts.trace_bytes;
+	first->counts.map_timeouts += later->counts.map_timeouts;
+	timeline_append(&first->timeline, &later->timeline);
+}
+
+struct input_counts walker_finish(struct walker *first, unsigned worker)
+{
+	first->timeline.worker = worker;
+	timeline_finish(&first->timeline);
+	first->counts.records[RECORD_SAMPLE] = first->timeline.samples;
+	return first->counts;
+}
+
+/* All but the timeline. */
+static struct walker *walker_for(struct input *input, const struct sink *sink,
+				 struct block_store *blocks, struct pipeline *pipeline)
 {
 	const struct framer framer = { .header = &input->header, .damage = &input->damage };
 	struct walker *walker = xmalloc(sizeof(*walker));
@@ -336,20 +350,32 @@ struct walker *walker_create(struct input *input, const struct sink *sink,
 		.sink = sink,
 		.blocks = blocks,
 		.pipeline = pipeline,
-		.counts = counts,
 		.framer = framer,
 		.inflated_framer = framer,
-		.bytes_total = input_size(input),
 	};
+	return walker;
+}
+
+struct walker *walker_create(struct input *input, const struct sink *sink,
+			     struct block_store *blocks, struct pipeline *pipeline)
+{
+	struct walker *walker = walker_for(input, sink, blocks, pipeline);
+
 	timeline_init(&walker->timeline, input, sink, pipeline);
+	return walker;
+}
+
+struct walker *walker_create_later(const struct walker *first)
+{
+	struct walker *walker =
+		walker_for(first->input, first->sink, first->blocks, first->pipeline);
+
+	timeline_init_later(&walker->timeline, &first->timeline);
 	return walker;
 }
 
 void walker_destroy(struct walker *walker)
 {
 	timeline_deinit(&walker->timeline);
-	framer_deinit(&walker->framer);
-	framer_deinit(&walker->inflated_framer);
-	inflater_deinit(&walker->inflater);
 	free(walker);
 }

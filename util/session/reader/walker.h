@@ -1,4 +1,4 @@
-/* The serial step of reading: frames and inflates the records of each block, for the timeline. */
+/* The serial step of reading: frames and inflates the records of a stream, for the timeline. */
 #pragma once
 
 #include "session/input/input.h"
@@ -15,10 +15,19 @@ struct input_counts {
 
 struct walker;
 
+/* For the first stream. */
 struct walker *walker_create(struct input *input, const struct sink *sink,
-			     struct block_store *blocks, struct pipeline *pipeline,
-			     struct input_counts *counts);
+			     struct block_store *blocks, struct pipeline *pipeline);
+
+/* For another one, once the first has been walked. */
+struct walker *walker_create_later(const struct walker *first);
 void walker_destroy(struct walker *walker);
 
 /* As pipeline_steps.walk. */
 void walker_walk(struct walker *walker, struct block *block, unsigned worker);
+
+/* Once all are walked: adds what a later one has found. Call it for each in turn. */
+void walker_append(struct walker *first, struct walker *later);
+
+/* Lets the last records take effect. */
+struct input_counts walker_finish(struct walker *first, unsigned worker);
