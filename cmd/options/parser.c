@@ -18,7 +18,7 @@ struct parser {
 	VECTOR(struct spelling) spellings;
 	VECTOR(struct option) long_options;
 	struct text letters;
-	struct arena names;
+	struct pool names;
 };
 
 static bool argument_is_optional(const struct option_spec *spec)
@@ -33,9 +33,9 @@ static void add_spelling(struct parser *parser, const struct option_spec *spec, 
 			     : argument_is_optional(spec) ? optional_argument
 							  : required_argument;
 
-	vector_push(
-		&parser->long_options,
-		(struct option){ name, argument, NULL, FIRST_LONG + (int)parser->spellings.count });
+	vector_push(&parser->long_options,
+		    (struct option){ pool_intern(&parser->names, name), argument, NULL,
+				     FIRST_LONG + (int)parser->spellings.count });
 	vector_push(&parser->spellings, (struct spelling){ spec, negated });
 	if (spec->letter && !negated) {
 		text_add_char(&parser->letters, spec->letter);
@@ -43,27 +43,18 @@ static void add_spelling(struct parser *parser, const struct option_spec *spec, 
 	}
 }
 
-static bool is_known(const struct parser *parser, const char *name)
-{
-	vector_for_each(known, &parser->long_options)
-		if (string_equal(known->name, name))
-			return true;
-	return false;
-}
-
 /* The first option with a name has it, so one command may take what another refuses. */
 static void add_options(struct parser *parser, const struct option_spec *specs)
 {
 	for (const struct option_spec *spec = specs; spec->name; spec++) {
-		if (is_known(parser, spec->name))
+		if (pool_find(&parser->names, spec->name, strlen(spec->name)) != NO_ID)
 			continue;
 		add_spelling(parser, spec, spec->name, false);
 		if (option_needs_value(spec))
 			continue;
 
 		AUTO_FREE char *negation = xasprintf("no-%s", spec->name);
-		add_spelling(parser, spec, arena_string(&parser->names, negation, strlen(negation)),
-			     true);
+		add_spelling(parser, spec, negation, true);
 	}
 }
 
@@ -72,7 +63,7 @@ static void parser_deinit(struct parser *parser)
 	vector_deinit(&parser->spellings);
 	vector_deinit(&parser->long_options);
 	text_deinit(&parser->letters);
-	arena_deinit(&parser->names);
+	pool_deinit(&parser->names);
 }
 
 static struct spelling spelling_of(const struct parser *parser, int code)
