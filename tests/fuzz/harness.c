@@ -20,6 +20,10 @@
 
 int program_main(int argc, char **argv);
 int LLVMFuzzerTestOneInput(const u8 *input, size_t size);
+size_t LLVMFuzzerMutate(u8 *input, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(u8 *input, size_t size, size_t room, unsigned seed);
+
+#define MUTATIONS_PER_PADDING 8
 
 static struct scene {
 	const char *path;
@@ -111,6 +115,17 @@ static void check_printed(void)
 		require((u8)*byte >= ' ' || *byte == '\n' || *byte == '\t' ||
 				!strncmp(byte, "\r\n", 2),
 			"a control character was printed");
+}
+
+/* Most changes of size break a file. Padding it does not, and tries it with another command. */
+size_t LLVMFuzzerCustomMutator(u8 *input, size_t size, size_t room, unsigned seed)
+{
+	const size_t padding = seed / MUTATIONS_PER_PADDING % scene.commands.count;
+
+	if (seed % MUTATIONS_PER_PADDING || !padding || padding > room - size)
+		return LLVMFuzzerMutate(input, size, room);
+	memset(input + size, 0, padding);
+	return size + padding;
 }
 
 int LLVMFuzzerTestOneInput(const u8 *input, size_t size)

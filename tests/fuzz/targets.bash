@@ -27,17 +27,54 @@ keep_seed() {
 	cp "$1" "$(mktemp -p seeds)"
 }
 
-# The seeds are the recordings that the command-line tests build.
-target_recording() {
+# fuzz_recording COMMAND...: the seeds are the recordings that the command-line tests build.
+fuzz_recording() {
 	KEEP_RECORDINGS=$PWD/seeds MAPS_REPORT=/bin/true PERF=none \
 		bats "$ROOT"/tests/cli/{reader,order,table,call_graphs,damage,branches,memory,tracepoints,views,script,inspection}.bats &>/dev/null || true
 	find seeds -type f -size +8k -delete
 	compgen -G "seeds/*" >/dev/null
 	FUZZ_FILE=perf.data
-	FUZZ_COMMANDS=$(printf -- '%s -i perf.data\n' report "--header -I" --stats --mmaps "-T -v -n" \
-		"-s pid,cpu,socket,cgroup,symoff,addr,srcline" "-s time,comm --time 10%-90%" \
-		"-H -g folded,0 --group" "--latency -g fractal --stitch-lbr" --mem-mode -b --branch-history "-s trace" \
-		"--format json" "--format csv" "--format folded" "-o out.pb.gz" script "annotate main")
+	FUZZ_COMMANDS=$(printf -- '%s -i perf.data\n' "$@")
+}
+
+target_recording() {
+	fuzz_recording report "-T -v -n" "-s pid,cpu,socket,cgroup,symoff,addr,srcline" "-s time,comm --time 10%-90%" \
+		"-H -g folded,0 --group" "--latency -g fractal --stitch-lbr" --mem-mode -b --branch-history --total-cycles \
+		"-s trace" "annotate main"
+}
+
+target_exports() {
+	fuzz_recording "--format "{json,csv,folded} "-o out.pb.gz" script "script -F +pid,+misc,+brstacksym" \
+		"script -F +addr,+data_src,+weight"
+}
+
+target_inspection() {
+	fuzz_recording "-D --header -I" --stats --mmaps
+}
+
+# One of the files that `perf record --threads` writes, beside another.
+target_directory() {
+	local packing
+	for packing in "" compress; do
+		rm -rf perf.data
+		mkrecording <<-END
+			layout directory
+			event name=a fields=+chain
+			event name=b config=2
+			comm name=shell
+			repeat 2
+			part
+			$packing
+			fork pid=2+i ppid=1
+			mmap2 pid=2+i start=0x1000 name=/library
+			sample pid=2+i ip=0x1010 chain=USER,0x1010,0x1020 times=2
+			sample event=1
+			lost_samples count=1
+			end
+		END
+		keep_seed perf.data/data.0
+	done
+	FUZZ_COMMANDS=$'-i perf.data -g none\n-i perf.data --stats'
 }
 
 target_tracing_data() {
