@@ -1,7 +1,8 @@
 /* The command `annotate`: prints the instructions and source lines of functions. */
+#include "options/annotate.h"
 #include "analysis/checks.h"
 #include "analysis/notes.h"
-#include "command.h"
+#include "commands.h"
 #include "console/destination.h"
 #include "output/json_text.h"
 #include "profile/annotate/function_costs.h"

@@ -1,7 +1,8 @@
 #include "browse.h"
 
 #include "analysis/notes.h"
-#include "format.h"
+#include "options/annotate.h"
+#include "settings/format.h"
 
 #include "output/browser/browser.h"
 

@@ -1,8 +1,9 @@
 /* The command `diff`: compares old and new runs, and may fail on a slowdown. */
 #include "analysis/notes.h"
-#include "command.h"
-#include "format.h"
+#include "commands.h"
+#include "console/destination.h"
 #include "output/export/html.h"
+#include "settings/format.h"
 
 #define DEFAULT_KEYS "dso,symbol"
 #define DEFAULT_BRANCH_KEYS "dso_from,symbol_from,symbol_to"

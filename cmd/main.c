@@ -1,6 +1,6 @@
 /* Picks the command, gathers its settings, and runs it. */
 #include "base/file.h"
-#include "command.h"
+#include "commands.h"
 #include "console/destination.h"
 #include "options/completion.h"
 #include "options/config.h"

@@ -2,10 +2,11 @@
 #include "analysis/checks.h"
 #include "analysis/notes.h"
 #include "browse.h"
-#include "command.h"
+#include "commands.h"
 #include "console/destination.h"
-#include "format.h"
+#include "export.h"
 #include "inspect.h"
+#include "settings/format.h"
 
 static struct page_style page_style_for(const struct settings *settings, bool colour)
 {

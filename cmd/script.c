@@ -1,6 +1,6 @@
 /* The command `script`: prints every sample. */
 #include "analysis/notes.h"
-#include "command.h"
+#include "commands.h"
 #include "console/destination.h"
 #include "inspect.h"
 

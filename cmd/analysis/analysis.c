@@ -4,8 +4,8 @@
 #include "console/progress.h"
 #include "modes.h"
 
+#include "profile/naming/trace_text.h"
 #include "profile/scan/event_facts.h"
-#include "profile/trace/trace_text.h"
 #include "tracepoints.h"
 
 #include <signal.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "console/stopwatch.h"
-#include "settings.h"
+#include "settings/settings.h"
 
 struct analysis {
 	struct settings *settings;

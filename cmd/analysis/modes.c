@@ -1,6 +1,6 @@
 #include "modes.h"
 
-#include "format.h"
+#include "settings/format.h"
 
 #include <elf.h>
 

@@ -1,7 +1,7 @@
 /* What a report counts: samples, their branches, or the weights of memory accesses. */
 #pragma once
 
-#include "settings.h"
+#include "settings/settings.h"
 
 /* Sets the request's unit and what follows from it. Fails if the recording lacks the data. */
 MUST_CHECK struct error *choose_mode(struct column_request *request,

@@ -1,8 +1,8 @@
 #include "notes.h"
 
-#include "format.h"
 #include "output/percent.h"
 #include "profile/scan/event_facts.h"
+#include "settings/format.h"
 
 /* Below this percentage, cut stacks change no conclusion. */
 #define NOTABLE_CUT_SHARE 1.0
@@ -150,6 +150,17 @@ static void note_idle_filters(const struct profile *profile, struct pool *notes)
 	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)
 		if (profile->idle_filters & BIT(kind))
 			pool_printf(notes, "%s matches no sample", options[kind]);
+}
+
+static void note_unshown_events(const struct analysis *analysis, struct pool *notes)
+{
+	const typeof(analysis->profile.tables) *tables = &analysis->profile.tables;
+
+	if (format_of(analysis->settings) == FORMAT_FOLDED && tables->count &&
+	    (tables->count > 1 || tables->items[0].events.count > 1))
+		pool_printf(notes,
+			    "folded stacks hold one event, here '%s'; --event chooses another",
+			    analysis->scan.events.items[tables->items[0].events.items[0]]->name);
 }
 
 void collect_notes(const struct analysis *analysis, struct pool *notes)

@@ -1,6 +1,6 @@
 #include "tracepoints.h"
 
-#include "format.h"
+#include "settings/format.h"
 
 void offer_trace_keys(struct column_request *request, const struct settings *settings,
 		      struct scan *scan)

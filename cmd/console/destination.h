@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output_file.h"
-#include "settings.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
 /* The options that shape an annotation. */
+#include "annotate.h"
+
 #include "console/destination.h"
 #include "option.h"
 

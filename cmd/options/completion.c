@@ -1,6 +1,6 @@
 #include "completion.h"
 
-#include "format.h"
+#include "settings/format.h"
 
 void text_add_completion(struct text *out, const char *word, size_t stem, const char *candidate,
 			 const char *meaning)

@@ -1,7 +1,7 @@
 /* The defaults that perf's configuration files set. */
 #pragma once
 
-#include "settings.h"
+#include "settings/settings.h"
 
 enum config_scope {
 	CONFIG_FOR_NAMES, /* only where binaries are found */

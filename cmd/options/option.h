@@ -1,7 +1,7 @@
 /* Options are tables, which feed the parser, --help and the completion of shells. */
 #pragma once
 
-#include "settings.h"
+#include "settings/settings.h"
 
 /*
  * Stores an option's value in `target`. If the option is given without a value, `text` is "", or

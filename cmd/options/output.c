@@ -1,6 +1,6 @@
 /* The options that say where a report goes, and in what form. */
-#include "format.h"
 #include "option.h"
+#include "settings/format.h"
 
 struct error *parse_format(void *target, const char *text)
 {

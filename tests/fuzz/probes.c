@@ -6,7 +6,7 @@
 #include "symbols/code/x86_length.h"
 #include "symbols/names/demangle.h"
 #include "symbols/names/stable_name.h"
-#include "symbols/source.h"
+#include "symbols/source/source.h"
 
 #define ADDRESS_COUNT 64
 #define KERNEL_TEXT 0xffffffff9a000000

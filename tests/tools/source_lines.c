@@ -7,7 +7,7 @@
  */
 #include "base/file.h"
 #include "base/workers.h"
-#include "symbols/source.h"
+#include "symbols/source/source.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "symbols/elf/aliases.h"
+#include "symbols/names/aliases.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

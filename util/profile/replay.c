@@ -1,6 +1,6 @@
 #include "profile/replay.h"
 
-#include "symbols/jit/jit_locator.h"
+#include "symbols/jit_locator.h"
 
 struct replay {
 	const struct namer *namer;

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "stacks/kernel_entry.h"
-#include "symbols/jit/jit_locator.h"
+#include "symbols/jit_locator.h"
 
 #define FRAME_CACHE_BITS 14
 #define STRETCH_CACHE_BITS 15

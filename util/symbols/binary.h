@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 #include "machine/dso.h"
-#include "symbols/name_gap.h"
-#include "symbols/options.h"
-#include "symbols/symtab.h"
+#include "symbols/names/symtab.h"
+#include "symbols/search/name_gap.h"
+#include "symbols/search/options.h"
 
 struct binaries;
 struct binary;

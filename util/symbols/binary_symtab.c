@@ -1,9 +1,9 @@
 /* Filling the symbol table of a binary from the sources that its kind of DSO has. */
 #include "symbols/binary_private.h"
-#include "symbols/elf/aliases.h"
 #include "symbols/elf/inflate.h"
 #include "symbols/elf/plt.h"
 #include "symbols/jit/perf_map.h"
+#include "symbols/names/aliases.h"
 #include "symbols/unnamed.h"
 
 /* The files that are open only while the table loads, if there are such; else the binary's own. */

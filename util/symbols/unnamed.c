@@ -1,6 +1,6 @@
 #include "symbols/unnamed.h"
 
-#include "symbols/dwarf/frames.h"
+#include "symbols/elf/frames.h"
 
 /* Where symbols overlap the later one wins, so the groups go before the real symbols. */
 static void put_beneath(struct symtab *symtab, symbol_vector *groups)

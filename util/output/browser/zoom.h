@@ -1,7 +1,7 @@
 /* Zooms narrow a table to some of its rows. They look at finished rows, so nothing is recounted. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 struct zoom {
 	const struct key *key; /* NULL for a search */

@@ -1,6 +1,6 @@
 /* A comparison for programs: JSON and CSV, with the same members. */
+#include "output/csv_text.h"
 #include "output/diff/diff_formats.h"
-#include "output/export/formats.h"
 #include "output/json_text.h"
 
 #include <math.h>

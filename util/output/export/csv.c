@@ -1,4 +1,5 @@
 /* The rows of a report as CSV, by RFC 4180. */
+#include "output/csv_text.h"
 #include "output/export/formats.h"
 #include "output/export/row_values.h"
 
@@ -8,32 +9,6 @@ struct csv_job {
 	struct text event; /* the first field */
 	u32 event_index;
 };
-
-/* Quotes the field that begins at `start` if it needs that. An apostrophe disarms a formula. */
-static void finish_text(struct text *out, size_t start)
-{
-	const char *field = text_string(out) + start;
-	const char first = field[strspn(field, " ")];
-	const bool is_formula = first && strchr("=+-@\t\r", first);
-
-	if (!is_formula && !strpbrk(field, ",\";\r\n"))
-		return;
-
-	AUTO_FREE char *copy = xstrdup(field);
-	out->count = start;
-	text_add(out, is_formula ? "\"'" : "\"");
-	for (const char *at = copy; *at; at++)
-		text_repeat(out, *at, *at == '"' ? 2 : 1);
-	text_add_char(out, '"');
-}
-
-void csv_add_text(struct text *out, const char *text)
-{
-	const size_t start = out->count;
-
-	text_add_escaped(out, text);
-	finish_text(out, start);
-}
 
 static void add_header(struct text *out, const struct csv_job *job)
 {
@@ -62,7 +37,7 @@ static void add_row(const void *context, const struct row *row, struct text *out
 		const size_t start = out->count;
 		text_add_key_value(out, &job->profile->maker, column->key, &row->point,
 				   row->sums[SUM_SAMPLES]);
-		finish_text(out, start);
+		csv_finish_text(out, start);
 	}
 	vector_for_each(number, &job->numbers) {
 		text_add_char(out, ',');

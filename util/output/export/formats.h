@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/writer.h"
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 struct format_style {
 	double percent_limit;
@@ -21,6 +21,3 @@ format_writer write_json, write_csv;
 
 /* These need a profile with `keeps_stacks`. Folded stacks are those of the first event. */
 format_writer write_folded, write_pprof, write_html;
-
-/* One field of a CSV file, which a spreadsheet takes for text and never for a formula. */
-void csv_add_text(struct text *out, const char *text);

@@ -1,7 +1,7 @@
 /* A row as named numbers, for the formats that programs read. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 struct row_number {
 	char *name;

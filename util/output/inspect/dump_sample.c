@@ -1,8 +1,8 @@
 /* The fields of a sample, in words. */
 #include "output/inspect/dump_text.h"
 #include "output/register_names.h"
-#include "profile/branches/branch_kinds.h"
 #include "profile/keys/key.h"
+#include "profile/scan/branch_kinds.h"
 #include "session/format/read_block.h"
 
 #define BRANCH_RESERVED(flags) ((flags) >> 34)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/script/script_fields.h"
-#include "profile/calls/stack_names.h"
+#include "profile/naming/stack_names.h"
 
 #define SCRIPT_NUMBER_WIDTH 16
 

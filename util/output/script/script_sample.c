@@ -1,7 +1,7 @@
 #include "output/script/script_sample.h"
 
 #include "output/register_names.h"
-#include "profile/branches/branch_kinds.h"
+#include "profile/scan/branch_kinds.h"
 
 #define COMM_WIDTH 16
 #define ID_WIDTH 7

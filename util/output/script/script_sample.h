@@ -3,7 +3,7 @@
 
 #include "output/script/script.h"
 #include "output/script/script_code.h"
-#include "profile/trace/trace_text.h"
+#include "profile/naming/trace_text.h"
 
 #include <stdalign.h>
 

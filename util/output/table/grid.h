@@ -1,7 +1,7 @@
 /* The columns of one table with their widths, and its titles and lines as text. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 struct grid_style {
 	const char *separator;	  /* NULL for the usual two blanks */

@@ -5,7 +5,7 @@
 #include "profile/scan/facet.h"
 #include "symbols/binary.h"
 #include "symbols/code/disassembly.h"
-#include "symbols/source.h"
+#include "symbols/source/source.h"
 
 /* The samples of one event at one address. */
 struct code_hit {

@@ -1,7 +1,7 @@
 /* The direct callers and callees of one function, over all stacks that it is in. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 struct neighbour {
 	u32 step;	  /* one that is in the function */

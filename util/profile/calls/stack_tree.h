@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 struct stack_tree_request {
 	bool by_address;		  /* frames are `addresses`, and have no labels */

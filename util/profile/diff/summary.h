@@ -1,7 +1,7 @@
 /* One run, as names and sums: what is left of a profile, or of a saved report, for comparing. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/rows/profile.h"
 
 #define REPORT_JSON_FORMAT "maps-report"
 #define REPORT_JSON_VERSION 1

@@ -1,5 +1,5 @@
 /* The keys of branch mode. Those for the two ends are the keys of code, moved there. */
-#include "profile/branches/blocks.h"
+#include "profile/keys/blocks.h"
 
 struct end {
 	enum site site;

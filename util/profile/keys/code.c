@@ -1,6 +1,6 @@
 /* The keys that say which code was running. */
-#include "profile/calls/stack_names.h"
 #include "profile/keys/key.h"
+#include "profile/naming/stack_names.h"
 
 #define SOURCE_LETTER_WIDTH 3
 

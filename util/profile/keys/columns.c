@@ -1,5 +1,7 @@
 #include "profile/keys/columns.h"
 
+#include "profile/keys/trace_words.h"
+
 #include <strings.h>
 
 #define SEPARATORS ", {}"

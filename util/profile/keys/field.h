@@ -1,7 +1,7 @@
 /* Fields: the numeric columns of a report. */
 #pragma once
 
-#include "profile/keys/point.h"
+#include "profile/naming/point.h"
 
 enum field_style {
 	FIELD_SHARE, /* percent of the event's period */

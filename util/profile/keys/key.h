@@ -1,7 +1,7 @@
 /* Sort keys: what rows are told apart by, ordered by, and labelled with. */
 #pragma once
 
-#include "profile/keys/point.h"
+#include "profile/naming/point.h"
 
 /* What must be done for a key before it can be asked, besides counting its facets. */
 struct key_needs {

@@ -1,5 +1,6 @@
 /* The keys of tracepoints: their text, and their fields. */
 #include "profile/keys/key.h"
+#include "profile/keys/trace_words.h"
 
 /* The identities of fields: none, a short one by its size, or else an interned one. */
 #define FIRST_INTERNED (2 + sizeof(u64))

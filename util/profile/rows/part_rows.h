@@ -1,7 +1,7 @@
 /* One worker's observations, filtered and gathered into rows. */
 #pragma once
 
-#include "profile/calls/call_tree.h"
+#include "profile/rows/call_tree.h"
 #include "profile/rows/name_tally.h"
 #include "profile/rows/row_filter.h"
 

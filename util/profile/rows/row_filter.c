@@ -1,7 +1,7 @@
 #include "profile/rows/row_filter.h"
 
 #include "base/file.h"
-#include "profile/calls/stack_names.h"
+#include "profile/naming/stack_names.h"
 #include "symbols/names/demangle.h"
 
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 /* One worker's part of a scan: from batches of samples to a private tally of observations. */
 #pragma once
 
-#include "profile/branches/branch_kinds.h"
-#include "profile/calls/history_sums.h"
+#include "profile/scan/branch_kinds.h"
 #include "profile/scan/facet.h"
+#include "profile/scan/history_sums.h"
 #include "profile/scan/sample_filter.h"
-#include "profile/trace/traces.h"
-#include "session/sink.h"
+#include "profile/scan/traces.h"
+#include "session/reader/sink.h"
 #include "stacks/stack_reader.h"
 
 struct scan_options {

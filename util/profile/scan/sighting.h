@@ -3,7 +3,7 @@
 
 #include "profile/scan/observer.h"
 #include "symbols/function_cache.h"
-#include "symbols/jit/jit_locator.h"
+#include "symbols/jit_locator.h"
 
 struct location {
 	const struct mapping *mapping; /* or NULL */

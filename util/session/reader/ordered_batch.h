@@ -5,7 +5,7 @@
 #include "session/format/header.h"
 #include "session/input/damage.h"
 #include "session/reader/order.h"
-#include "session/sink.h"
+#include "session/reader/sink.h"
 
 /* A sample that a record yields. With counters, several in a row may come from one record. */
 struct ordered_sample {

@@ -3,7 +3,7 @@
 
 #include "session/input/input.h"
 #include "session/reader/pipeline.h"
-#include "session/sink.h"
+#include "session/reader/sink.h"
 
 /* What was seen on the way, besides the losses that each event keeps. */
 struct input_counts {

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "stacks/unwind/architecture.h"
-#include "symbols/dwarf/frames.h"
+#include "symbols/elf/frames.h"
 
 /* The rule at an ELF address that the entry covers; NULL if the entry is damaged. */
 const struct unwind_rule *cfi_rule(const struct frame_entry *entry, u64 address,

@@ -1,6 +1,6 @@
 #include "stacks/unwind/cfi_row.h"
 
-#include "symbols/dwarf/cursor.h"
+#include "symbols/elf/encodings.h"
 
 #include <dwarf.h>
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "stacks/unwind/unwind_rule.h"
-#include "symbols/dwarf/frames.h"
+#include "symbols/elf/frames.h"
 
 enum recovery {
 	RECOVER_SAME,

@@ -1,7 +1,7 @@
 #include "stacks/unwind/expression_decoder.h"
 
 #include "base/vector.h"
-#include "symbols/dwarf/cursor.h"
+#include "symbols/elf/encodings.h"
 
 #include <dwarf.h>
 

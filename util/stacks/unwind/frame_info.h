@@ -2,7 +2,7 @@
 #pragma once
 
 #include "symbols/binary.h"
-#include "symbols/dwarf/frames.h"
+#include "symbols/elf/frames.h"
 
 struct frame_info;
 

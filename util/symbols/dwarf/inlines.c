@@ -1,7 +1,7 @@
 #include "symbols/dwarf/inlines.h"
 
-#include "symbols/dwarf/cursor.h"
 #include "symbols/dwarf/units.h"
+#include "symbols/elf/encodings.h"
 
 #include <dwarf.h>
 

@@ -1,8 +1,8 @@
 #include "symbols/dwarf/lines.h"
 
 #include "base/text.h"
-#include "symbols/dwarf/cursor.h"
 #include "symbols/dwarf/units.h"
+#include "symbols/elf/encodings.h"
 
 #include <dwarf.h>
 

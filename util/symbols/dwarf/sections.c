@@ -1,8 +1,8 @@
 #include "symbols/dwarf/sections.h"
 
 #include "base/text.h"
-#include "symbols/dwarf/cursor.h"
 #include "symbols/dwarf/relocate.h"
+#include "symbols/elf/encodings.h"
 
 #include <libdeflate.h>
 #include <zstd.h>

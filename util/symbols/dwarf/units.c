@@ -1,6 +1,6 @@
 #include "symbols/dwarf/units.h"
 
-#include "symbols/dwarf/cursor.h"
+#include "symbols/elf/encodings.h"
 
 const char *die_string(Dwarf_Die *die, unsigned name)
 {

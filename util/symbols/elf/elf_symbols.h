@@ -2,7 +2,7 @@
 #pragma once
 
 #include "symbols/elf/layout.h"
-#include "symbols/symtab_builder.h"
+#include "symbols/names/symtab_builder.h"
 
 /* Adds the code and data of a file's table of this type, SHT_SYMTAB or SHT_DYNSYM. */
 void symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type,

@@ -1,6 +1,6 @@
 #include "symbols/elf/gopclntab.h"
 
-#include "symbols/dwarf/cursor.h"
+#include "symbols/elf/encodings.h"
 
 /* Each is named after the release that brought it. */
 #define MAGIC_GO_1_2 0xfffffffb

@@ -1,6 +1,6 @@
 #include "symbols/elf/relocations.h"
 
-#include "symbols/dwarf/cursor.h"
+#include "symbols/elf/encodings.h"
 
 struct relocations relocations_in(const struct elf_file *file, const struct elf_section *section)
 {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "symbols/symtab_builder.h"
+#include "symbols/names/symtab_builder.h"
 
 struct kallsyms_list {
 	char *path;

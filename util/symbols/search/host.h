@@ -3,7 +3,7 @@
 
 #include "machine/dso.h"
 #include "symbols/elf/elf_file.h"
-#include "symbols/name_gap.h"
+#include "symbols/search/name_gap.h"
 
 #include <sys/utsname.h>
 

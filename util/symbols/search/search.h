@@ -2,10 +2,10 @@
 #pragma once
 
 #include "symbols/elf/layout.h"
-#include "symbols/options.h"
+#include "symbols/names/symtab_builder.h"
 #include "symbols/search/debuginfod.h"
 #include "symbols/search/host.h"
-#include "symbols/symtab_builder.h"
+#include "symbols/search/options.h"
 
 /* Where distributions install debug files. */
 #define DEBUG_TREE "/usr/lib/debug"

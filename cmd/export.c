@@ -1,0 +1,78 @@
+#include "export.h"
+
+#include "analysis/notes.h"
+#include "console/destination.h"
+#include "settings/format.h"
+
+static const char *text_option_given(const struct settings *settings)
+{
+	if (inspection_is_requested(&settings->inspect))
+		return "an option about the recording itself, such as --header or --stats,";
+	if (settings->separator)
+		return "--field-separator";
+	if (settings->hierarchy)
+		return "--hierarchy";
+	if (settings->widths.count)
+		return "--column-widths";
+	if (settings->graph_requested && settings->graph.mode != GRAPH_NONE)
+		return "--call-graph";
+	return NULL;
+}
+
+static struct error *check_text_options(const struct settings *settings)
+{
+	const enum format format = format_of(settings);
+	const char *option = text_option_given(settings);
+
+	if (format == FORMAT_TEXT || !option)
+		return NULL;
+	return error_new("%s shapes the text, and cannot go with the format %s", option,
+			 format_name(format));
+}
+
+struct error *settle_report_format(struct settings *settings)
+{
+	const enum format format = format_of(settings);
+
+	if (!settings->format && settings->output && string_ends_with(settings->output, ".svg"))
+		return error_new("there is no SVG format; for a flame graph, name an .html file");
+	if (format == FORMAT_TEXT)
+		return NULL;
+	if (!format_traits(format)->write)
+		return error_new("only diff has the format %s", format_name(format));
+	if (format == FORMAT_PPROF && writes_to_terminal(settings))
+		return error_new("the format pprof is binary; name a file with -o");
+	TRY(check_text_options(settings));
+
+	settings->graph.mode = GRAPH_NONE;
+	settings->measures_noise = format == FORMAT_JSON;
+	if (!format_traits(format)->stacks)
+		return NULL;
+	if (settings->latency)
+		return error_new(
+			"--latency cannot go with the format %s, whose stacks have periods",
+			format_name(format));
+	settings->children = CHOICE_NO; /* the stacks say it all */
+	settings->keeps_stacks = format_traits(format)->stacks;
+	if (format != FORMAT_PPROF && !settings->unnamed_given)
+		settings->symbols.unnamed = UNNAMED_BY_DSO;
+	return NULL;
+}
+
+void write_formatted_report(struct writer *writer, const struct analysis *analysis)
+{
+	const struct settings *settings = analysis->settings;
+	CLEANUP(pool_deinit) struct pool notes = { 0 };
+	const struct format_style style = {
+		.percent_limit = settings->percent_limit,
+		.counts_samples = settings->columns.samples,
+		.sort_given = settings->columns.sort || settings->columns.fields,
+		.damaged = scan_is_damaged(&analysis->scan),
+		.stable_names = settings->symbols.stable_names,
+		.notes = &notes,
+		.filters = &settings->filters_given,
+	};
+
+	collect_notes(analysis, &notes);
+	format_traits(format_of(settings))->write(writer, &analysis->profile, &style);
+}
