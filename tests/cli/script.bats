@@ -215,3 +215,18 @@ record_inlined() {
 	require_reference_perf
 	script_like_perf -f -i "$CORPUS/mstrace-pipe-user-events.data" -F tid,time,trace
 }
+
+@test "a sample that precedes the declaration of its event is printed" {
+	mkrecording late <<<$'layout pipe\nevent ids=3'
+	mkrecording <<-EOF
+		layout pipe
+		event name=a
+		event name=b
+		sample id=3
+		sample
+		round times=2
+	EOF
+	tail -c +17 late >>perf.data
+	report script -j 1 -F event
+	assert_rows <<<$'cpu-clock:\na:'
+}

@@ -77,7 +77,7 @@ void ordered_batch_decode(struct ordered_batch *ordered, const struct header *he
 		if (!is_sound)
 			continue;
 		sample->rank = ordered->samples_before + i;
-		sample->event = wanted->event;
+		sample->event = wanted->event ?: sample->event;
 		sample->period = wanted->period ?: own_period;
 		sample++;
 	}

@@ -11,7 +11,7 @@
 struct ordered_sample {
 	u32 record;	 /* where its struct ordered_record is in the batch's bytes */
 	u32 user_frames; /* the addresses after the record that complete its chain, or NO_ID */
-	const struct event *event; /* that it counts for */
+	const struct event *event; /* that it counts for; NULL if a pipe had not yet declared it */
 	u64 period;		   /* 0 for the record's own */
 };
 
