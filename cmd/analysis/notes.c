@@ -107,6 +107,14 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 			"generated code needs frame pointers",
 			no_rule);
 
+	const double broken = percent_of(counts.broken, counts.attempted);
+	if (broken >= NOTABLE_CUT_SHARE)
+		pool_printf(
+			notes,
+			"%.1f%% of stacks end early, at something that is no frame; hand-written code may have "
+			"wrong unwind tables, or the program may switch stacks",
+			broken);
+
 	const double unsupported = percent_of(counts.unsupported, counts.attempted);
 	if (unsupported >= NOTABLE_CUT_SHARE)
 		pool_printf(
@@ -116,16 +124,18 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 			unsupported);
 }
 
-static void note_missing_split_file(const struct sources *sources, struct pool *notes)
+static void note_missing_file(const struct sources *sources, struct pool *notes)
 {
 	const struct dso *dso;
 	const char *name;
 
-	if (sources_missing_split_file(sources, &dso, &name))
+	if (sources_missing_file(sources, &dso, &name))
 		pool_printf(
 			notes,
-			"inlined functions of %s are not shown, since '%s' is missing or of another build; put it, or a .dwp, beside the binary",
-			dso->path, name);
+			"inlined functions of %s are not shown, since '%s' is missing or of another build; %s",
+			dso->path, name,
+			string_ends_with(name, ".dwo") ? "put it, or a .dwp, beside the binary"
+						       : "install it, or use --debuginfod");
 }
 
 static void note_idle_filters(const struct profile *profile, struct pool *notes)
@@ -169,7 +179,7 @@ void collect_notes(const struct analysis *analysis, struct pool *notes)
 	vector_for_each(recording, &analysis->scan.recordings)
 		note_unread(*recording, analysis->settings, notes);
 	note_missing_names(analysis, notes);
-	note_missing_split_file(analysis->namer.sources, notes);
+	note_missing_file(analysis->namer.sources, notes);
 	note_unwinding(&analysis->scan, notes);
 	note_idle_filters(&analysis->profile, notes);
 	note_unshown_events(analysis, notes);

@@ -20,6 +20,8 @@ static const struct {
 			  "supply that one with --symfs, or record again" },
 	[GAP_OTHER_HOST] = { "recorded on another host without a build id",
 			     "use --symfs with its files, or --symfs / if ours are the same" },
+	[GAP_SHARED_PATH] = { "one of several files at this path, whose builds cannot be told apart",
+			      "put all of them in the build-id cache, or record with --buildid-mmap" },
 	[GAP_NO_JIT_MAP] = { "no list of this generated code was found",
 			     "have the runtime write a perf map or a jitdump" },
 	[GAP_STALE_JIT_MAP] = { "written before its process began or after it ended",

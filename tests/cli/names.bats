@@ -70,6 +70,21 @@ assert_plt_names() {
 	assert_names hot
 }
 
+# objdump takes lld's stubs for 16 bytes each, so the truth is where each call goes.
+@test "AArch64 stubs that branch protection has made longer" {
+	require_command clang ld.lld llvm-objdump
+	echo 'void a(void), b(void), c(void); int main(void) { a(); b(); c(); return 0; }' >calls.c
+	clang --target=aarch64-linux -mbranch-protection=standard -fPIC -c calls.c
+	for flag in -zforce-bti -zpac-plt; do
+		ld.lld -shared "$flag" calls.o -o library 2>/dev/null
+		mapfile -t stubs < <(llvm-objdump -d library | sed -nE 's/.*\sbl\s+(0x[0-9a-f]+).*/\1/p')
+		assert_equal $((stubs[1] - stubs[0])) 24
+		# shellcheck disable=SC2046 # One argument an offset.
+		sample_file "$PWD/library" "" $(file_offsets library $((stubs[0] + 16)) "${stubs[@]:1}")
+		assert_names "a@plt b@plt c@plt"
+	done
+}
+
 @test "32-bit, big-endian and Thumb code" {
 	require_command clang ld.lld llvm-nm
 	echo 'int first(int x) { return x * 3; } int second(int x) { return x / 7; }' >two.c

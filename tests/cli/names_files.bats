@@ -116,6 +116,64 @@ split_program() {
 	report
 	refute_contains "$output" innocent
 	refute_contains "$output" helper
+	assert_contains "$stderr" "'$PWD/common' is missing or of another build"
+}
+
+@test "a relative link to a dwz supplement holds for a copy in the build-id cache" {
+	require_command dwz
+	echo "static inline __attribute__((always_inline)) void helper(void) { __builtin_trap(); }
+		void hot(void) { helper(); }" | cc -O1 -g -shared -Wl,--build-id -x c - -o program
+	cp program twin
+	dwz -r -m common program twin
+	install -D program "$(id_path .debug "$(build_id_of program)")/elf"
+	mkrecording <<-END
+		event name=cycles fields=+chain
+		mmap2 start=0x10000000 size=0x10000 name=$PWD/program
+		sample ip=0x10000000+$(offset_of program hot) chain=0x10000000+$(offset_of program hot)
+	END
+	report
+	assert_contains "$output" "helper (inlined)"
+}
+
+# cache_build NAME PAGES: a library whose code is one function, of that many pages.
+cache_build() {
+	echo "void $1(void) { __asm__(\".skip $2 * 4096 - 2048\"); }" |
+		clang --target=x86_64-linux -fuse-ld=lld -nostdlib -shared -Wl,--build-id=sha1,-z,separate-code -x c - -o "$1"
+	install -D "$1" "$(id_path .debug "$(build_id_of "$1")")/elf"
+}
+
+# sample_containers 'LISTED...' 'DEVICE:PAGES...': a process for each of the latter runs /app/server.
+sample_containers() {
+	local name container pid=5000000
+	{
+		echo "event name=cycles"
+		for name in $1; do
+			echo "build_id name=/app/server build_id=$(build_id_of "$name")"
+		done
+		for container in $2; do
+			echo "default pid=$((++pid))"
+			echo "mmap2 start=0x10000 size=4096*${container#*:} offset=4096 name=/app/server minor=${container%:*} inode=$pid"
+			echo "sample ip=0x10010 period=6000000-$pid"
+		done
+	} | mkrecording
+}
+
+@test "files at one path in several containers get the listed build that has their shape" {
+	require_command clang ld.lld
+	cache_build small 1
+	cache_build large 2
+	cache_build twin 2
+	sample_containers "small large" "1:2 1:1"
+	assert_names "large small"
+	sample_containers large "1:2 1:1"
+	assert_names "large -"
+	sample_containers large "1:2 2:2"
+	report -s sym
+	refute_contains "$(names)" -
+	sample_containers "large twin" "1:2 2:2"
+	assert_unnamed "one of several files at this path"
+	rm -r "$(id_path .debug "$(build_id_of twin)")"
+	assert_unnamed "one of several files at this path"
 }
 
 @test "--symfs prefixes paths, or with flat looks for base names" {

@@ -296,3 +296,66 @@ dump_lines() {
 	report -s srcline
 	assert_rows <<<$'50.00% a.vm:10\n30.00% a.vm:11\n20.00% shifted+68'
 }
+
+@test "a child's map comes before its parent's in memory that it inherited" {
+	printf '10000 10 old\n10010 10 kept\n' | install -D /dev/stdin "root/tmp/perf-$PID.map"
+	echo '10000 10 new' >"root/tmp/perf-$((PID + 1)).map"
+	sample_jit <<-END
+		fork pid=$PID+1 ppid=$PID
+		sample pid=$PID+1 ip=0x10004 period=3
+		sample pid=$PID+1 ip=0x10014 period=2
+		sample ip=0x10004
+	END
+	assert_names "new kept old" --symfs root
+}
+
+@test "a process may have several dumps" {
+	mkdir a b
+	{ dump_header && dump_load 1 0x10000 16 1 first; } >a/jit-1.dump
+	{ dump_header && dump_load 1 0x10010 16 1 second; } >b/jit-1.dump
+	for clock in "$MONOTONIC" ""; do
+		sample_jit "$clock" <<-END
+			mmap2 start=0x90000 name=$PWD/a/jit-1.dump
+			mmap2 start=0xa0000 name=$PWD/b/jit-1.dump
+			sample ip=0x10004 period=2
+			sample ip=0x10014
+		END
+		assert_names "first second"
+	done
+}
+
+@test "a map is that of the later of two processes with one pid" {
+	local pid=$((PID + $$))
+	echo '10000 10 later' >"/tmp/perf-$pid.map"
+	PID=$pid sample_jit <<-END
+		sample ip=0x10004 period=2
+		exit
+		fork ppid=1
+		mmap2 start=0x10000 size=0x10000 name=//anon
+		sample ip=0x10004
+	END
+	report -s sym
+	rm "/tmp/perf-$pid.map"
+	assert_equal "$(names | paste -sd ' ')" "- later"
+}
+
+# The record is as CPython writes it for `sub $8, %rsp; call *%rcx; add $8, %rsp; ret`. It does not
+# fit the second sample, whose caller only the frame pointer gives.
+@test "generated code without a frame pointer is unwound by the table in its dump" {
+	local cie='\x14\0\0\0\0\0\0\0\x01zR\0\x01\x78\x10\x01\x1b\x0c\x07\x08\x90\x01\0\0'
+	local fde='\x14\0\0\0\x1c\0\0\0\xd0\xff\xff\xff\x0b\0\0\0\0\x44\x0e\x10\x46\x0e\x08\0'
+	{
+		dump_header
+		for name in inner:0x10000 outer:0x10100; do
+			printf %b "$(little_endian 4 4 88)$(little_endian 8 1 48 0 0)$cie$fde"
+			dump_load 1 "${name#*:}" 11 1 "${name%:*}"
+		done
+	} >jit-1.dump
+	sample_jit "$MONOTONIC fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32" <<-END
+		mmap2 start=0x90000 name=$PWD/jit-1.dump
+		sample ip=0x10004 chain=USER regs=6:1,7:0x7000,8:0x10004 stack=7,0x10106,7,0
+		sample ip=0x10004 chain=USER regs=6:0x7010,7:0x7000,8:0x10004 stack=7,7,0,0x10106
+	END
+	report --no-children -s sym -g folded,0,caller
+	assert_contains "$output" "100.00% outer;inner"
+}

@@ -269,6 +269,42 @@ sample_aarch64() {
 	assert_same_as_perf --no-inline --no-children -S recurse --max-stack 5
 }
 
+# sample_assembly INSTRUCTIONS: a sample at its start, with a frame pointer of zero.
+sample_assembly() {
+	printf '.skip 256\n.globl f\nf: %s\n' "$1" | cc -shared -nostdlib -Wl,-e0 -x assembler - -o library
+	local ip=0x100000+$(($(offset_of library f)))
+	mkrecording <<-END
+		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32
+		mmap2 start=0x100000 size=0x10000 name=$PWD/library
+		sample ip=$ip chain=USER regs=6:0,7:0x7000,8:$ip stack=5,5,5,5
+	END
+}
+
+@test "stacks that end early for want of a true table are reported" {
+	require_x86
+	sample_assembly ".cfi_startproc; nop; .cfi_endproc"
+	report
+	assert_contains "$stderr" "100.0% of stacks end early, at something that is no frame"
+	sample_assembly nop
+	report
+	assert_contains "$stderr" "100.0% of stacks end early, in code whose file or unwind tables are missing"
+}
+
+@test "a library that lies within generated code is unwound by its own tables" {
+	require_x86
+	printf '.globl f\nf: .cfi_startproc; call f; call f; ret; .cfi_endproc\n' |
+		cc -shared -nostdlib -x assembler - -o library
+	local f=0x200000+$(($(offset_of library f)))
+	mkrecording <<-END
+		event name=e fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32
+		mmap2 start=0x100000 size=0x400000 name=//anon
+		mmap2 start=0x200000 size=0x10000 name=$PWD/library
+		sample ip=0x100010 chain=USER regs=6:0x7000,7:0x7000,8:0x100010 stack=1,$f+5,$f+10,0
+	END
+	report script -F ip,sym
+	assert_equal "$(grep -c ' f$' <<<"$output")" 2
+}
+
 @test "stacks cut by the size of the copy are reported, with the remedy" {
 	gcc -O2 -o program "$WORKLOADS/known_chain.c"
 	record -N -e cpu-clock:u -c 200000 --call-graph dwarf,64 ./program 40 2000

@@ -65,7 +65,7 @@ static void look_up(const char *path, const struct symbol_options *options,
 	sources_look_up(sources, queries.items, queries.count, detail, workers);
 	for (size_t i = 0; i < queries.count; i++)
 		print_chain(addresses.items[i], queries.items[i].answer);
-	if (sources_missing_split_file(sources, &lacking, &name))
+	if (sources_missing_file(sources, &lacking, &name))
 		warnx("%s lacks %s", lacking->name, name);
 
 	sources_destroy(sources);

@@ -60,7 +60,7 @@ static void run_history(unsigned seed, unsigned fork_every, bool forks_the_lates
 
 		versions[i] = *parent;
 		if (forks)
-			versions[i].maps = maps_fork(&arena, &parent->maps);
+			versions[i].maps = maps_fork(&arena, &parent->maps, NULL);
 		add_random(&arena, &versions[i], i, &seed);
 	}
 	for (size_t i = 0; i < VERSIONS; i += 1 + rand_r(&seed) % 16)

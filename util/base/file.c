@@ -33,6 +33,11 @@ int open_regular(const char *path, struct stat *status)
 	return -1;
 }
 
+char *path_beside(const char *file, const char *relative)
+{
+	return xasprintf("%.*s%s", (int)(basename(file) - file), file, relative);
+}
+
 int open_temporary(void)
 {
 	AUTO_FREE char *path = xasprintf("%s/maps-report.XXXXXX", getenv("TMPDIR") ?: "/tmp");

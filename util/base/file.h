@@ -14,6 +14,9 @@ void close_descriptor(const int *fd);
  */
 int open_regular(const char *path, struct stat *status);
 
+/* A relative path, taken from the folder that `file` is in. The caller frees it. */
+char *path_beside(const char *file, const char *relative);
+
 /* An unlinked file in $TMPDIR or /tmp, or -1. */
 int open_temporary(void);
 

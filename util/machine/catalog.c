@@ -1,7 +1,6 @@
 #include "machine/catalog.h"
 
 #include <elf.h>
-#include <stdio.h>
 #include <sys/mman.h>
 
 #define KERNEL_NAME "[kernel.kallsyms]"
@@ -9,45 +8,25 @@
 
 void catalog_init(struct catalog *catalog, struct dso_table *dsos, struct origin *origin)
 {
-	*catalog = (struct catalog){ .dsos = dsos, .origin = origin };
+	*catalog = (struct catalog){ .dsos = dsos, .origin = origin, .jit = { dsos, origin } };
 }
 
 void catalog_deinit(struct catalog *catalog)
 {
-	pool_deinit(&catalog->listed_names);
-	vector_deinit(&catalog->listings);
-	int_map_deinit(&catalog->process_starts);
-	int_map_deinit(&catalog->jit_dsos);
+	listings_deinit(&catalog->listings);
+	jit_processes_deinit(&catalog->jit);
 	text_deinit(&catalog->scratch);
 }
 
-static struct listing *listing_of(struct catalog *catalog, const char *name)
-{
-	const u32 id = pool_add(&catalog->listed_names, name, strlen(name));
-
-	if (id == catalog->listings.count)
-		vector_push(&catalog->listings, (struct listing){ 0 });
-	return &catalog->listings.items[id];
-}
-
-/*
- * The recorder lists the id of the file that is at a path when it ends. If several files were
- * mapped from that path, the id can only be that of the last.
- */
-static struct dso *add_dso(struct catalog *catalog, struct dso wanted, const char *listed_as)
+static struct dso *add_dso(struct catalog *catalog, struct dso wanted, const char *listed_as,
+			   u64 code_size)
 {
 	const size_t known = catalog->dsos->all.count;
 
 	wanted.origin = catalog->origin;
 	struct dso *dso = dso_table_add(catalog->dsos, &wanted);
-	if (dso->id < known || dso->mapped_id.length || !listed_as)
-		return dso;
-
-	struct listing *listing = listing_of(catalog, listed_as);
-	if (listing->holder && listing->holder->identity.inode && dso->identity.inode)
-		listing->holder->build_id = NULL;
-	listing->holder = dso;
-	dso->build_id = listing->id;
+	if (dso->id >= known && !dso->mapped_id.length && listed_as)
+		listings_add_dso(&catalog->listings, listed_as, dso, code_size);
 	return dso;
 }
 
@@ -76,7 +55,6 @@ static const char *module_name(struct catalog *catalog, const char *path)
 void catalog_list_build_id(struct catalog *catalog, const struct build_id_record *entry,
 			   bool in_kernel)
 {
-	static const u8 no_id[BUILD_ID_LIMIT];
 	const char *name = in_kernel ? module_name(catalog, entry->path) : entry->path;
 
 	if (!name) {
@@ -84,18 +62,7 @@ void catalog_list_build_id(struct catalog *catalog, const struct build_id_record
 		catalog->kernel_path =
 			catalog->kernel_path ?: pool_intern(&catalog->dsos->names, entry->path);
 	}
-
-	struct listing *listing = listing_of(catalog, name);
-	if (listing->ambiguous || memcmp(entry->id.bytes, no_id, sizeof(no_id)) == 0)
-		return;
-	if (!listing->id) {
-		listing->id = arena_copy(&catalog->dsos->arena, &entry->id, sizeof(entry->id));
-	} else if (memcmp(listing->id->bytes, entry->id.bytes, BUILD_ID_LIMIT) != 0) {
-		listing->id = NULL;
-		listing->ambiguous = true;
-	}
-	if (listing->holder)
-		listing->holder->build_id = listing->id;
+	listings_add_id(&catalog->listings, name, &entry->id, &catalog->dsos->arena);
 }
 
 static bool starts_with_any(const char *path, const char *const *prefixes)
@@ -124,48 +91,6 @@ static bool is_named_memory(const struct mmap_record *mmap)
 	return !mmap->build_id.length && starts_with_any(mmap->path, prefixes);
 }
 
-static struct dso *known_jit_dso(const struct catalog *catalog, s32 pid)
-{
-	const u64 *id = int_map_find(&catalog->jit_dsos, pid);
-
-	return id ? catalog->dsos->all.items[*id] : NULL;
-}
-
-static struct dso *jit_dso(struct catalog *catalog, s32 pid)
-{
-	char name[sizeof("[JIT] tid -2147483648")], path[sizeof("/tmp/perf--2147483648.map")];
-	struct dso *dso = known_jit_dso(catalog, pid);
-
-	if (dso)
-		return dso;
-	snprintf(name, sizeof(name), "[JIT] tid %" PRId32, pid);
-	snprintf(path, sizeof(path), "/tmp/perf-%" PRId32 ".map", pid);
-
-	const struct dso wanted = {
-		.kind = DSO_JIT,
-		.name = name,
-		.path = path,
-		.pid = pid,
-		.process_start = *int_map_at(&catalog->process_starts, pid, 0),
-	};
-	dso = add_dso(catalog, wanted, NULL);
-	int_map_at(&catalog->jit_dsos, pid, dso->id);
-	return dso;
-}
-
-void catalog_start_process(struct catalog *catalog, s32 pid, u64 time)
-{
-	*int_map_at(&catalog->process_starts, pid, 0) = time;
-}
-
-void catalog_end_process(struct catalog *catalog, s32 pid)
-{
-	struct dso *dso = known_jit_dso(catalog, pid);
-
-	if (dso)
-		dso->process_ended = true;
-}
-
 static bool is_jitdump(const char *path)
 {
 	const char *file = basename(path);
@@ -185,10 +110,10 @@ static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *m
 	struct dso wanted = { .name = basename(mmap->path), .path = mmap->path, .pid = mmap->pid };
 
 	if (mmap->protection & PROT_EXEC && (has_no_file(mmap) || is_named_memory(mmap)))
-		return jit_dso(catalog, mmap->pid);
+		return jit_processes_dso(&catalog->jit, mmap->pid);
 	if (has_no_file(mmap)) {
 		wanted.kind = DSO_ANONYMOUS;
-		return add_dso(catalog, wanted, NULL);
+		return add_dso(catalog, wanted, NULL, 0);
 	}
 
 	wanted.kind = string_equal(mmap->path, "[vdso]") ? DSO_VDSO
@@ -203,9 +128,10 @@ static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *m
 	if (wanted.kind == DSO_VDSO && is_compat_vdso(catalog->origin, mmap))
 		wanted.path = "[vdso32]";
 
-	struct dso *dso = add_dso(catalog, wanted, wanted.path);
+	struct dso *dso = add_dso(catalog, wanted, wanted.path,
+				  mmap->protection & PROT_EXEC ? mmap->length : 0);
 	if (dso->kind == DSO_JITDUMP)
-		jit_dso(catalog, mmap->pid)->jitdump = dso;
+		jit_processes_announce(&catalog->jit, mmap->pid, dso);
 	return dso;
 }
 
@@ -221,8 +147,10 @@ static struct mapping mapping_of(const struct mmap_record *mmap, struct dso *dso
 	};
 
 	/* perf 7.2 states no protection for the kernel's mappings. */
-	if (dso && !dso->code_size && (mmap->protection & PROT_EXEC || dso_in_kernel(dso)))
+	if (dso && !dso->code_size && (mmap->protection & PROT_EXEC || dso_in_kernel(dso))) {
+		dso->code_offset = mmap->file_offset;
 		dso->code_size = mmap->length;
+	}
 	if (dso && (dso->kind == DSO_FILE || dso->kind == DSO_JITDUMP))
 		mapping.bias = mmap->file_offset - mmap->start;
 	else if (dso && (dso->kind == DSO_VDSO || dso->kind > DSO_KERNEL))
@@ -257,7 +185,7 @@ static struct mapping core_kernel_mapping(struct catalog *catalog, const struct 
 		wanted.reference_address = mmap->start;
 	}
 
-	struct mapping mapping = mapping_of(mmap, add_dso(catalog, wanted, KERNEL_NAME));
+	struct mapping mapping = mapping_of(mmap, add_dso(catalog, wanted, KERNEL_NAME, 0));
 	catalog->origin->kernel = mapping.dso;
 	if (!mapping.start && !mapping.end)
 		mapping.end = UINT64_MAX; /* the recorder was not allowed to see addresses */
@@ -288,7 +216,7 @@ struct mapping catalog_kernel_mapping(struct catalog *catalog, const struct mmap
 		.base = mmap->start,
 		.size = mmap->length,
 	};
-	return mapping_of(mmap, add_dso(catalog, wanted, wanted.name));
+	return mapping_of(mmap, add_dso(catalog, wanted, wanted.name, 0));
 }
 
 struct mapping catalog_ksymbol_mapping(struct catalog *catalog,
@@ -306,5 +234,5 @@ struct mapping catalog_ksymbol_mapping(struct catalog *catalog,
 		.size = ksymbol->length,
 	};
 
-	return mapping_of(&range, ksymbol->removed ? NULL : add_dso(catalog, wanted, NULL));
+	return mapping_of(&range, ksymbol->removed ? NULL : add_dso(catalog, wanted, NULL, 0));
 }

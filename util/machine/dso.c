@@ -29,6 +29,7 @@ static bool describes(const struct dso *wanted, const struct dso *dso)
 {
 	return wanted->kind == dso->kind && wanted->origin == dso->origin &&
 	       wanted->base == dso->base && wanted->size == dso->size &&
+	       wanted->process_start == dso->process_start &&
 	       wanted->reference_address == dso->reference_address &&
 	       same_file(&wanted->identity, &dso->identity) &&
 	       memcmp(&wanted->mapped_id, &dso->mapped_id, sizeof(dso->mapped_id)) == 0 &&
@@ -40,7 +41,7 @@ static struct dso *find_or_add(struct dso_table *table, const struct dso *wanted
 	u64 hash = hash_bytes(wanted->path, strlen(wanted->path));
 
 	hash = hash_mix(hash, hash_bytes(&wanted->mapped_id, sizeof(wanted->mapped_id)));
-	hash = hash_mix(hash, wanted->identity.inode ^ wanted->base);
+	hash = hash_mix(hash, wanted->identity.inode ^ wanted->base ^ wanted->process_start);
 
 	const u32 found =
 		hash_index_find(&table->index, hash, id, describes(wanted, table->all.items[id]));

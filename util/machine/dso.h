@@ -39,6 +39,24 @@ struct file_identity {
 	u64 inode, generation;
 };
 
+/* The build ids that a recording lists for one path. */
+struct listed_id {
+	struct build_id id;
+	const struct listed_id *next;
+};
+
+/* The jitdumps of a process, the latest first. */
+struct announced_dump {
+	const struct dso *dso;
+	const struct announced_dump *earlier;
+};
+
+enum process_fate {
+	PROCESS_RUNNING,
+	PROCESS_ENDED,
+	PROCESS_PID_REUSED, /* by one that also had generated code */
+};
+
 /* Constant once published, but for the atomic fields, which a later record may set. */
 struct dso {
 	u32 id;
@@ -46,17 +64,22 @@ struct dso {
 	const char *name; /* as reports show it; interned, so equal names are equal pointers */
 	const char *path; /* likewise; `/tmp/perf-PID.map` for DSO_JIT */
 	const struct origin *origin;
-	const struct build_id *_Atomic build_id; /* NULL if none was recorded */
+	const struct build_id *_Atomic build_id;    /* NULL if none was recorded */
+	const struct listed_id *_Atomic candidates; /* instead, if other files had its path */
 	struct build_id mapped_id; /* the one that came with the mapping itself, if any */
 	struct file_identity identity;
 	s32 pid;	/* the first process that mapped it */
 	u64 base, size; /* kernel kinds: where it was mapped */
-	u64 code_size;	/* of its first executable mapping; final only once the recording is read */
-	const char *reference_symbol;	   /* DSO_KERNEL: such as `_text` */
-	u64 reference_address;		   /* that symbol's run-time address; 0 if it was hidden */
-	const struct dso *_Atomic jitdump; /* DSO_JIT: the dump that its process announced */
-	u64 process_start; /* DSO_JIT: the time of its fork or exec; 0 if that was not recorded */
-	_Atomic bool process_ended; /* DSO_JIT: its exit was recorded */
+	/* Of its first executable mapping. The offset is set first. */
+	u64 code_offset;
+	_Atomic u64 code_size;
+	const char *reference_symbol; /* DSO_KERNEL: such as `_text` */
+	u64 reference_address;	      /* that symbol's run-time address; 0 if it was hidden */
+
+	/* DSO_JIT: */
+	const struct announced_dump *_Atomic dumps;
+	u64 process_start; /* the time of its fork or exec; 0 if that was not recorded */
+	_Atomic enum process_fate fate;
 };
 
 #define DSO_UNMAPPED_ID 0

@@ -114,7 +114,7 @@ static void apply_comm(struct machine *machine, const struct record *record)
 	threads_rename(&machine->threads, &comm, record->when);
 	if (record->header.misc & MISC_COMM_EXEC) {
 		spaces_exec(&machine->spaces, comm.pid, record->when);
-		catalog_start_process(&machine->catalog, comm.pid, record->time);
+		jit_processes_start(&machine->catalog.jit, comm.pid, record->time);
 	}
 }
 
@@ -128,8 +128,14 @@ static void apply_fork(struct machine *machine, const struct record *record)
 	if (record->header.misc & MISC_FORK_SYNTHESIZED) {
 		spaces_clear(&machine->spaces, fork.pid, record->when);
 	} else {
-		spaces_fork(&machine->spaces, fork.parent_pid, fork.pid, record->when);
-		catalog_start_process(&machine->catalog, fork.pid, record->time);
+		struct jit_processes *jit = &machine->catalog.jit;
+
+		jit_processes_start(jit, fork.pid, record->time);
+		spaces_fork(&machine->spaces, fork.parent_pid, fork.pid,
+			    jit_processes_find(jit, fork.parent_pid)
+				    ? jit_processes_dso(jit, fork.pid)
+				    : NULL,
+			    record->when);
 	}
 }
 
@@ -140,7 +146,7 @@ static void apply_exit(struct machine *machine, const struct record *record)
 
 	parallelism_apply(&machine->parallelism, record);
 	if (task.pid == task.tid)
-		catalog_end_process(&machine->catalog, task.pid);
+		jit_processes_end(&machine->catalog.jit, task.pid);
 }
 
 static void apply_cgroup(struct machine *machine, const struct record *record)

@@ -21,6 +21,7 @@ struct piece {
 
 struct maps {
 	const struct maps *older;
+	const struct dso *heir;
 	u32 count;
 	u16 depth; /* the layers from here down */
 	u8 rank;
@@ -71,6 +72,7 @@ static struct maps *new_layer(struct arena *arena, const struct maps *older, str
 	struct maps *layer = arena_alloc(arena, sizeof(*layer) + size);
 
 	layer->older = older;
+	layer->heir = maps_heir(older);
 	layer->count = pieces.count;
 	layer->depth = (older ? older->depth : 0) + 1;
 	layer->rank = rank;
@@ -170,6 +172,7 @@ static const struct maps *flatten(struct arena *arena, const struct maps *maps)
 {
 	AUTO_FREE struct pieces *layers = xcalloc(maps->depth, sizeof(*layers));
 	piece_vector merged = { 0 };
+	const struct dso *heir = maps->heir;
 	size_t count = 0, total = 0;
 
 	for (; maps && (maps->depth > DEPTH_LIMIT / 2 || maps->count <= 2 * total);
@@ -179,15 +182,17 @@ static const struct maps *flatten(struct arena *arena, const struct maps *maps)
 	}
 	merge(layers, count, &merged);
 
-	const struct maps *flat =
+	struct maps *flat =
 		new_layer(arena, maps, (struct pieces){ merged.items, merged.count }, UINT8_MAX);
+	flat->heir = heir;
 	vector_deinit(&merged);
 	return flat;
 }
 
-const struct maps *maps_fork(struct arena *arena, const struct maps **parent)
+const struct maps *maps_fork(struct arena *arena, const struct maps **parent,
+			     const struct dso *heir)
 {
-	if (!*parent || !(*parent)->run)
+	if (!*parent || (!(*parent)->run && (*parent)->heir == heir))
 		return *parent;
 	if ((*parent)->depth > DEPTH_LIMIT)
 		*parent = flatten(arena, *parent);
@@ -195,7 +200,13 @@ const struct maps *maps_fork(struct arena *arena, const struct maps **parent)
 	/* An empty layer stops the carry, or every child might merge the parent's layers anew. */
 	struct maps *marker = new_layer(arena, *parent, (struct pieces){ 0 }, UINT8_MAX);
 	marker->run = 0;
+	marker->heir = heir;
 	return marker;
+}
+
+const struct dso *maps_heir(const struct maps *maps)
+{
+	return maps ? maps->heir : NULL;
 }
 
 struct map_range maps_find(const struct maps *maps, u64 address)

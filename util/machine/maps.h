@@ -31,8 +31,15 @@ struct maps;
 const struct maps *maps_add(struct arena *arena, const struct maps *maps,
 			    const struct mapping *mapping);
 
-/* What a child starts with. May replace `*parent` by an equal space that is cheaper to search. */
-const struct maps *maps_fork(struct arena *arena, const struct maps **parent);
+/*
+ * What a child starts with. May replace `*parent` by an equal space that is cheaper to search.
+ * `heir` is the child's own DSO_JIT, if the parent has one.
+ */
+const struct maps *maps_fork(struct arena *arena, const struct maps **parent,
+			     const struct dso *heir);
+
+/* That DSO, or NULL. The mappings that were inherited still have an ancestor's. */
+const struct dso *maps_heir(const struct maps *maps);
 
 struct map_range maps_find(const struct maps *maps, u64 address);
 

@@ -41,11 +41,12 @@ void spaces_map(struct spaces *spaces, space_history *space, const struct mappin
 	vector_push(space, version);
 }
 
-void spaces_fork(struct spaces *spaces, s32 parent_pid, s32 pid, moment when)
+void spaces_fork(struct spaces *spaces, s32 parent_pid, s32 pid, const struct dso *heir,
+		 moment when)
 {
 	space_history *parent = spaces_process(spaces, parent_pid);
 	const struct maps *maps =
-		parent->count ? maps_fork(&spaces->arena, &vector_last(parent).maps) : NULL;
+		parent->count ? maps_fork(&spaces->arena, &vector_last(parent).maps, heir) : NULL;
 	space_history *child = spaces_process(spaces, pid);
 
 	vector_push(child, (struct space_version){ when, maps, NULL });

@@ -32,8 +32,9 @@ struct space_version space_at(const space_history *space, moment when, struct va
 void spaces_map(struct spaces *spaces, space_history *space, const struct mapping *mapping,
 		moment when);
 
-/* Starts the process afresh, with its parent's mappings or with none. */
-void spaces_fork(struct spaces *spaces, s32 parent_pid, s32 pid, moment when);
+/* Starts the process afresh, with its parent's mappings or with none. See maps_fork(). */
+void spaces_fork(struct spaces *spaces, s32 parent_pid, s32 pid, const struct dso *heir,
+		 moment when);
 void spaces_clear(struct spaces *spaces, s32 pid, moment when);
 
 void spaces_exec(struct spaces *spaces, s32 pid, moment when);

@@ -5,17 +5,19 @@ void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *co
 	sum->attempted += counts->attempted;
 	sum->cut_short += counts->cut_short;
 	sum->no_rule += counts->no_rule;
+	sum->broken += counts->broken;
 	sum->unsupported += counts->unsupported;
 	sum->copy_size = MAX(sum->copy_size, counts->copy_size);
 }
 
 void chain_finder_init(struct chain_finder *finder, const struct stack_options *options,
-		       struct unwind_tables *tables, struct locator *locator)
+		       struct unwind_tables *tables, struct locator *locator,
+		       struct jit_locator *jit)
 {
 	*finder = (struct chain_finder){
 		.options = *options,
 		.locator = locator,
-		.unwinder = unwinder_create(tables, locator),
+		.unwinder = unwinder_create(tables, locator, jit),
 	};
 }
 
@@ -95,10 +97,11 @@ static void add_unwound(struct chain_finder *finder, const struct sample *sample
 
 	const struct unwound unwound =
 		unwinder_unwind(finder->unwinder, architecture, user_maps(finder, sample, task, pc),
-				details, finder->options.max_depth);
+				sample, finder->options.max_depth);
 
 	add_user_addresses(finder, unwound.addresses);
 	counts->no_rule += unwound.end == UNWIND_NO_RULE;
+	counts->broken += unwound.end == UNWIND_BROKEN;
 	if (unwound.end == UNWIND_CUT) {
 		counts->cut_short++;
 		counts->copy_size = MAX(counts->copy_size, details->user_stack_capacity);
@@ -118,8 +121,7 @@ static void insert_leaf_caller(struct chain_finder *finder, const struct sample 
 		return;
 
 	const u64 address = unwinder_leaf_return(finder->unwinder, architecture,
-						 user_maps(finder, sample, task, pc), pc,
-						 &sample->details->user_registers);
+						 user_maps(finder, sample, task, pc), pc, sample);
 	if (!address || (next < chain->count && chain->items[next].addresses[0] == address))
 		return;
 

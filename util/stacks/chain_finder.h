@@ -23,6 +23,7 @@ struct unwind_counts {
 	u64 attempted;
 	u64 cut_short;	 /* the copy ended before the stack did */
 	u64 no_rule;	 /* ended in code that has neither tables nor a frame pointer */
+	u64 broken;	 /* ended at something that is no frame */
 	u64 unsupported; /* from a processor or ABI that cannot be unwound */
 	u64 copy_size;	 /* the largest of those that were cut short */
 };
@@ -40,7 +41,8 @@ struct chain_finder {
 };
 
 void chain_finder_init(struct chain_finder *finder, const struct stack_options *options,
-		       struct unwind_tables *tables, struct locator *locator);
+		       struct unwind_tables *tables, struct locator *locator,
+		       struct jit_locator *jit);
 void chain_finder_deinit(struct chain_finder *finder);
 
 /* Valid until the next call, while the sample is. No run is empty. */

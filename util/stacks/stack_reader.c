@@ -51,8 +51,8 @@ struct stack_reader *stack_reader_create(const struct stack_options *options,
 {
 	struct stack_reader *reader = bulk_table(sizeof(*reader));
 
-	chain_finder_init(&reader->finder, options, tables, locator);
 	reader->jit = jit_locator_create(unwind_tables_binaries(tables));
+	chain_finder_init(&reader->finder, options, tables, locator, reader->jit);
 	reader->kernel = (struct kernel_entries){ unwind_tables_binaries(tables), locator };
 	reader->table = table;
 	return reader;

@@ -1,8 +1,8 @@
 /* From a sample to its stack, whichever way it was recorded. One reader for each worker. */
 #pragma once
 
+#include "stacks/branch_history.h"
 #include "stacks/chain_finder.h"
-#include "stacks/history.h"
 #include "stacks/stack_table.h"
 
 struct stack_reader;

@@ -79,7 +79,7 @@ static void binary_destroy(struct binary *binary)
 	binary_destroy(binary->superseded);
 	symtab_deinit(&binary->symtab);
 	elf_file_close(binary->mini_debug_info);
-	elf_file_close(binary->supplement);
+	elf_file_close(binary->supplement.file);
 	vector_deinit(&binary->go);
 	if (binary->dump)
 		jitdump_deinit(binary->dump);
@@ -111,28 +111,41 @@ static const struct build_id *kernel_id_for(const struct dso *dso)
 	return kernel ? kernel->build_id : NULL;
 }
 
+static struct dso_facts facts_of(const struct dso *dso)
+{
+	return (struct dso_facts){
+		.build_id = dso->build_id,
+		.kernel_id = kernel_id_for(dso),
+		/* They are told apart by the shape of its code. */
+		.candidates = dso->kind == DSO_FILE && dso->code_size ? dso->candidates : NULL,
+		.dumps = dso->dumps,
+		.fate = dso->fate,
+	};
+}
+
+static bool same_facts(const struct dso_facts *a, const struct dso_facts *b)
+{
+	return a->build_id == b->build_id && a->kernel_id == b->kernel_id &&
+	       a->candidates == b->candidates && a->dumps == b->dumps && a->fate == b->fate;
+}
+
 struct binary *binaries_get(struct binaries *binaries, const struct dso *dso)
 {
 	LOCKED(&binaries->lock);
-	const struct build_id *build_id = dso->build_id;
-	const struct build_id *kernel_id = kernel_id_for(dso);
-	const bool process_ended = dso->process_ended;
+	const struct dso_facts facts = facts_of(dso);
 
 	while (binaries->by_dso.count <= dso->id)
 		vector_push(&binaries->by_dso, NULL);
 
 	struct binary *known = binaries->by_dso.items[dso->id];
-	if (known && known->build_id == build_id && known->kernel_id == kernel_id &&
-	    known->process_ended == process_ended)
+	if (known && same_facts(&known->facts, &facts))
 		return known;
 
 	struct binary *binary = xmalloc(sizeof(*binary));
 	*binary = (struct binary){
 		.owner = binaries,
 		.dso = dso,
-		.build_id = build_id,
-		.kernel_id = kernel_id,
-		.process_ended = process_ended,
+		.facts = facts,
 		.superseded = known,
 	};
 	binaries->by_dso.items[dso->id] = binary;

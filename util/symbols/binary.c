@@ -1,6 +1,6 @@
 /* The files of one binary, each found at first use. */
 #include "symbols/binary_private.h"
-#include "symbols/search/supplement.h"
+#include "symbols/search/candidates.h"
 
 /* Files of up to this size in all take next to no time to open again. */
 #define SMALL_FILES MiB
@@ -10,11 +10,20 @@ const struct dso *binary_dso(const struct binary *binary)
 	return binary->dso;
 }
 
+static void find_files(struct binary *binary)
+{
+	const struct search_context *context = &binary->owner->context;
+
+	if (binary->facts.candidates)
+		search_among(context, binary->dso, binary->facts.candidates, &binary->files);
+	else
+		search_files(context, binary->dso, binary->facts.build_id, &binary->files);
+}
+
 const struct binary_files *binary_files(struct binary *binary)
 {
 	if (once_begin(&binary->files_found)) {
-		search_files(&binary->owner->context, binary->dso, binary->build_id,
-			     &binary->files);
+		find_files(binary);
 		once_finish(&binary->files_found);
 	}
 	return &binary->files;
@@ -33,7 +42,7 @@ bool binary_take_small_files(struct binary *binary, struct binary_files *files)
 {
 	if (binary->dso->kind != DSO_FILE || !once_begin(&binary->files_found))
 		return false;
-	search_files(&binary->owner->context, binary->dso, binary->build_id, &binary->files);
+	find_files(binary);
 	if (!are_small(&binary->files)) {
 		once_finish(&binary->files_found);
 		return false;
@@ -60,12 +69,12 @@ const struct elf_file *binary_debug(struct binary *binary)
 	return binary->lacks_debug ? NULL : binary_files(binary)->debug;
 }
 
-const struct elf_file *binary_debug_supplement(struct binary *binary)
+struct supplement binary_debug_supplement(struct binary *binary)
 {
 	const struct elf_file *debug = binary_files(binary)->debug;
 
 	if (debug && once_begin(&binary->supplement_found)) {
-		binary->supplement = search_supplement(&binary->owner->context, debug);
+		binary->supplement = search_supplement(&binary->owner->context, binary->dso, debug);
 		once_finish(&binary->supplement_found);
 	}
 	return binary->supplement;

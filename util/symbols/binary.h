@@ -1,5 +1,5 @@
 /*
- * The code behind each DSO, as this machine can find it. Everything is loaded at first use, once,
+ * The code behind each DSO, as this machine can find it. Everything is loaded at first use,
  * and any thread may call anything here. A file that cannot be shown to be the one that ran is
  * never handed out.
  */
@@ -15,6 +15,7 @@ struct binaries;
 struct binary;
 struct elf_file;
 struct jitdump;
+struct supplement;
 
 /* Fails if a file or folder that the options name cannot be read. */
 MUST_CHECK struct error *binaries_create(const struct symbol_options *options,
@@ -39,7 +40,7 @@ const struct elf_file *binary_code(struct binary *binary);
 const struct elf_file *binary_debug(struct binary *binary);
 
 /* The dwz file that the debug file refers to, or NULL. */
-const struct elf_file *binary_debug_supplement(struct binary *binary);
+struct supplement binary_debug_supplement(struct binary *binary);
 
 /* From an address within the DSO to the address that its ELF files use. */
 bool binary_elf_address(struct binary *binary, u64 address, u64 *elf_address);

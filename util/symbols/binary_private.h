@@ -6,13 +6,20 @@
 #include "symbols/elf/gopclntab.h"
 #include "symbols/jit/jitdump.h"
 #include "symbols/kernel/kallsyms.h"
+#include "symbols/search/supplement.h"
+
+/* What may be learnt about a DSO after it was first mapped. */
+struct dso_facts {
+	const struct build_id *build_id, *kernel_id;
+	const struct listed_id *candidates;
+	const struct announced_dump *dumps;
+	enum process_fate fate;
+};
 
 struct binary {
 	struct binaries *owner;
 	const struct dso *dso;
-	/* What was known of the DSO. If a later record adds to that, a new binary takes over. */
-	const struct build_id *build_id, *kernel_id;
-	bool process_ended;
+	struct dso_facts facts; /* If a later record changes them, a new binary takes over. */
 	struct binary *superseded;
 
 	struct once files_found;
@@ -20,7 +27,7 @@ struct binary {
 	atomic_bool lacks_debug; /* known from files that were closed again */
 
 	struct once supplement_found;
-	struct elf_file *supplement;
+	struct supplement supplement;
 
 	struct once go_read;
 	go_functions go;

@@ -88,17 +88,20 @@ static enum name_gap load_untimed_dump(struct binary *binary, struct binary *dum
 
 static enum name_gap load_jit_symbols(struct binary *binary)
 {
-	const struct dso *announced = binary->dso->jitdump;
-	struct binary *dump = announced ? binaries_get(binary->owner, announced) : NULL;
-	const enum name_gap gap =
+	enum name_gap gap =
 		symtab_add_perf_map(&binary->symtab, &binary->owner->context, binary->dso);
-	enum name_gap dump_gap = gap;
 
-	if (dump)
-		dump_gap = binary_timed_jitdump(dump) ? dump->dump_gap
-						      : load_untimed_dump(binary, dump);
+	for (const struct announced_dump *announced = binary->facts.dumps; announced;
+	     announced = announced->earlier) {
+		struct binary *dump = binaries_get(binary->owner, announced->dso);
+		const enum name_gap dump_gap = binary_timed_jitdump(dump)
+						       ? dump->dump_gap
+						       : load_untimed_dump(binary, dump);
+
+		gap = gap == GAP_NONE ? GAP_NONE : dump_gap;
+	}
 	symtab_mark_contested(&binary->symtab);
-	return gap == GAP_NONE ? GAP_NONE : dump_gap;
+	return gap;
 }
 
 static enum name_gap load_symbols(struct binary *binary, const struct binary_files *small)

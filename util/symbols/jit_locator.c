@@ -11,15 +11,14 @@
 struct region {
 	const struct maps *maps;
 	const struct mapping *mapping;
-	const struct dso *dump_dso;
-	const struct jitdump *dump;
+	const struct dso *heir;	    /* NULL unless the mapping came from a parent process */
 	const struct mapping *text; /* of the program, where the region is a copy of it */
 };
 
 struct cached_answer {
-	const struct jitdump *dump;
+	const struct announced_dump *dumps;
 	u64 address;
-	struct jit_answer answer;
+	struct jit_place place; /* its DSO is NULL if no dump has the address */
 };
 
 struct jit_locator {
@@ -76,32 +75,58 @@ static const struct region *region_of(struct jit_locator *locator, const struct 
 				      const struct mapping *mapping)
 {
 	struct region *region = &locator->regions[hash_mix(0, (uintptr_t)mapping) % CACHED_REGIONS];
-	const struct dso *dump = mapping->dso->jitdump;
+	const struct dso *heir = maps_heir(maps);
 
-	if (region->maps != maps || region->mapping != mapping || region->dump_dso != dump)
+	if (region->maps != maps || region->mapping != mapping)
 		*region = (struct region){
 			.maps = maps,
 			.mapping = mapping,
-			.dump_dso = dump,
-			.dump = dump ? binary_timed_jitdump(binaries_get(locator->binaries, dump))
-				     : NULL,
+			.heir = heir == mapping->dso ? NULL : heir,
 			.text = find_text(locator, maps, mapping),
 		};
 	return region;
 }
 
-static struct jit_answer ask_dump(struct jit_locator *locator, const struct jitdump *dump,
-				  u64 address, u64 time)
+static struct jit_place search_dumps(const struct jit_locator *locator,
+				     const struct announced_dump *dumps, u64 address, u64 time)
 {
+	struct jit_place place = { .until = UINT64_MAX };
+
+	for (; dumps && !place.dso; dumps = dumps->earlier) {
+		const struct jitdump *dump =
+			binary_timed_jitdump(binaries_get(locator->binaries, dumps->dso));
+
+		if (!dump)
+			continue;
+
+		const struct jit_answer answer = jitdump_find(dump, address, time);
+		place.since = MAX(place.since, answer.since);
+		place.until = MIN(place.until, answer.until);
+		if (answer.load) {
+			place.dso = dumps->dso;
+			place.address = answer.load->offset + (address - answer.load->address);
+		}
+	}
+	return place;
+}
+
+static struct jit_place ask_dumps(struct jit_locator *locator, const struct dso *jit, u64 address,
+				  u64 time)
+{
+	const struct announced_dump *dumps = jit->dumps;
+
+	if (!dumps)
+		return (struct jit_place){ .until = UINT64_MAX };
 	if (!locator->answers)
 		locator->answers = xcalloc(CACHED_ANSWERS, sizeof(*locator->answers));
 
-	struct cached_answer *cached = &locator->answers[hash_mix(0, address) % CACHED_ANSWERS];
-	if (cached->dump != dump || cached->address != address || time < cached->answer.since ||
-	    time > cached->answer.until)
-		*cached =
-			(struct cached_answer){ dump, address, jitdump_find(dump, address, time) };
-	return cached->answer;
+	struct cached_answer *cached =
+		&locator->answers[hash_mix((uintptr_t)dumps, address) % CACHED_ANSWERS];
+	if (cached->dumps != dumps || cached->address != address || time < cached->place.since ||
+	    time > cached->place.until)
+		*cached = (struct cached_answer){ dumps, address,
+						  search_dumps(locator, dumps, address, time) };
+	return cached->place;
 }
 
 static bool is_in_jit_map(struct jit_locator *locator, const struct dso *jit, u64 address)
@@ -112,21 +137,40 @@ static bool is_in_jit_map(struct jit_locator *locator, const struct dso *jit, u6
 	return symbol && !symbol->made_up;
 }
 
+/* What a child has generated in memory that it inherited. The DSO is NULL if it has nothing there.
+ */
+static struct jit_place ask_heir(struct jit_locator *locator, const struct dso *heir, u64 address,
+				 u64 time)
+{
+	const bool is_live =
+		!heir->origin->finished.tv_sec; /* then its map may not be written yet */
+	struct jit_place place = ask_dumps(locator, heir, address, time);
+
+	if (!place.dso && !is_live && is_in_jit_map(locator, heir, address)) {
+		place.dso = heir;
+		place.address = address;
+	}
+	return place;
+}
+
 struct jit_place jit_locate(struct jit_locator *locator, const struct maps *maps,
 			    const struct mapping *mapping, u64 address, u64 time)
 {
 	const struct region *region = region_of(locator, maps, mapping);
-	const struct jit_answer answer = region->dump
-						 ? ask_dump(locator, region->dump, address, time)
-						 : (struct jit_answer){ .until = UINT64_MAX };
-	struct jit_place place = { mapping->dso, address, answer.since, answer.until };
+	const struct jit_place of_heir = region->heir
+						 ? ask_heir(locator, region->heir, address, time)
+						 : (struct jit_place){ .until = UINT64_MAX };
 
-	if (answer.load) {
-		place.dso = region->dump_dso;
-		place.address = answer.load->offset + (address - answer.load->address);
-	} else if (region->text && !is_in_jit_map(locator, mapping->dso, address)) {
-		place.dso = region->text->dso;
-		place.address = address + region->text->bias;
-	}
+	if (of_heir.dso)
+		return of_heir;
+
+	struct jit_place place = ask_dumps(locator, mapping->dso, address, time);
+	place.until = MIN(place.until, of_heir.until);
+	if (place.dso)
+		return place;
+
+	const bool is_text = region->text && !is_in_jit_map(locator, mapping->dso, address);
+	place.dso = is_text ? region->text->dso : mapping->dso;
+	place.address = is_text ? address + region->text->bias : address;
 	return place;
 }

@@ -1,7 +1,7 @@
 /* For each observation with a history, what its samples say about each branch of it. */
 #pragma once
 
-#include "stacks/history.h"
+#include "stacks/branch_history.h"
 
 struct branch_sums {
 	u64 kinds; /* all that were seen, as bits */

@@ -69,7 +69,6 @@ static u16 x86_signal_context_offset(unsigned number)
 }
 
 static const struct architecture x86_64 = {
-	.elf_machine = EM_X86_64,
 	.register_count = 17,
 	.pc = 16,
 	.sp = 7,
@@ -119,7 +118,6 @@ static u16 aarch64_signal_context_offset(unsigned number)
 }
 
 static const struct architecture aarch64 = {
-	.elf_machine = EM_AARCH64,
 	.register_count = 33,
 	.pc = 32,
 	.sp = 31,

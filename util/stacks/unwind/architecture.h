@@ -11,8 +11,6 @@ struct code {
 };
 
 struct architecture {
-	u16 elf_machine;
-
 	/* DWARF register numbers. */
 	u8 register_count;
 	u8 pc, sp, fp;

@@ -144,3 +144,15 @@ bool frame_info_in_debug_frame(struct frame_info *info, u64 address, struct fram
 	info->sought_debug_frame = true;
 	return find_listed(&info->debug_frame, address, entry);
 }
+
+bool frame_info_in_section(const struct frame_section *section, u64 address,
+			   struct frame_entry *entry)
+{
+	frame_ranges ranges = frame_ranges_of(section);
+	bool found = false;
+
+	vector_for_each(range, &ranges)
+		found = found || entry_covers(section, range->offset, address, entry);
+	vector_deinit(&ranges);
+	return found;
+}

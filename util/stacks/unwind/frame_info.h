@@ -14,3 +14,7 @@ bool frame_info_in_eh_frame(struct frame_info *info, u64 address, struct frame_e
 
 /* That of the code or else of its separate debug file, which the first call inflates. */
 bool frame_info_in_debug_frame(struct frame_info *info, u64 address, struct frame_entry *entry);
+
+/* For a small section, which is searched from end to end. */
+bool frame_info_in_section(const struct frame_section *section, u64 address,
+			   struct frame_entry *entry);

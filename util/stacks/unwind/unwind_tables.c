@@ -7,11 +7,17 @@
 #include "stacks/unwind/cfi.h"
 #include "stacks/unwind/frame_info.h"
 #include "symbols/elf/elf_file.h"
+#include "symbols/jit/jitdump.h"
+
+/* Enough for the calls that the dynamic loader makes from its entry point. */
+#define START_UP_CODE_SIZE 128
 
 struct unwind_table {
 	struct binary *binary;
 	const struct architecture *architecture;
-	const struct elf_file *code; /* NULL: there are no rules */
+	/* Without either there are no rules. */
+	const struct elf_file *code;
+	const struct jitdump *dump;
 
 	pthread_mutex_t lock;	   /* guards the rest */
 	struct frame_info *frames; /* NULL until a rule is needed */
@@ -66,12 +72,14 @@ static struct unwind_table *table_create(struct binaries *binaries, const struct
 	struct unwind_table *table = xcalloc(1, sizeof(*table));
 
 	pthread_mutex_init(&table->lock, NULL);
+	table->architecture = dso->origin ? architecture_of(dso->origin->elf_machine) : NULL;
+	if (!table->architecture)
+		return table;
+	table->binary = binaries_get(binaries, dso);
 	if (dso->kind == DSO_FILE || dso->kind == DSO_VDSO)
-		table->architecture = architecture_of(dso->origin->elf_machine);
-	if (table->architecture) {
-		table->binary = binaries_get(binaries, dso);
 		table->code = binary_code(table->binary);
-	}
+	else if (dso->kind == DSO_JITDUMP)
+		table->dump = binary_timed_jitdump(table->binary);
 	return table;
 }
 
@@ -170,17 +178,36 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 	return rule ?: debug_frame_rule(table, elf_address);
 }
 
+static const struct unwind_rule *decode_generated_rule(struct unwind_table *table, u64 address)
+{
+	const struct frame_section section = jitdump_frames_at(table->dump, address);
+	struct frame_entry entry;
+
+	return frame_info_in_section(&section, address, &entry)
+		       ? cfi_rule(&entry, address, table->architecture, &table->arena)
+		       : NULL;
+}
+
+bool unwind_table_starts_program(const struct unwind_table *table, u64 address)
+{
+	u64 elf_address;
+
+	return table->code && binary_elf_address(table->binary, address, &elf_address) &&
+	       elf_address - table->code->header.e_entry < START_UP_CODE_SIZE;
+}
+
 const struct unwind_rule *unwind_table_rule(struct unwind_table *table, u64 address)
 {
 	const u64 undecoded = UINT64_MAX;
 
-	if (!table->code)
+	if (!table->code && !table->dump)
 		return NULL;
 
 	LOCKED(&table->lock);
 	u64 *rule = int_map_at(&table->rules, address, undecoded);
 
 	if (*rule == undecoded)
-		*rule = (uintptr_t)decode_rule(table, address);
+		*rule = (uintptr_t)(table->dump ? decode_generated_rule(table, address)
+						: decode_rule(table, address));
 	return (const struct unwind_rule *)(uintptr_t)*rule;
 }

@@ -20,6 +20,9 @@ struct unwind_table *unwind_tables_get(struct unwind_tables *tables, const struc
 /* NULL if the binary is missing or says nothing about the address. Takes a lock. */
 const struct unwind_rule *unwind_table_rule(struct unwind_table *table, u64 address);
 
+/* Whether the address is in the first instructions from the entry point. */
+bool unwind_table_starts_program(const struct unwind_table *table, u64 address);
+
 enum return_site {
 	AFTER_CALL, /* or there are no instructions to tell by */
 	SIGNAL_RETURN,

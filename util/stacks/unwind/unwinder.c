@@ -19,17 +19,24 @@ struct cached_rule {
 struct unwinder {
 	struct unwind_tables *tables;
 	struct locator *locator;
+	struct jit_locator *jit;
+	/* Of the sample that is being unwound: */
+	const struct maps *maps;
+	u64 time;
+
 	VECTOR(struct unwind_table *) by_dso;
 	u64_vector addresses;
 	struct cached_rule rules[BIT(RULE_CACHE_BITS)];
 };
 
-struct unwinder *unwinder_create(struct unwind_tables *tables, struct locator *locator)
+struct unwinder *unwinder_create(struct unwind_tables *tables, struct locator *locator,
+				 struct jit_locator *jit)
 {
 	struct unwinder *unwinder = xcalloc(1, sizeof(*unwinder));
 
 	unwinder->tables = tables;
 	unwinder->locator = locator;
+	unwinder->jit = jit;
 	return unwinder;
 }
 
@@ -59,10 +66,20 @@ static const struct unwind_rule *rule_at(struct unwinder *unwinder, const struct
 					 u64 pc)
 {
 	const struct dso *dso = mapping->dso;
-	const u64 address = pc + mapping->bias;
+	u64 address = pc + mapping->bias;
+
+	if (dso->kind == DSO_JIT) {
+		const struct jit_place place =
+			jit_locate(unwinder->jit, unwinder->maps, mapping, pc, unwinder->time);
+
+		if (place.dso->kind == DSO_JIT)
+			return NULL;
+		dso = place.dso;
+		address = place.address;
+	}
+
 	struct cached_rule *cached =
 		&unwinder->rules[hash_mix(dso->id, address) % ARRAY_SIZE(unwinder->rules)];
-
 	if (unlikely(cached->address != address || cached->dso != dso))
 		*cached = (struct cached_rule){
 			address,
@@ -72,41 +89,39 @@ static const struct unwind_rule *rule_at(struct unwinder *unwinder, const struct
 	return cached->rule;
 }
 
-static const struct mapping *code_mapping(struct unwinder *unwinder, const struct maps *maps,
-					  u64 address)
+static const struct mapping *code_mapping(struct unwinder *unwinder, u64 address)
 {
-	const struct mapping *mapping = locator_mapping(unwinder->locator, maps, address);
+	const struct mapping *mapping = locator_mapping(unwinder->locator, unwinder->maps, address);
 
 	return mapping && mapping->protection & PROT_EXEC ? mapping : NULL;
 }
 
 /* A signature fills the bits above the address space, whose size a recording does not give. */
-static u64 strip_signature(struct unwinder *unwinder, const struct maps *maps, u64 address)
+static u64 strip_signature(struct unwinder *unwinder, u64 address)
 {
 	static const u8 address_bits[] = { 52, 48, 47, 42, 39 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(address_bits); i++) {
 		const u64 stripped = address & (BIT(address_bits[i]) - 1);
 
-		if (code_mapping(unwinder, maps, stripped))
+		if (code_mapping(unwinder, stripped))
 			return stripped;
 	}
 	return address;
 }
 
-static enum unwind_end end_of_failed_step(const struct unwind_state *state,
-					  const struct unwind_rule *rule)
+/*
+ * Start-up code clears the frame pointer to mark the outermost frame. But where that register has
+ * other uses, it is often zero too. `follows_frames` says that it led to this frame.
+ */
+static bool is_outermost(struct unwinder *unwinder, const struct unwind_state *state,
+			 const struct mapping *mapping, u64 address, bool follows_frames)
 {
 	const unsigned fp = state->architecture->fp;
 
-	if (state->stack.overrun)
-		return UNWIND_CUT;
-	if (rule)
-		return UNWIND_BROKEN;
-	/* Start-up code clears the frame pointer to mark the outermost frame. */
-	return register_known(&state->registers, fp) && !state->registers.values[fp]
-		       ? UNWIND_COMPLETE
-		       : UNWIND_NO_RULE;
+	return mapping && register_known(&state->registers, fp) && !state->registers.values[fp] &&
+	       (follows_frames || unwind_table_starts_program(table_of(unwinder, mapping->dso),
+							      address + mapping->bias));
 }
 
 /* makecontext() and its like start a stack with the address of a function that made no call. */
@@ -126,17 +141,31 @@ static bool is_plausible_return(struct unwinder *unwinder, const struct mapping 
 	return rule && rule->outermost;
 }
 
-static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *state,
-			    const struct maps *maps, size_t max_depth)
+/* V8's tables are wrong for the code after a function's return, where its frame pointer is right.
+ */
+static bool misleads(struct unwinder *unwinder, const struct unwind_state *state,
+		     const struct unwind_rule *rule)
+{
+	struct unwind_state trial = *state;
+
+	return step_by_rule(&trial, rule) &&
+	       !code_mapping(
+		       unwinder,
+		       strip_signature(unwinder, trial.registers.values[trial.architecture->pc]));
+}
+
+static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *state, size_t max_depth)
 {
 	const struct architecture *architecture = state->architecture;
 	u64 address = state->registers.values[architecture->pc];
-	const struct mapping *mapping = locator_mapping(unwinder->locator, maps, address);
+	const struct mapping *mapping = locator_mapping(unwinder->locator, unwinder->maps, address);
 
-	for (;;) {
+	for (bool follows_frames = false;;) {
 		const struct unwind_rule *rule =
 			mapping ? rule_at(unwinder, mapping, address) : NULL;
 
+		if (rule && mapping->dso->kind == DSO_JIT && misleads(unwinder, state, rule))
+			rule = NULL;
 		if (!rule && !state->interrupted && was_planted(unwinder, mapping, address + 1)) {
 			vector_push(&unwinder->addresses, address + 1);
 			return UNWIND_COMPLETE;
@@ -147,18 +176,22 @@ static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *stat
 		vector_push(&unwinder->addresses, address);
 		if (unwinder->addresses.count >= max_depth || (rule && rule->outermost))
 			return UNWIND_COMPLETE;
+		if (!rule && is_outermost(unwinder, state, mapping, address, follows_frames))
+			return UNWIND_COMPLETE;
 		if (!(rule ? step_by_rule(state, rule) : step_by_frame_pointer(state)))
-			return end_of_failed_step(state, rule);
+			return state->stack.overrun ? UNWIND_CUT
+			       : rule		    ? UNWIND_BROKEN
+						    : UNWIND_NO_RULE;
+		follows_frames = !rule;
 
 		u64 pc = state->registers.values[architecture->pc];
 		if (!pc)
 			return UNWIND_COMPLETE;
 		if (architecture->signs_return_addresses)
-			pc = strip_signature(unwinder, maps, pc);
+			pc = strip_signature(unwinder, pc);
 
 		address = pc - !state->interrupted;
-		if (!mapping || address < mapping->start || address >= mapping->end)
-			mapping = code_mapping(unwinder, maps, address);
+		mapping = code_mapping(unwinder, address);
 		if (!mapping)
 			return rule ? UNWIND_BROKEN : UNWIND_NO_RULE;
 		if (!rule && !is_plausible_return(unwinder, mapping, pc))
@@ -182,9 +215,9 @@ static void load_registers(struct unwind_state *state, const struct registers *s
 }
 
 struct unwound unwinder_unwind(struct unwinder *unwinder, const struct architecture *architecture,
-			       const struct maps *maps, const struct sample_details *details,
-			       u32 max_depth)
+			       const struct maps *maps, const struct sample *sample, u32 max_depth)
 {
+	const struct sample_details *details = sample->details;
 	struct unwind_state state = { .architecture = architecture, .interrupted = true };
 
 	load_registers(&state, &details->user_registers);
@@ -199,13 +232,15 @@ struct unwound unwinder_unwind(struct unwinder *unwinder, const struct architect
 		.size = cursor_left(&details->user_stack),
 		.swap = details->user_stack.swap,
 	};
+	unwinder->maps = maps;
+	unwinder->time = sample->time;
 	unwinder->addresses.count = 0;
 
-	enum unwind_end end = walk(unwinder, &state, maps, MIN(max_depth, FRAME_LIMIT));
+	enum unwind_end end = walk(unwinder, &state, MIN(max_depth, FRAME_LIMIT));
 
 	/* The kernel stopped copying at a page that was not there: more room would not help. */
 	if (end == UNWIND_CUT && state.stack.size < details->user_stack_capacity)
-		end = UNWIND_BROKEN;
+		end = UNWIND_NO_COPY;
 	return (struct unwound){ { unwinder->addresses.items, unwinder->addresses.count }, end };
 }
 
@@ -221,14 +256,18 @@ static bool restores(const struct unwind_rule *rule, unsigned number)
 }
 
 u64 unwinder_leaf_return(struct unwinder *unwinder, const struct architecture *architecture,
-			 const struct maps *maps, u64 pc, const struct registers *sampled)
+			 const struct maps *maps, u64 pc, const struct sample *sample)
 {
-	const struct mapping *mapping = locator_mapping(unwinder->locator, maps, pc);
+	unwinder->maps = maps;
+	unwinder->time = sample->time;
+
+	const struct mapping *mapping = locator_mapping(unwinder->locator, unwinder->maps, pc);
 	const struct unwind_rule *rule = mapping ? rule_at(unwinder, mapping, pc) : NULL;
 	u64 address;
 
 	if (!rule || rule->outermost || restores(rule, rule->return_register) ||
-	    !registers_get(sampled, architecture->sampled_as[rule->return_register], &address))
+	    !registers_get(&sample->details->user_registers,
+			   architecture->sampled_as[rule->return_register], &address))
 		return 0;
-	return strip_signature(unwinder, maps, address);
+	return strip_signature(unwinder, address);
 }

@@ -1,5 +1,7 @@
 #include "symbols/dwarf/debug_info.h"
 
+#include "symbols/search/supplement.h"
+
 struct debug_info *debug_info_create(struct binary *binary)
 {
 	const struct elf_file *debug = binary_debug(binary);
@@ -7,9 +9,11 @@ struct debug_info *debug_info_create(struct binary *binary)
 	if (!debug)
 		return NULL;
 
+	const struct supplement supplement = binary_debug_supplement(binary);
 	struct debug_info *info = xcalloc(1, sizeof(*info));
 	debug_file_init(&info->file, debug, "");
-	debug_file_init(&info->supplement, binary_debug_supplement(binary), "");
+	debug_file_init(&info->supplement, supplement.file, "");
+	info->missing_supplement = supplement.missing;
 	info->finder.binary = binary;
 	return info;
 }

@@ -10,6 +10,7 @@ struct worker_handles {
 
 struct debug_info {
 	struct debug_file file, supplement;
+	const char *missing_supplement; /* its path, or NULL */
 	struct unit_index units;
 	struct split_finder finder;
 	VECTOR(struct worker_handles) handles; /* by worker */

@@ -1,5 +1,6 @@
 #include "symbols/dwarf/split.h"
 
+#include "base/file.h"
 #include "symbols/dwarf/units.h"
 
 #include <dwarf.h>
@@ -182,8 +183,7 @@ bool split_unit_open(struct split_unit *split, struct split_finder *finder,
 	const char *directory = name[0] == '/' ? "" : die_string(&skeleton->root, DW_AT_comp_dir);
 	const char *binary = binary_dso(finder->binary)->path;
 	AUTO_FREE char *as_built = xasprintf("%s/%s", directory ?: ".", name);
-	AUTO_FREE char *beside_binary =
-		xasprintf("%.*s%s", (int)(basename(binary) - binary), binary, basename(name));
+	AUTO_FREE char *beside_binary = path_beside(binary, basename(name));
 
 	*split = (struct split_unit){};
 	return find_in_package(split, finder, skeleton) ||

@@ -84,18 +84,60 @@ struct stubs {
 	size_t named;
 };
 
-static void find_stubs(struct stubs *stubs, const struct elf_section *section)
+static void add_stub(struct stubs *stubs, u64 slot, u64 offset, u64 size)
 {
-	const u64 size = section ? x86_entry_size(section) : 0;
+	int_map_at(&stubs->by_slot, slot, stubs->all.count);
+	vector_push(&stubs->all, (struct stub){ offset, size, NULL });
+}
 
-	for (u64 offset = 0; section && offset + size <= section->header.sh_size; offset += size) {
+static void find_x86_64_stubs(struct stubs *stubs, const struct elf_section *section)
+{
+	const u64 size = x86_entry_size(section);
+
+	for (u64 offset = 0; offset + size <= section->header.sh_size; offset += size) {
 		const u64 slot = slot_of_stub(section, offset, size);
 
-		if (!slot)
+		if (slot)
+			add_stub(stubs, slot, section->header.sh_offset + offset, size);
+	}
+}
+
+/* 0 outside the section. Instructions are little-endian in either kind of file. */
+static u32 aarch64_instruction(const struct elf_section *section, u64 index)
+{
+	return index < section->header.sh_size / sizeof(u32)
+		       ? load_u32(section->bytes + index * sizeof(u32), BYTE_ORDER == BIG_ENDIAN)
+		       : 0;
+}
+
+/* A stub is `adrp x16; ldr x17; add x16; br x17`, and branch protection adds to that. */
+static void find_aarch64_stubs(struct stubs *stubs, const struct elf_section *section)
+{
+	const u32 adrp_x16 = 0x90000010, adrp_mask = 0x9f00001f;
+	const u32 ldr_x17 = 0xf9400211, ldr_mask = 0xffc003ff;
+	const u32 bti_c = 0xd503245f, nop = 0xd503201f, br_x17 = 0xd61f0220;
+	const u32 saves_link = 0xa9bf7bf0; /* in the header, which calls the resolver */
+
+	for (u64 at = 0; at < section->header.sh_size / sizeof(u32); at++) {
+		const u32 before = aarch64_instruction(section, at - 1);
+		const u32 adrp = aarch64_instruction(section, at);
+		const u32 ldr = aarch64_instruction(section, at + 1);
+
+		if ((adrp & adrp_mask) != adrp_x16 || (ldr & ldr_mask) != ldr_x17 ||
+		    before == saves_link)
 			continue;
-		int_map_at(&stubs->by_slot, slot, stubs->all.count);
-		vector_push(&stubs->all,
-			    (struct stub){ section->header.sh_offset + offset, size, NULL });
+
+		const u64 page = (section->header.sh_addr + at * sizeof(u32)) >> 12;
+		const s32 pages = (s32)((adrp >> 5) << 13 | (adrp >> 29 & 3) << 11) >> 11;
+		const u64 first = at - (before == bti_c);
+		u64 end = at + 4;
+
+		end += aarch64_instruction(section, end) == br_x17; /* after an authentication */
+		while (aarch64_instruction(section, end) == nop)
+			end++;
+		add_stub(stubs, ((page + pages) << 12) + (ldr >> 10 & 0xfff) * sizeof(u64),
+			 section->header.sh_offset + first * sizeof(u32),
+			 (end - first) * sizeof(u32));
 	}
 }
 
@@ -117,13 +159,18 @@ static void name_stubs(const struct plt *plt, struct stubs *stubs, const char *s
 }
 
 /* Linkers lay the stubs out in many ways, but the slot that each jumps through tells its name. */
-static void add_x86_64_entries(const struct plt *plt)
+static void add_entries_by_slot(const struct plt *plt,
+				void (*find_stubs)(struct stubs *, const struct elf_section *))
 {
 	static const char *const sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
 	struct stubs stubs = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
-		find_stubs(&stubs, elf_file_section(plt->file, sections[i]));
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
+		const struct elf_section *section = elf_file_section(plt->file, sections[i]);
+
+		if (section)
+			find_stubs(&stubs, section);
+	}
 	name_stubs(plt, &stubs, ".rela.plt");
 	name_stubs(plt, &stubs, ".rela.dyn");
 	vector_for_each(stub, &stubs.all)
@@ -143,7 +190,6 @@ static struct plt_shape shape_of(u16 machine, const struct elf_section *section)
 		return (struct plt_shape){ x86_entry_size(section), x86_entry_size(section) };
 	case EM_ARM:
 		return (struct plt_shape){ 20, 12 };
-	case EM_AARCH64:
 	case EM_LOONGARCH:
 	case EM_RISCV:
 		return (struct plt_shape){ 32, 16 };
@@ -189,7 +235,9 @@ void symtab_add_plt(struct symtab *symtab, const struct elf_file *code, const st
 		symtab_add(symtab, section->header.sh_offset,
 			   section->header.sh_offset + section->header.sh_size, ".plt", STT_FUNC);
 	if (code->header.e_machine == EM_X86_64)
-		add_x86_64_entries(&plt);
+		add_entries_by_slot(&plt, find_x86_64_stubs);
+	else if (code->header.e_machine == EM_AARCH64)
+		add_entries_by_slot(&plt, find_aarch64_stubs);
 	else if (section)
 		add_entries_in_order(&plt, elf_file_section(code, ".plt.sec") ?: section);
 }

@@ -12,6 +12,7 @@
 #define RECORD_LOAD 0
 #define RECORD_MOVE 1
 #define RECORD_LINES 2
+#define RECORD_FRAMES 4
 #define V8_PADDING 0xdeadbeef
 
 /* Loads are indexed by the pages of this size that they touch. */
@@ -25,8 +26,9 @@ struct dump_reader {
 	struct jitdump *dump;
 	u64_vector code_indexes; /* of each load so far */
 	struct int_map load_by_index;
-	struct cursor lines; /* the latest line table, which is for a load that is yet to come */
-	size_t indexed;	     /* most runtimes never move code, so the map is filled on demand */
+	struct cursor lines;  /* the latest line table, which is for a load that is yet to come */
+	struct cursor frames; /* likewise, the latest .eh_frame */
+	size_t indexed;	      /* most runtimes never move code, so the map is filled on demand */
 };
 
 static void add_load(struct dump_reader *reader, struct jit_load load, u64 code_index)
@@ -50,7 +52,12 @@ static void read_load(struct dump_reader *reader, struct cursor *record, u64 tim
 	const u64 lines =
 		cursor_u64(&reader->lines) == address && table ? table - reader->dump->bytes : 0;
 
-	reader->lines = (struct cursor){};
+	if (code && cursor_left(&reader->frames))
+		vector_push(&reader->dump->frames,
+			    (struct jit_frames){ code - reader->dump->bytes,
+						 reader->frames.at - reader->dump->bytes, size,
+						 cursor_left(&reader->frames) });
+	reader->lines = reader->frames = (struct cursor){};
 	if (code)
 		add_load(reader,
 			 (struct jit_load){ address, time, code - reader->dump->bytes, size,
@@ -81,6 +88,16 @@ static void read_move(struct dump_reader *reader, struct cursor *record, u64 tim
 	add_load(reader, load, code_index);
 }
 
+/* The record holds an .eh_frame and then its index, which is of no use for one function. */
+static struct cursor read_frames(struct cursor *record)
+{
+	const u64 size = cursor_u64(record);
+	const u64 index_size = cursor_u64(record);
+
+	cursor_u64(record); /* how much of that is in the process's memory too */
+	return cursor_slice(record, size - index_size);
+}
+
 /* A runtime that was killed leaves half a record at the end, which is no fault. */
 static void read_records(struct jitdump *dump, struct cursor *rest)
 {
@@ -99,6 +116,8 @@ static void read_records(struct jitdump *dump, struct cursor *rest)
 			read_move(&reader, &record, time);
 		else if (type == RECORD_LINES)
 			reader.lines = record;
+		else if (type == RECORD_FRAMES)
+			reader.frames = read_frames(&record);
 		for (; (size_t)(rest->at - resident) > RESIDENT_LIMIT; resident += RESIDENT_LIMIT)
 			madvise((void *)resident, RESIDENT_LIMIT, MADV_DONTNEED);
 	}
@@ -204,6 +223,7 @@ void jitdump_deinit(struct jitdump *dump)
 	arena_deinit(&dump->names);
 	vector_deinit(&dump->loads);
 	vector_deinit(&dump->pages);
+	vector_deinit(&dump->frames);
 }
 
 static bool covers(const struct jit_load *load, u64 address)
@@ -235,6 +255,23 @@ struct jit_answer jitdump_find(const struct jitdump *dump, u64 address, u64 time
 		}
 	}
 	return answer;
+}
+
+struct frame_section jitdump_frames_at(const struct jitdump *dump, u64 offset)
+{
+	const struct jit_frames *all = dump->frames.items;
+	const size_t after = partition_point(dump->frames.count, i, all[i].offset <= offset);
+
+	if (!after || offset - all[after - 1].offset >= all[after - 1].size)
+		return (struct frame_section){ cursor_over(NULL, 0, false) };
+
+	const struct jit_frames *frames = &all[after - 1];
+	return (struct frame_section){
+		.bytes = cursor_over(dump->bytes + frames->table, frames->table_size, dump->swap),
+		.address = frames->offset + roundup((u64)frames->size, sizeof(u64)),
+		.word_size = sizeof(u64),
+		.is_eh_frame = true,
+	};
 }
 
 void symtab_add_jitdump(struct symtab *symtab, const struct jitdump *dump, bool by_offset)

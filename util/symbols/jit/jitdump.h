@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/sort.h"
+#include "symbols/elf/frames.h"
 #include "symbols/search/search.h"
 
 /* Each record starts with its type, its size and its time. */
@@ -21,6 +22,13 @@ struct jit_load {
 	u64 lines;	  /* the offset of its line table, which comes earlier; 0 if it has none */
 };
 
+/* The .eh_frame that came with a function. It counts addresses as if it followed the code. */
+struct jit_frames {
+	u64 offset; /* of the code in the dump */
+	u64 table;  /* likewise */
+	u32 size, table_size;
+};
+
 /* All zeros is an empty dump. */
 struct jitdump {
 	const u8 *bytes;
@@ -31,8 +39,9 @@ struct jitdump {
 	bool is_from_v8;
 	bool counts_cycles; /* rather than nanoseconds */
 	struct arena names;
-	VECTOR(struct jit_load) loads;	/* by time */
-	VECTOR(struct sort_item) pages; /* each page with each load that touches it, in order */
+	VECTOR(struct jit_load) loads;	  /* by time */
+	VECTOR(struct sort_item) pages;	  /* each page with each load that touches it, in order */
+	VECTOR(struct jit_frames) frames; /* by offset */
 };
 
 /* While samples come through a pipe, the runtime may not have written its records yet. */
@@ -50,6 +59,9 @@ struct jit_answer {
 };
 
 struct jit_answer jitdump_find(const struct jitdump *dump, u64 address, u64 time);
+
+/* The unwind table of the code at this offset; empty if it has none. */
+struct frame_section jitdump_frames_at(const struct jitdump *dump, u64 offset);
 
 /* Adds the functions by their offsets in the dump, or by the addresses at which they ran. */
 void symtab_add_jitdump(struct symtab *symtab, const struct jitdump *dump, bool by_offset);

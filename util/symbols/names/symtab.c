@@ -101,7 +101,6 @@ static void cut_into_pieces(struct symtab *symtab)
 		is_sorted(&symtab->symbols) ? NULL : symbols_order(&symtab->symbols);
 	u32_vector open = { 0 };
 
-	symtab->starts.count = symtab->owners.count = 0;
 	vector_reserve(&symtab->starts, 2 * count);
 	vector_reserve(&symtab->owners, 2 * count);
 	for (size_t i = 0; i < count; i++) {
@@ -129,12 +128,10 @@ static void fill_buckets(struct symtab *symtab)
 	const u64 *starts = symtab->starts.items;
 	const size_t count = symtab->starts.count;
 
-	symtab->buckets.count = 0;
 	if (!count)
 		return;
 
 	const u64 span = starts[count - 1] - starts[0];
-	symtab->shift = 0;
 	while (span >> symtab->shift > BUCKETS_PER_PIECE * count)
 		symtab->shift++;
 

@@ -1,4 +1,4 @@
-/* The symbols of one binary, in a sorted array. Any thread may call anything here. */
+/* The symbols of one binary, indexed by address. Any thread may call anything here. */
 #pragma once
 
 #include "base/types.h"

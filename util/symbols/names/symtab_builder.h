@@ -63,7 +63,7 @@ struct sort_item *symbols_order(const symbol_vector *symbols);
 /* Sorts by start, stably, so that of nested symbols the innermost wins. */
 void symtab_sort(struct symtab *symtab);
 
-/* May be called again after more symbols were added. */
+/* Call it once, when all symbols are there. */
 void symtab_index(struct symtab *symtab);
 
 /* Bytes of a file that names will point into: a copy if the table outlives the file. */

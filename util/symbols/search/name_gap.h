@@ -8,7 +8,8 @@ enum name_gap {
 	GAP_UNREADABLE,
 	GAP_STRIPPED,
 	GAP_REBUILT,
-	GAP_OTHER_HOST, /* no build id was recorded, so the file here may be any other */
+	GAP_OTHER_HOST,	 /* no build id was recorded, so the file here may be any other */
+	GAP_SHARED_PATH, /* other files had its path, and which build it was cannot be told */
 	GAP_NO_JIT_MAP,
 	GAP_STALE_JIT_MAP, /* it is that of another process with the same pid */
 	GAP_LOCAL_JIT_MAP, /* it did not come here along with another host's recording */

@@ -1,5 +1,6 @@
 #include "symbols/search/supplement.h"
 
+#include "base/file.h"
 #include "symbols/elf/build_ids.h"
 
 struct supplement_link {
@@ -56,24 +57,30 @@ static char *linked_path(const struct search_context *context, const struct elf_
 		return search_rooted(context, path);
 
 	AUTO_FREE char *real = realpath(debug->path, NULL);
-	return real ? xasprintf("%.*s%s", (int)(basename(real) - real), real, path) : NULL;
+	return real ? path_beside(real, path) : NULL;
 }
 
-struct elf_file *search_supplement(const struct search_context *context,
-				   const struct elf_file *debug)
+struct supplement search_supplement(const struct search_context *context, const struct dso *dso,
+				    const struct elf_file *debug)
 {
 	const struct supplement_link link = read_link(debug, false);
 
 	if (!link.id || !link.id_length)
-		return NULL;
+		return (struct supplement){ 0 };
 
 	AUTO_FREE char *tree = xasprintf("%s" DEBUG_TREE, context->root);
 	struct elf_file *file = open_if_linked(&link, linked_path(context, debug, link.path));
+	/* The debug file may be a copy in the build-id cache. */
+	if (!file && *link.path != '/') {
+		AUTO_FREE char *original = search_rooted(context, dso->path);
+
+		file = open_if_linked(&link, path_beside(original, link.path));
+	}
 	if (!file)
 		file = open_if_linked(&link,
 				      build_id_path(tree, link.id, link.id_length, ".debug"));
 	if (!file && context->debuginfod)
 		file = open_if_linked(&link, debuginfod_fetch(context->debuginfod, FETCH_DEBUG,
 							      link.id, link.id_length));
-	return file;
+	return (struct supplement){ file, file ? NULL : link.path };
 }

@@ -3,6 +3,10 @@
 
 #include "symbols/search/search.h"
 
-/* The supplement that a debug file refers to, or NULL. The caller closes it. */
-struct elf_file *search_supplement(const struct search_context *context,
-				   const struct elf_file *debug);
+struct supplement {
+	struct elf_file *file; /* NULL if there is none or it is missing; the caller closes it */
+	const char *missing;   /* in the second case, the path that the debug file gives */
+};
+
+struct supplement search_supplement(const struct search_context *context, const struct dso *dso,
+				    const struct elf_file *debug);

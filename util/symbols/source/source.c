@@ -10,23 +10,23 @@
 #include "symbols/source/source_jit.h"
 #include "symbols/source/source_unit.h"
 
-/* The queries from `first` on, in a module's `asked`, that fall into one unit. */
+/* The queries from `first` on, in a target's `asked`, that fall into one unit. */
 struct unit_task {
-	struct module *module;
+	struct target *target;
 	u64 unit;
 	size_t size; /* of the unit: the largest go first, so that the workers finish together */
 	size_t first, count;
-	const char *missing_split_file;
+	const char *missing_file;
 };
 
 typedef VECTOR(struct unit_task) unit_task_vector;
 
 /* A binary that has been asked about. */
-struct module {
+struct target {
 	struct binary *binary;
 	bool opened;
 	struct debug_info *info; /* NULL if it has none */
-	const char *missing_split_file;
+	const char *missing_file;
 
 	/* During a look-up: */
 	VECTOR(struct sort_item) asked; /* ELF addresses, with the indexes of their queries */
@@ -36,8 +36,8 @@ struct module {
 struct sources {
 	struct binaries *binaries;
 	const struct symbol_options *options;
-	VECTOR(struct module *) modules;
-	struct int_map module_of_dso, module_of_binary;
+	VECTOR(struct target *) targets;
+	struct int_map target_of_dso;
 	VECTOR(struct source_worker) workers;
 };
 
@@ -51,7 +51,7 @@ struct look_up {
 	struct source_query *queries;
 	enum source_detail detail;
 	unsigned workers;
-	VECTOR(struct module *) modules; /* those with queries */
+	VECTOR(struct target *) targets; /* those with queries */
 	VECTOR(struct section_task) sections;
 	unit_task_vector units;
 };
@@ -69,88 +69,80 @@ void sources_destroy(struct sources *sources)
 {
 	if (!sources)
 		return;
-	vector_for_each(module, &sources->modules) {
-		debug_info_destroy((*module)->info);
-		free(*module);
+	vector_for_each(target, &sources->targets) {
+		debug_info_destroy((*target)->info);
+		free(*target);
 	}
 	vector_for_each(worker, &sources->workers)
 		source_worker_deinit(worker);
-	vector_deinit(&sources->modules);
+	vector_deinit(&sources->targets);
 	vector_deinit(&sources->workers);
-	int_map_deinit(&sources->module_of_dso);
-	int_map_deinit(&sources->module_of_binary);
+	int_map_deinit(&sources->target_of_dso);
 	free(sources);
 }
 
-static u64 module_index(struct sources *sources, struct binary *binary)
+static struct target *target_of(struct sources *sources, const struct dso *dso)
 {
 	const u64 index =
-		*int_map_at(&sources->module_of_binary, (uintptr_t)binary, sources->modules.count);
+		*int_map_at(&sources->target_of_dso, (uintptr_t)dso, sources->targets.count);
 
-	if (index == sources->modules.count) {
-		struct module *module = xcalloc(1, sizeof(*module));
+	if (index == sources->targets.count) {
+		struct target *target = xcalloc(1, sizeof(*target));
 
-		module->binary = binary;
-		vector_push(&sources->modules, module);
+		target->binary = binaries_get(sources->binaries, dso);
+		vector_push(&sources->targets, target);
 	}
-	return index;
+	return sources->targets.items[index];
 }
 
-static struct module *module_of(struct sources *sources, const struct dso *dso)
-{
-	u64 *index = int_map_at(&sources->module_of_dso, (uintptr_t)dso, NO_ID);
-
-	if (*index == NO_ID)
-		*index = module_index(sources, binaries_get(sources->binaries, dso));
-	return sources->modules.items[*index];
-}
-
-static void sort_into_modules(struct look_up *look_up, size_t count)
+static void sort_into_targets(struct look_up *look_up, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		struct module *module = module_of(look_up->sources, look_up->queries[i].dso);
+		struct target *target = target_of(look_up->sources, look_up->queries[i].dso);
 
-		if (!module->asked.count)
-			vector_push(&look_up->modules, module);
-		vector_push(&module->asked, (struct sort_item){ .id = i });
+		if (!target->asked.count)
+			vector_push(&look_up->targets, target);
+		vector_push(&target->asked, (struct sort_item){ .id = i });
 		look_up->queries[i].answer = (struct source_chain){};
 	}
 }
 
 /* JIT code has lines of its own kind, and no inlined calls. */
-static void answer_jit_module(const struct look_up *look_up, struct module *module, unsigned worker)
+static void answer_jit_target(const struct look_up *look_up, struct target *target, unsigned worker)
 {
-	const struct jitdump *dump = binary_timed_jitdump(module->binary);
+	const struct jitdump *dump = binary_timed_jitdump(target->binary);
 
 	if (dump && (look_up->detail & SOURCE_LINES))
-		answer_from_jitdump(dump, module->asked.items, module->asked.count,
+		answer_from_jitdump(dump, target->asked.items, target->asked.count,
 				    look_up->queries,
 				    &look_up->sources->workers.items[worker].answers);
-	module->asked.count = 0;
+	target->asked.count = 0;
 }
 
 /* Leaves in `asked` the queries that DWARF may answer. */
-static void open_module(void *context, size_t index, unsigned worker)
+static void open_target(void *context, size_t index, unsigned worker)
 {
 	const struct look_up *look_up = context;
-	struct module *module = look_up->modules.items[index];
+	struct target *target = look_up->targets.items[index];
 	size_t kept = 0;
 
-	if (binary_dso(module->binary)->kind == DSO_JITDUMP) {
-		answer_jit_module(look_up, module, worker);
+	if (binary_dso(target->binary)->kind == DSO_JITDUMP) {
+		answer_jit_target(look_up, target, worker);
 		return;
 	}
-	if (!module->opened) {
-		module->opened = true;
-		module->info = debug_info_create(module->binary);
+	if (!target->opened) {
+		target->opened = true;
+		target->info = debug_info_create(target->binary);
 	}
-	if (module->info) {
-		vector_for_each(item, &module->asked)
-			if (binary_elf_address(module->binary, look_up->queries[item->id].address,
+	if (target->info) {
+		if (look_up->detail & SOURCE_INLINES && target->info->missing_supplement)
+			target->missing_file = target->info->missing_supplement;
+		vector_for_each(item, &target->asked)
+			if (binary_elf_address(target->binary, look_up->queries[item->id].address,
 					       &item->key))
-				module->asked.items[kept++] = *item;
+				target->asked.items[kept++] = *item;
 	}
-	module->asked.count = kept;
+	target->asked.count = kept;
 }
 
 static void want_section(struct look_up *look_up, struct debug_file *file,
@@ -199,23 +191,23 @@ static size_t unit_size(const struct debug_file *file, u64 unit)
 	return cursor_left(&contents);
 }
 
-/* Orders a module's queries by unit and then by address, and makes a task of each unit. */
+/* Orders a target's queries by unit and then by address, and makes a task of each unit. */
 static void sort_into_units(void *context, size_t index, unsigned worker)
 {
-	struct module *module = ((struct look_up *)context)->modules.items[index];
-	const size_t count = module->asked.count;
+	struct target *target = ((struct look_up *)context)->targets.items[index];
+	const size_t count = target->asked.count;
 
 	if (!count)
 		return;
 
-	Dwarf *dwarf = debug_info_dwarf(module->info, worker);
+	Dwarf *dwarf = debug_info_dwarf(target->info, worker);
 	AUTO_FREE struct sort_item *by_address = xmalloc(count * sizeof(*by_address));
-	struct sort_item *items = module->asked.items;
+	struct sort_item *items = target->asked.items;
 
 	radix_sort(items, count);
 	for (size_t i = 0; i < count; i++) {
 		by_address[i] = items[i];
-		items[i].key = unit_index_find(&module->info->units, &module->info->file, dwarf,
+		items[i].key = unit_index_find(&target->info->units, &target->info->file, dwarf,
 					       items[i].key);
 		items[i].id = i;
 	}
@@ -223,15 +215,15 @@ static void sort_into_units(void *context, size_t index, unsigned worker)
 	for (size_t i = 0; i < count && items[i].key != NO_UNIT; i++) {
 		const u64 unit = items[i].key;
 
-		if (!i || vector_last(&module->tasks).unit != unit)
-			vector_push(&module->tasks,
+		if (!i || vector_last(&target->tasks).unit != unit)
+			vector_push(&target->tasks,
 				    (struct unit_task){
-					    .module = module,
+					    .target = target,
 					    .unit = unit,
-					    .size = unit_size(&module->info->file, unit),
+					    .size = unit_size(&target->info->file, unit),
 					    .first = i,
 				    });
-		vector_last(&module->tasks).count++;
+		vector_last(&target->tasks).count++;
 		items[i] = by_address[items[i].id];
 	}
 }
@@ -248,28 +240,28 @@ static void run_unit_task(void *context, size_t index, unsigned worker)
 	const struct look_up *look_up = context;
 	const struct symbol_options *options = look_up->sources->options;
 	struct unit_task *task = &look_up->units.items[index];
-	struct module *module = task->module;
+	struct target *target = task->target;
 	struct unit_request request = {
-		.unit.file = &module->info->file,
-		.finder = &module->info->finder,
+		.unit.file = &target->info->file,
+		.finder = &target->info->finder,
 		.detail = look_up->detail,
-		.demangle = dso_in_kernel(binary_dso(module->binary)) ? options->demangle_kernel
+		.demangle = dso_in_kernel(binary_dso(target->binary)) ? options->demangle_kernel
 								      : options->demangle,
-		.items = module->asked.items + task->first,
+		.items = target->asked.items + task->first,
 		.count = task->count,
 		.queries = look_up->queries,
 	};
 
-	if (unit_root(debug_info_dwarf(module->info, worker), task->unit, &request.unit.root))
-		task->missing_split_file =
+	if (unit_root(debug_info_dwarf(target->info, worker), task->unit, &request.unit.root))
+		task->missing_file =
 			answer_unit(&look_up->sources->workers.items[worker], &request);
 }
 
 static void load_sections(struct look_up *look_up)
 {
-	vector_for_each(module, &look_up->modules)
-		if ((*module)->asked.count)
-			want_sections(look_up, (*module)->info);
+	vector_for_each(target, &look_up->targets)
+		if ((*target)->asked.count)
+			want_sections(look_up, (*target)->info);
 	vector_sort(&look_up->sections, larger_section_first);
 	parallel_for(look_up->workers, look_up->sections.count, load_section, look_up);
 	vector_deinit(&look_up->sections);
@@ -277,16 +269,16 @@ static void load_sections(struct look_up *look_up)
 
 static void answer_units(struct look_up *look_up)
 {
-	vector_for_each(module, &look_up->modules) {
-		vector_for_each(task, &(*module)->tasks)
+	vector_for_each(target, &look_up->targets) {
+		vector_for_each(task, &(*target)->tasks)
 			vector_push(&look_up->units, *task);
-		vector_deinit(&(*module)->tasks);
+		vector_deinit(&(*target)->tasks);
 	}
 	vector_sort(&look_up->units, larger_unit_first);
 	parallel_for(look_up->workers, look_up->units.count, run_unit_task, look_up);
 	vector_for_each(task, &look_up->units)
-		if (!task->module->missing_split_file)
-			task->module->missing_split_file = task->missing_split_file;
+		if (!task->target->missing_file)
+			task->target->missing_file = task->missing_file;
 	vector_deinit(&look_up->units);
 }
 
@@ -302,24 +294,23 @@ void sources_look_up(struct sources *sources, struct source_query *queries, size
 
 	while (sources->workers.count < look_up.workers)
 		vector_push(&sources->workers, (struct source_worker){});
-	sort_into_modules(&look_up, count);
-	parallel_for(workers, look_up.modules.count, open_module, &look_up);
+	sort_into_targets(&look_up, count);
+	parallel_for(workers, look_up.targets.count, open_target, &look_up);
 	load_sections(&look_up);
-	parallel_for(workers, look_up.modules.count, sort_into_units, &look_up);
+	parallel_for(workers, look_up.targets.count, sort_into_units, &look_up);
 	answer_units(&look_up);
 
-	vector_for_each(module, &look_up.modules)
-		vector_deinit(&(*module)->asked);
-	vector_deinit(&look_up.modules);
+	vector_for_each(target, &look_up.targets)
+		vector_deinit(&(*target)->asked);
+	vector_deinit(&look_up.targets);
 }
 
-bool sources_missing_split_file(const struct sources *sources, const struct dso **dso,
-				const char **name)
+bool sources_missing_file(const struct sources *sources, const struct dso **dso, const char **name)
 {
-	vector_for_each(module, &sources->modules) {
-		if ((*module)->missing_split_file) {
-			*dso = binary_dso((*module)->binary);
-			*name = (*module)->missing_split_file;
+	vector_for_each(target, &sources->targets) {
+		if ((*target)->missing_file) {
+			*dso = binary_dso((*target)->binary);
+			*name = (*target)->missing_file;
 			return true;
 		}
 	}

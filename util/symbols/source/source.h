@@ -40,6 +40,5 @@ void sources_destroy(struct sources *sources);
 void sources_look_up(struct sources *sources, struct source_query *queries, size_t count,
 		     enum source_detail detail, unsigned workers);
 
-/* Whether inlined calls were lost for want of a .dwo file. If so, gives one such file. */
-bool sources_missing_split_file(const struct sources *sources, const struct dso **dso,
-				const char **name);
+/* Whether inlined calls were lost for want of a .dwo or dwz file. If so, gives one such file. */
+bool sources_missing_file(const struct sources *sources, const struct dso **dso, const char **name);

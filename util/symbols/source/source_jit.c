@@ -39,14 +39,14 @@ static bool is_readable_path(const char *path)
 static const char *read_v8_file(struct cursor *table, const char *script)
 {
 	const size_t length = script ? strlen(script) : 0;
-	const size_t intact = MIN(length, V8_SPOILT_BYTES);
+	const size_t spoilt = MIN(length, V8_SPOILT_BYTES);
 	struct cursor as_script = *table;
 	const char *bytes = cursor_bytes(&as_script, length + 1);
 	const char *written = cursor_string(table);
 	const bool readable = is_readable_path(written);
 
-	if (script && bytes && !memcmp(bytes + intact, script + intact, length + 1 - intact) &&
-	    (!readable || intact < length)) {
+	if (script && bytes && !memcmp(bytes + spoilt, script + spoilt, length + 1 - spoilt) &&
+	    (!readable || spoilt < length)) {
 		*table = as_script;
 		return script;
 	}

@@ -1,4 +1,4 @@
-#include "stacks/history.h"
+#include "stacks/branch_history.h"
 
 /* A return address lies this close behind its call, at most. */
 #define CALL_SIZE_LIMIT 8
