@@ -10,7 +10,6 @@
 
 static const char *printing_option_given(const struct settings *settings)
 {
-
 	if (settings->output || format_of(settings) != FORMAT_TEXT)
 		return "--output or --format";
 	if (inspection_is_requested(&settings->inspect))

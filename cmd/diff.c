@@ -192,9 +192,9 @@ static struct error *print_comparison(const struct diff *diff)
 	const enum format format = format_of(settings);
 	const bool for_people = format == FORMAT_TEXT || format == FORMAT_MARKDOWN;
 	const struct diff_style style = {
-		.percent_limit = settings->diff.has_limit ? settings->percent_limit
-				 : for_people		  ? settings->diff.options.least_share
-							  : 0,
+		.percent_limit = settings->limit_given ? settings->percent_limit
+				 : for_people	       ? settings->diff.options.least_share
+						       : 0,
 		.quiet = settings->quiet,
 		.html_runs = &diff->html_runs,
 		.colour = wants_colour(settings),

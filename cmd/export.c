@@ -64,7 +64,8 @@ void write_formatted_report(struct writer *writer, const struct analysis *analys
 	const struct settings *settings = analysis->settings;
 	CLEANUP(pool_deinit) struct pool notes = { 0 };
 	const struct format_style style = {
-		.percent_limit = settings->percent_limit,
+		/* What tidies a table would lose data here. */
+		.percent_limit = settings->limit_given ? settings->percent_limit : 0,
 		.counts_samples = settings->columns.samples,
 		.sort_given = settings->columns.sort || settings->columns.fields,
 		.damaged = scan_is_damaged(&analysis->scan),

@@ -5,6 +5,17 @@
 #include "output/inspect/header_text.h"
 #include "output/inspect/thread_counts.h"
 
+static const char *narrowing_option_given(const struct settings *settings)
+{
+	if (settings->filters_given.entries.count)
+		return pool_string(&settings->filters_given, 0);
+	if (settings->event)
+		return "--event";
+	if (settings->columns.sort || settings->columns.fields)
+		return "--sort or --fields";
+	return settings->hierarchy ? "--hierarchy" : NULL;
+}
+
 static struct error *check_request(const struct settings *settings)
 {
 	const struct inspection_request *request = &settings->inspect;
@@ -14,10 +25,17 @@ static struct error *check_request(const struct settings *settings)
 	    1)
 		return error_new(
 			"choose one of --stats, --tasks or --mmaps, --dump-raw-trace, and --threads");
-	if (settings->filters_given.entries.count && !request->header_only)
+	if (request->header_only)
+		return request->stats || inspection_lists_tasks(request) || request->dump ||
+				       request->thread_counts
+			       ? error_new("--header-only shows nothing else; use --header")
+			       : NULL;
+
+	const char *option = narrowing_option_given(settings);
+	if (option)
 		return error_new(
 			"%s cannot go with --stats, --tasks, --mmaps or --dump-raw-trace, which show the whole recording",
-			pool_string(&settings->filters_given, 0));
+			option);
 	return NULL;
 }
 

@@ -110,7 +110,7 @@ static enum grouping grouping_for(const struct settings *settings, const struct 
 
 static struct profile_options profile_options_for(struct analysis *analysis, bool has_stacks)
 {
-	struct settings *settings = analysis->settings;
+	const struct settings *settings = analysis->settings;
 	const bool counts_stacks = has_stacks && analysis->request.unit != UNIT_BRANCH;
 	const bool wants_children = has_stacks && chosen(settings->children, true);
 	const struct pattern *ignored = &settings->ignore_callees;
@@ -122,7 +122,7 @@ static struct profile_options profile_options_for(struct analysis *analysis, boo
 			.step_key = settings->step_key,
 			.inline_frames = settings->inline_frames,
 			.callers_first = chosen(settings->callers_first, wants_children),
-			.parent = &settings->parent.regex,
+			.parent = settings->parent.compiled ? &settings->parent.regex : &analysis->default_parent.regex,
 			.ignore_callees = ignored->compiled ? &ignored->regex : NULL,
 		},
 		.graphs = counts_stacks && settings->graph.mode != GRAPH_NONE,
@@ -142,7 +142,7 @@ static struct profile_options profile_options_for(struct analysis *analysis, boo
 
 struct error *analysis_plan(struct analysis *analysis)
 {
-	struct settings *settings = analysis->settings;
+	const struct settings *settings = analysis->settings;
 	const bool has_stacks = stacks_are_recorded(settings, &analysis->scan);
 	struct column_request request = settings->columns;
 
@@ -159,7 +159,7 @@ struct error *analysis_plan(struct analysis *analysis)
 
 	analysis->options = profile_options_for(analysis, has_stacks);
 	if (profile_needs(&analysis->options).parents && !settings->parent.compiled)
-		TRY(pattern_set(&settings->parent, DEFAULT_PARENT));
+		TRY(pattern_set(&analysis->default_parent, DEFAULT_PARENT));
 	return check_recorded(analysis);
 }
 
@@ -239,6 +239,7 @@ void analysis_release(struct analysis *analysis)
 {
 	profile_deinit(&analysis->profile);
 	namer_deinit(&analysis->namer);
+	pattern_deinit(&analysis->default_parent);
 	columns_deinit(&analysis->columns);
 	scan_deinit(&analysis->scan);
 }

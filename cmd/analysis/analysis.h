@@ -11,6 +11,7 @@ struct analysis {
 	struct column_request request; /* what `columns` was made from */
 	struct columns columns;
 	struct profile_options options;
+	struct pattern default_parent;
 	struct namer namer;
 	struct profile profile;
 	bool shows_only_named; /* so code without names needs no note */

@@ -70,6 +70,10 @@ static struct error *check_total_cycles(const struct settings *settings)
 	    format_of(settings) != FORMAT_TEXT)
 		return error_new(
 			"--total-cycles has a table of its own, which takes no --sort, --fields, --hierarchy or --format");
+	if (columns->samples || columns->period || columns->cpu_utilization ||
+	    settings->widths.count)
+		return error_new(
+			"--total-cycles has columns of its own, which take no -n, -w, --show-total-period or --show-cpu-utilization");
 	return NULL;
 }
 

@@ -43,7 +43,7 @@ static void note_losses(const struct analysis *analysis, struct pool *notes)
 
 	for (size_t event = 0; event < scan->events.count; event++) {
 		const u64 lost = scan->lost_samples.items[event];
-		const u64 kept = analysis->profile.totals[event].all.samples;
+		const u64 kept = scan->recorded_samples.items[event];
 
 		if (lost)
 			pool_printf(
@@ -153,7 +153,7 @@ static void note_idle_filters(const struct profile *profile, struct pool *notes)
 	};
 	u64 samples = 0;
 
-	for (size_t event = 0; event < profile->maker.namer->scan->events.count; event++)
+	for (size_t event = 0; event < profile->namer->scan->events.count; event++)
 		samples += profile->totals[event].all.samples;
 	if (!samples)
 		pool_printf(notes, "no sample is left after --cpu, --time and --hide-unresolved");

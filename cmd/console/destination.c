@@ -3,7 +3,11 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#define SHELL_CANNOT_RUN 126
+#define SHELL_CANNOT_FIND 127
 
 /* Not every machine has `less`. */
 #define DEFAULT_PAGER "if command -v less >/dev/null; then exec less; else exec cat; fi"
@@ -74,8 +78,10 @@ struct error *destination_open(struct destination *destination, const struct set
 
 struct error *destination_close(struct destination *destination)
 {
-	if (destination->pager)
-		pclose(destination->pager);
+	const int paging = destination->pager ? pclose(destination->pager) : 0;
+
+	if (WEXITSTATUS(paging) == SHELL_CANNOT_RUN || WEXITSTATUS(paging) == SHELL_CANNOT_FIND)
+		return error_new("the pager could not be run; check PERF_PAGER and PAGER");
 
 	int failure = destination->writer.failure;
 	if (destination->path && !output_file_close(&destination->file, !failure))

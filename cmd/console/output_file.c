@@ -4,8 +4,39 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
+
+/* A signal handler has no context but this. */
+static const char *_Atomic unfinished;
+
+static void remove_unfinished(void)
+{
+	const char *path = unfinished;
+
+	if (path)
+		unlink(path);
+}
+
+static void on_fatal_signal(int number)
+{
+	remove_unfinished();
+	raise(number);
+}
+
+static void remove_at_sudden_end(const char *path)
+{
+	static const int signals[] = { SIGHUP, SIGINT, SIGTERM, SIGXFSZ };
+	const struct sigaction action = { .sa_handler = on_fatal_signal, .sa_flags = SA_RESETHAND };
+	struct sigaction present;
+
+	unfinished = path;
+	at_quick_exit(remove_unfinished);
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		if (sigaction(signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+			sigaction(signals[i], &action, NULL);
+}
 
 static mode_t mode_of_new_files(void)
 {
@@ -24,10 +55,7 @@ struct error *output_file_open(struct output_file *file, const char *path)
 	if (exists && !S_ISREG(status.st_mode)) {
 		file->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 	} else if (!exists || access(path, W_OK) == 0) {
-		const char *name = basename(file->path);
-
-		file->temporary =
-			xasprintf("%.*s.maps-report.XXXXXX", (int)(name - file->path), file->path);
+		file->temporary = path_beside(file->path, ".maps-report.XXXXXX");
 		file->fd = mkostemp(file->temporary, O_CLOEXEC);
 	}
 	if (file->fd < 0) {
@@ -37,8 +65,10 @@ struct error *output_file_open(struct output_file *file, const char *path)
 		free(file->temporary);
 		return error;
 	}
-	if (file->temporary)
+	if (file->temporary) {
+		remove_at_sudden_end(file->temporary);
 		fchmod(file->fd, exists ? status.st_mode & ACCESSPERMS : mode_of_new_files());
+	}
 	return NULL;
 }
 
@@ -50,6 +80,7 @@ bool output_file_close(struct output_file *file, bool keep)
 
 	if (file->temporary && !(keep && done))
 		unlink(file->temporary);
+	unfinished = NULL;
 	free(file->path);
 	free(file->temporary);
 	errno = cause;

@@ -34,7 +34,7 @@ static struct error *parse_limit(void *target, const char *text)
 {
 	struct settings *settings = target;
 
-	settings->diff.has_limit = true;
+	settings->limit_given = true;
 	return parse_percent(&settings->percent_limit, text);
 }
 

@@ -12,8 +12,17 @@ static struct error *parse_symfs(void *target, const char *text)
 		xstrndup(text, has_layout ? (size_t)(strrchr(text, ',') - text) : strlen(text));
 	settings->symbols.symfs = settings->symfs;
 	settings->symbols.symfs_flat = flat;
-	settings->symbols.build_id_cache = NULL; /* DIR/.debug, whatever is configured */
+	if (!settings->cache_given)
+		settings->symbols.build_id_cache = NULL; /* DIR/.debug, whatever is configured */
 	return NULL;
+}
+
+static struct error *parse_cache(void *target, const char *text)
+{
+	struct settings *settings = target;
+
+	settings->cache_given = true;
+	return parse_string(&settings->symbols.build_id_cache, text);
 }
 
 static struct error *parse_unnamed(void *target, const char *text)
@@ -37,8 +46,8 @@ const struct option_group symbol_options = {
 		{ "symfs", 0, "DIR[,flat]",
 		  "look for binaries under DIR; flat: by their base names", parse_symfs,
 		  WHOLE_SETTINGS },
-		{ "buildid-dir", 0, "DIR", "perf's build-id cache (default: ~/.debug)",
-		  parse_string, SETTING(symbols.build_id_cache) },
+		{ "buildid-dir", 0, "DIR", "perf's build-id cache (default: ~/.debug)", parse_cache,
+		  WHOLE_SETTINGS },
 		{ "vmlinux", 'k', "FILE", "take the kernel's names from this image", parse_string,
 		  SETTING(symbols.vmlinux) },
 		{ "kallsyms", 0, "FILE", "take the kernel's names from this copy of /proc/kallsyms",

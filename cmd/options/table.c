@@ -31,6 +31,12 @@ struct error *parse_percent_limit(void *target, const char *text)
 	return NULL;
 }
 
+static struct error *parse_given_limit(void *target, const char *text)
+{
+	((struct settings *)target)->limit_given = true;
+	return parse_percent_limit(target, text);
+}
+
 const struct option_group table_options = {
 	"Table",
 	(const struct option_spec[]){
@@ -48,7 +54,7 @@ const struct option_group table_options = {
 		{ "showcpuutilization", 0, NULL, NULL, parse_bool,
 		  SETTING(columns.cpu_utilization) },
 		{ "percent-limit", 0, "N",
-		  "hide rows, and branches of call graphs, below N percent", parse_percent_limit,
+		  "hide rows, and branches of call graphs, below N percent", parse_given_limit,
 		  WHOLE_SETTINGS },
 		{ "field-separator", 't', "TEXT", "put TEXT between columns", parse_separator,
 		  SETTING(separator) },

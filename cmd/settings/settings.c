@@ -20,7 +20,7 @@ void settings_init(struct settings *settings)
 	};
 }
 
-static void pattern_deinit(struct pattern *pattern)
+void pattern_deinit(struct pattern *pattern)
 {
 	if (pattern->compiled)
 		regfree(&pattern->regex);

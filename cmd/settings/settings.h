@@ -40,7 +40,6 @@ struct diff_settings {
 	struct comparison_options options;
 	bool has_sides;
 	size_t old_count; /* of the operands */
-	bool has_limit;
 };
 
 struct settings {
@@ -55,7 +54,7 @@ struct settings {
 	struct symbol_options symbols;
 	char *symfs; /* owns symbols.symfs */
 	bool full_source_paths;
-	bool unnamed_given;
+	bool unnamed_given, cache_given; /* as options */
 
 	struct sample_filter sample_filter;
 	const char *time_slices;
@@ -112,6 +111,7 @@ struct settings {
 	const char *separator;
 	u64_vector widths;
 	double percent_limit;
+	bool limit_given; /* as an option, and not only in the configuration */
 };
 
 /* With the defaults. */
@@ -124,3 +124,4 @@ static inline bool chosen(enum choice choice, bool automatic)
 }
 
 MUST_CHECK struct error *pattern_set(struct pattern *pattern, const char *text);
+void pattern_deinit(struct pattern *pattern);

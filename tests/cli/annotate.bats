@@ -249,3 +249,13 @@ assert_costs() {
 		refute_contains "$stderr" perf.data
 	done
 }
+
+@test "a function is found by the name that reports give it, whatever aliases it has" {
+	echo 'int bar(int x) { return x; } extern "C" int _a(int) __attribute__((weak, alias("_Z3bari")));' |
+		c++ -shared -x c++ - -o library
+	sample_file "$PWD/library" "" "$(offset_of library _Z3bari)"
+	for name in bar _Z3bari; do
+		report annotate "$name"
+		assert_contains "$output" "<bar(int)>"
+	done
+}

@@ -77,6 +77,10 @@ configure() {
 	assert_rows <<<"[.] kept"
 	report script -F ip,sym
 	assert_rows <<<"1010 kept"
+	report -F sym --symfs root
+	refute_contains "$output" kept
+	report -F sym --buildid-dir "my cache" --symfs root
+	assert_rows <<<"[.] kept"
 }
 
 @test "PERF_CONFIG replaces the standard files, and PERF_CONFIG_NOGLOBAL drops the user's" {
@@ -129,4 +133,12 @@ configure() {
 	chown 12345 .perfconfig || skip "files cannot be given away"
 	report --symfs root
 	assert_contains "$stderr" "belongs to another user"
+}
+
+@test "a configured limit does not thin out an export" {
+	configure "[report]" "percent-limit = 35"
+	report --symfs root --format folded
+	assert_contains "$output" "app;main;copy 30"
+	report --symfs root --format folded --percent-limit 35
+	refute_contains "$output" copy
 }

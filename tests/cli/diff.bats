@@ -294,3 +294,20 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	report_exits 2 diff old.json old.data -s comm
 	assert_contains "$stderr" "old.json counts branches, but old.data counts events"
 }
+
+@test "a percentage in --time is of each run's own duration" {
+	MORE=$'repeat 1000\nsample pid=7 ip=0x10010 time=1000+i*9\nend' run_of old
+	MORE=$'repeat 3000\nsample pid=7 ip=0x10010 time=90000+i*3\nend' run_of new
+	report_exits 1 diff old.data new.data --time 0%-50% --fail-above 10 --format json
+	assert_contains "$(changes)" "f0 500 1500 both failed"
+}
+
+@test "with children, the total is of the samples that pass --symbol-filter" {
+	export EVENT="name=cpu-clock fields=+chain"
+	local wanted="sample pid=7 ip=0x10110 chain=USER,0x10110,0x10010 times=900"
+	MORE=$wanted run_of old 1
+	MORE=$wanted run_of new 900
+	report diff old.data new.data --children --symbol-filter f1 --fail-above 10
+	report -i new.data --symbol-filter f1 --stable-names -o new.json
+	report diff new.json new.json
+}

@@ -29,6 +29,13 @@ sample_stacks() {
 	assert_rows <<<"100.00% $PWD/src/inlined.h"
 }
 
+@test "the caller that --ignore-callees charges has its line" {
+	build_inlined gcc -fno-ipa-cp
+	sample_stacks
+	report --no-children -g none -s srcline --ignore-callees main
+	assert_rows <<<"100.00% $(line_of 'calls churn')"
+}
+
 @test "a whole path starts at the folder of the build" {
 	build_inlined gcc
 	gcc -O2 -g src/inlined{,_other}.c -o program

@@ -59,6 +59,10 @@ on_terminal() {
 	refused "name an .html file" -o flame.svg
 	refused "--comms=solo cannot go with" --tasks -c solo
 	refused "--time=1,2 cannot go with" --stats --time 1,2
+	refused "--event cannot go with" --stats --event e
+	refused "--sort or --fields cannot go with" -D -s comm
+	refused "--header-only shows nothing else" --header-only --stats
+	refused "which take no -n" --total-cycles -n
 }
 
 @test "each help fits in 100 columns" {
@@ -113,4 +117,30 @@ on_terminal() {
 	on_terminal "$slowly >report.txt"
 	assert_contains "$output" "Reading"
 	refute_contains "$(sh -c "$slowly" 2>&1)" "Reading"
+}
+
+@test "a pager that cannot be run is an error" {
+	PAGER=no-such-pager on_terminal "'$MAPS_REPORT'; echo status \$?"
+	assert_contains "$output" "status 2"
+}
+
+@test "a dump of an endless pipe ends with its reader" {
+	mkrecording <<<$'layout pipe\nevent name=e\nrepeat 100\nsample times=100\nround\nend'
+	mkrecording head <<<$'layout pipe\nevent name=e'
+	tail -c +$(($(wc -c <head) + 1)) perf.data >rounds
+	{ cat head && while cat rounds; do :; done; } | timeout 60 "$MAPS_REPORT" -D -i - | head -1
+	assert_equal "${PIPESTATUS[1]}" 0
+}
+
+@test "a signal leaves no half-written file" {
+	mkrecording <<<$'layout pipe\nevent name=e\nsample times=100000'
+	mkdir out
+	mkfifo fifo
+	"$MAPS_REPORT" -D -i fifo -o out/dump 3>&- &
+	exec 5>fifo
+	cat perf.data >&5
+	[[ $(ls -A out) ]]
+	kill $!
+	wait $! || true
+	assert_equal "$(ls -A out)" ""
 }

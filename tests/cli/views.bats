@@ -290,3 +290,66 @@ serial_then_parallel() {
 	assert_no_notes
 	refused "has no symbol names" annotate --symfs root absent
 }
+
+@test "--symbol-filter keeps the outer levels of the rows that it finds" {
+	two_programs fields=+chain
+	unlike_perf -g none -H -s comm,sym main "80.00% 80.00% server;80.00% 0.00% [.] main;20.00% 20.00% job;20.00% 0.00% [.] main"
+	unlike_perf -g none -H -s comm,sym work "80.00% 80.00% server;80.00% 10.00% [.] work"
+}
+
+@test "--symbol-filter tests the function that --ignore-callees charges" {
+	two_programs fields=+chain
+	unlike_perf -g none --no-children -s sym --ignore-callees work work "80.00% [.] work"
+	unlike_perf -g none --no-children -s sym --ignore-callees work leaf "20.00% [.] leaf"
+}
+
+@test "a caller's row has no part in the weights of its callees" {
+	mkrecording <<-EOF
+		event name=e fields=+chain,+weight
+		$(program 1 app)
+		sample ip=$LEAF chain=USER,$LEAF,$WORK,$MAIN weight=100 period=2
+		sample ip=$WORK chain=USER,$WORK,$MAIN weight=10
+	EOF
+	report --symfs root -s sym -F +weight1 --format json
+	assert_equal "$(json '[.events[0].rows[] | "\(.key.symbol) \(.weight1)"] | sort | join(",")')" "leaf 100,main 0,work 10"
+}
+
+@test "a bracket that does not close hides no name in a list" {
+	mkrecording <<-EOF
+		event name=e
+		$(program 1 'search[n')
+		$(program 2 job)
+		sample pid=1 ip=$LEAF period=3
+		sample pid=2 ip=$WORK
+	EOF
+	like_perf -s comm -c 'search[n,job' "75.00% search[n;25.00% job"
+	like_perf -s sym -S 'leaf,f(,work' "75.00% [.] leaf;25.00% [.] work"
+}
+
+@test "-U hides unnamed code however that is grouped" {
+	mkrecording <<-EOF
+		event name=e fields=+chain
+		$(program 1 app)
+		mmap2 start=0x30000 name=/gone
+		sample ip=0x30010 chain=USER,0x30010,$MAIN
+		sample ip=$LEAF chain=USER,$LEAF,0x30010,$MAIN
+	EOF
+	report --symfs root -U --format folded
+	assert_output <<<"app;main;leaf 1"
+	report diff perf.data perf.data --symfs root -U
+	refute_contains "$output" gone
+}
+
+@test "the share of lost samples does not depend on filters" {
+	mkrecording <<<$'event name=e\nsample cpu=1\nsample cpu=0 times=98\nlost_samples count=1'
+	report -C 1
+	assert_contains "$stderr" "(1.00%) were lost"
+	report -C 1 -o saved.json
+	report diff saved.json perf.data -C 1 --fail-above 10
+}
+
+@test "a physical address has no mark in a spreadsheet" {
+	mkrecording <<<$'event name=e fields=+addr,+data_src,+phys_addr\nsample phys_addr=0x1234'
+	report --mem-mode -s phys_daddr --format csv
+	assert_contains "$output" ,0x0000000000001234
+}

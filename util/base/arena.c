@@ -48,6 +48,11 @@ char *arena_string(struct arena *arena, const char *text, size_t length)
 	return memcpy(take(arena, length + 1, 1), text, length);
 }
 
+char *arena_strdup(struct arena *arena, const char *string)
+{
+	return arena_string(arena, string, strlen(string));
+}
+
 void arena_deinit(struct arena *arena)
 {
 	while (arena->newest) {

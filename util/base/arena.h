@@ -15,6 +15,7 @@ void *arena_copy(struct arena *arena, const void *bytes, size_t size)
 /* Copies `length` bytes and adds a NUL. */
 char *arena_string(struct arena *arena, const char *text, size_t length)
 	__attribute__((returns_nonnull));
+char *arena_strdup(struct arena *arena, const char *string);
 void arena_deinit(struct arena *arena);
 
 #define arena_new(arena, type) ((type *)arena_alloc(arena, sizeof(type)))

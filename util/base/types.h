@@ -45,3 +45,8 @@ static inline unsigned bit_width(u64 value)
 {
 	return 64 - __builtin_clzll(value | 1);
 }
+
+static inline double percent_of(u64 part, u64 whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}

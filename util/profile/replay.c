@@ -165,7 +165,7 @@ const struct sample *replayer_next(struct replayer *replayer)
 		if (!sample_filter_allows(options->sample_filter, sample))
 			continue;
 		replayer->task = locator_task(replayer->locator, sample);
-		if (options->hide_unresolved && !replayer_place(replayer).symbol)
+		if (options->hide_unresolved && !symbol_is_named(replayer_place(replayer).symbol))
 			continue;
 		if (!row_filter_kinds(options->row_filter) || row_filter_allows(replayer))
 			return sample;
@@ -207,6 +207,7 @@ struct unwind_counts replay_run(const struct namer *namer, struct input *input,
 		.context = &replay,
 		.samples = take_samples,
 		.admits = replay.gate.on || replay.gate.off ? admits : NULL,
+		.stop = options->stop,
 		.ordered = true,
 	};
 	struct unwind_counts sum = { 0 };

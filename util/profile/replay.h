@@ -12,6 +12,7 @@ struct replay_options {
 	struct stack_options stacks;
 	bool hide_unresolved;
 	unsigned workers;
+	const _Atomic int *stop; /* as in struct sink */
 };
 
 /* One worker's position in a batch of samples. */

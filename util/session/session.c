@@ -186,7 +186,7 @@ static void report_progress(struct session *session, size_t bytes)
 	session->sink->progress(session->sink->context, session->bytes_read, session->bytes_total);
 }
 
-static void walk(void *context, struct block *block, unsigned worker)
+static bool walk(void *context, struct block *block, unsigned worker)
 {
 	struct session *session = context;
 	struct walker **walker = &session->walkers[block->position.stream];
@@ -194,9 +194,9 @@ static void walk(void *context, struct block *block, unsigned worker)
 
 	if (!*walker)
 		*walker = walker_create_later(session->walkers[0]);
-	walker_walk(*walker, block, worker);
 	if (session->sink->progress)
 		report_progress(session, bytes);
+	return walker_walk(*walker, block, worker);
 }
 
 static void finish(void *context, unsigned worker)

@@ -131,10 +131,8 @@ static struct jit_place ask_dumps(struct jit_locator *locator, const struct dso 
 
 static bool is_in_jit_map(struct jit_locator *locator, const struct dso *jit, u64 address)
 {
-	const struct symbol *symbol =
-		symtab_find(binary_symtab(binaries_get(locator->binaries, jit)), address);
-
-	return symbol && !symbol->made_up;
+	return symbol_is_named(
+		symtab_find(binary_symtab(binaries_get(locator->binaries, jit)), address));
 }
 
 /* What a child has generated in memory that it inherited. The DSO is NULL if it has nothing there.

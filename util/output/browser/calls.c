@@ -10,7 +10,7 @@ static const char help[] = "Enter b          the callers and callees of the sele
 			   "a                annotate it\n"
 			   "Esc              back to the view before\n";
 
-/* Its lines are the callers, the dearest last, then the function, then the callees. */
+/* Its lines are the callers, the costliest last, then the function, then the callees. */
 struct calls_view {
 	struct view view;
 	struct scroller scroller;
@@ -117,7 +117,7 @@ void browser_open_calls(struct browser *browser, const struct sheet *sheet,
 			const struct place *place)
 {
 	if (!sheet->builder) {
-		browser_say(browser, "there are no call graphs; record with -g");
+		browser_say(browser, "%s", sheet_why_no_graphs(sheet));
 		return;
 	}
 

@@ -6,7 +6,7 @@
 /* In a line: what comes before this stays in place when the rest scrolls sideways. */
 #define FRAME_PIN '\001'
 
-/* Lines may also hold these, and the sequences of percent_colour(). */
+/* Lines may also hold this colour, and those of percent_colour(). */
 #define COLOUR_SOURCE "\033[36m"
 
 /* The title, the heading and the status line. */

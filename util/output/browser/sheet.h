@@ -54,3 +54,9 @@ const struct row *sheet_row(const struct sheet *sheet);
 
 /* The code under the cursor, be it a row's or a step's. NULL if the row is not one function's. */
 const struct place *sheet_place(const struct sheet *sheet);
+
+static inline const char *sheet_why_no_graphs(const struct sheet *sheet)
+{
+	return sheet->profile.options.has_stacks ? "there are no call graphs; start without -g none"
+						 : "there are no call graphs; record with -g";
+}

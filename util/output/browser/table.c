@@ -157,7 +157,7 @@ static void press_for_graphs(struct view *view, int key)
 	struct sheet *sheet = sheet_of(view);
 
 	if (!sheet->builder) {
-		browser_say(view->browser, "there are no call graphs; record with -g");
+		browser_say(view->browser, "%s", sheet_why_no_graphs(sheet));
 	} else if (key == 'r') {
 		sheet->callers_first = !sheet->callers_first;
 		view->scroller->cursor.line = 0;

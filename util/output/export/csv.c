@@ -62,8 +62,7 @@ void write_csv(struct writer *writer, const struct profile *profile,
 
 			job.event_index = event;
 			job.event.count = 0;
-			csv_add_text(&job.event,
-				     profile->maker.namer->scan->events.items[event]->name);
+			csv_add_text(&job.event, profile->namer->scan->events.items[event]->name);
 			write_event_rows(writer, &rows, '\0', add_row, &job);
 		}
 	}

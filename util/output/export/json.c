@@ -17,12 +17,11 @@ static void add_command_line(struct text *out, const struct header *header)
 	struct cursor section = header_feature(header, FEATURE_CMDLINE);
 
 	json_begin_array(out, "command_line");
-	for (u32 left = cursor_u32(&section); left; left--) {
+	for_each_listed(&section) {
 		const char *word = feature_string(&section);
 
-		if (section.failed)
-			break;
-		json_add_item(out, word);
+		if (!section.failed)
+			json_add_item(out, word);
 	}
 	text_add_char(out, ']');
 }
@@ -61,7 +60,7 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	json_add_string_member(out, "format", REPORT_JSON_FORMAT);
 	json_add_number_member(out, "version", REPORT_JSON_VERSION);
 	text_add(out, ",\n\"recordings\":[");
-	vector_for_each(recording, &profile->maker.namer->scan->recordings)
+	vector_for_each(recording, &profile->namer->scan->recordings)
 		add_recording(out, *recording);
 	text_add(out, "],\n\"keys\":[");
 	vector_for_each(column, &profile->options.columns->shown) {
@@ -85,7 +84,7 @@ static void add_event_head(struct text *out, const struct event_rows *rows,
 {
 	const struct profile *profile = rows->profile;
 	const u32 index = event_rows_event(rows);
-	const struct event *event = profile->maker.namer->scan->events.items[index];
+	const struct event *event = profile->namer->scan->events.items[index];
 	const struct event_totals *totals = &profile->totals[index];
 
 	text_add(out, "\n{");
@@ -98,8 +97,10 @@ static void add_event_head(struct text *out, const struct event_rows *rows,
 	json_add_number_member(out, "period", totals->all.period);
 	json_add_number_member(out, "selected_samples", totals->unfiltered.samples);
 	json_add_number_member(out, "selected_period", totals->unfiltered.period);
+	json_add_number_member(out, "recorded_samples",
+			       profile->namer->scan->recorded_samples.items[index]);
 	json_add_number_member(out, "lost_samples",
-			       profile->maker.namer->scan->lost_samples.items[index]);
+			       profile->namer->scan->lost_samples.items[index]);
 	text_add(out, ",\"rows\":[");
 }
 
@@ -155,7 +156,7 @@ void write_json(struct writer *writer, const struct profile *profile,
 {
 	struct json_job job = { profile, .numbers = row_numbers_for(profile->options.columns) };
 	CLEANUP(text_deinit) struct text pending = { 0 };
-	AUTO_FREE struct event_facts *facts = event_facts_of(profile->maker.namer->scan);
+	AUTO_FREE struct event_facts *facts = event_facts_of(profile->namer->scan);
 
 	make_labels(&job);
 	add_preamble(&pending, profile, style);

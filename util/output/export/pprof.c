@@ -5,7 +5,6 @@
 #include "output/export/formats.h"
 #include "output/export/pprof_fields.h"
 #include "output/export/protobuf.h"
-#include "output/inspect/mapping_text.h"
 #include "profile/calls/stack_tree.h"
 #include "profile/scan/event_facts.h"
 

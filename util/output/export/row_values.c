@@ -1,7 +1,6 @@
 #include "output/export/row_values.h"
 
-#include "output/percent.h"
-#include "output/table/page.h"
+#include "output/writer.h"
 
 #define LINES_PER_PIECE 2048
 

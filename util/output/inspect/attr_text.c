@@ -114,7 +114,7 @@ static const char *pmu_name(const struct header *header, u32 type)
 {
 	struct cursor section = header_feature(header, FEATURE_PMU_MAPPINGS);
 
-	for (u32 left = cursor_u32(&section); left && !section.failed; left--) {
+	for_each_listed(&section) {
 		const u32 number = cursor_u32(&section);
 		const char *name = feature_string(&section);
 

@@ -20,7 +20,3 @@ static inline void add_feature_string(struct text *out, const char *before, stru
 	text_add_escaped(out, feature_string(section));
 	text_add(out, after);
 }
-
-/* Runs once for each item of a list that starts with its length. */
-#define for_each_listed(section)                                                                   \
-	for (u32 left_ = cursor_u32(section); left_ && !(section)->failed; left_--)

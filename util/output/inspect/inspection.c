@@ -22,9 +22,7 @@ static void count_samples(void *context, unsigned worker, const struct sample_ba
 {
 	struct inspection *inspection = context;
 
-	for (size_t i = 0; i < batch->count; i++)
-		sample_counts_add(&inspection->workers[worker].samples,
-				  batch->samples[i].event->index, 1);
+	sample_counts_add_batch(&inspection->workers[worker].samples, batch);
 }
 
 static void write_counts(const struct inspection *inspection, struct sample_counts *samples)
@@ -95,6 +93,7 @@ static void show_records(struct inspection *inspection)
 				       options->workers);
 	read_into(inspection, (struct sink){ .records = replay_all,
 					     .round = dump_round,
+					     .stop = &inspection->writer->failure,
 					     .ignores_times = options->request->input_order });
 	dump_destroy(inspection->dump, &samples);
 	write_counts(inspection, &samples);

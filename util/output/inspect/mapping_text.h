@@ -1,8 +1,7 @@
-/* The parts of a mapping that every listing spells alike. */
+/* A mapping's permissions, as every listing spells them. */
 #pragma once
 
 #include "base/text.h"
-#include "session/format/build_id.h"
 
 #include <sys/mman.h>
 
@@ -13,10 +12,4 @@ static inline void text_add_permissions(struct text *out, u32 protection, u32 fl
 	text_add_char(out, protection & PROT_WRITE ? 'w' : '-');
 	text_add_char(out, protection & PROT_EXEC ? 'x' : '-');
 	text_add_char(out, flags & MAP_SHARED ? 's' : 'p');
-}
-
-static inline void text_add_build_id(struct text *out, const struct build_id *id)
-{
-	for (unsigned i = 0; i < id->length; i++)
-		text_add_hex(out, id->bytes[i], 2);
 }

@@ -1,12 +1,5 @@
 #include "output/inspect/record_counts.h"
 
-void sample_counts_take(struct sample_counts *sum, struct sample_counts *part)
-{
-	for (u32 event = 0; event < part->by_event.count; event++)
-		sample_counts_add(sum, event, part->by_event.items[event]);
-	vector_deinit(&part->by_event);
-}
-
 static void add_count(struct text *out, const char *name, u64 count)
 {
 	text_printf(out, "%20s events: %10" PRIu64, name, count);
@@ -65,8 +58,7 @@ void text_add_record_counts(struct text *out, const struct header *header,
 
 	for (size_t index = 0; index < header->events.all.count; index++) {
 		const struct event *event = header->events.all.items[index];
-		const u64 count =
-			index < samples->by_event.count ? samples->by_event.items[index] : 0;
+		const u64 count = sample_counts_of(samples, index);
 
 		if (count || event_losses(event) || event->dropped_samples || keep_empty)
 			add_event(out, event, count);

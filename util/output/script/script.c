@@ -86,6 +86,7 @@ struct unwind_counts write_script(struct writer *writer, struct scan *scan, stru
 	};
 	struct replay_options replay = *options;
 
+	replay.stop = &writer->failure;
 	look_up_frames(namer, &naming, options->workers);
 	describe_events(&script);
 	script.tracepoints = trace_printer_create(scan, namer, options->workers);

@@ -70,7 +70,7 @@ static void measure_rows(void *context, size_t task, unsigned worker UNUSED)
 /* NULL if the column is for the events of other tables. */
 const char *grid_title(const struct grid *grid, const struct column *column)
 {
-	const struct scan *scan = grid->profile->maker.namer->scan;
+	const struct scan *scan = grid->profile->namer->scan;
 
 	if (!column->key || !column->key->title_for)
 		return column_title(grid->profile->options.columns, column);

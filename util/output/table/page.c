@@ -54,7 +54,7 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	}
 	if (!style->quiet)
 		text_printf(out, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
-			    lost_samples(profile->maker.namer->scan));
+			    lost_samples(profile->namer->scan));
 }
 
 void text_add_table_name(struct text *out, const struct profile *profile, const struct table *table)
@@ -66,7 +66,7 @@ void text_add_table_name(struct text *out, const struct profile *profile, const 
 	vector_for_each(event, &table->events) {
 		if (event != table->events.items)
 			text_add(out, ", ");
-		text_add_escaped(out, profile->maker.namer->scan->events.items[*event]->name);
+		text_add_escaped(out, profile->namer->scan->events.items[*event]->name);
 	}
 	if (table->group_name)
 		text_add(out, " }");
@@ -134,19 +134,6 @@ static void add_titles(struct text *out, const struct table_job *job)
 	text_add(out, "# ");
 	text_add_rule(out, &job->grid);
 	text_add(out, "\n#\n");
-}
-
-bool row_reaches_limit(const struct profile *profile, const struct row *row, u32 event,
-		       double percent_limit)
-{
-	if (percent_limit <= 0)
-		return true;
-
-	const u64 period =
-		row ? row->sums[profile->options.columns->children ? SUM_CHILDREN : SUM_PERIOD] : 0;
-	/* In perf's precision, so that the same rows are on the edge. */
-	return (float)percent_of(period, profile_total(profile, event).period) >=
-	       (float)percent_limit;
 }
 
 bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
@@ -263,7 +250,7 @@ void write_page(struct writer *writer, const struct profile *profile,
 		else
 			write_table(&page, table);
 	}
-	text_add_branch_statistics(&page.pending, profile->maker.namer->scan);
+	text_add_branch_statistics(&page.pending, profile->namer->scan);
 	writer_flush(writer, &page.pending);
 
 	for (unsigned worker = 0; worker < profile->options.workers; worker++)

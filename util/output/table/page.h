@@ -26,10 +26,6 @@ void write_page(struct writer *writer, const struct profile *profile,
 void text_add_table_name(struct text *out, const struct profile *profile,
 			 const struct table *table);
 
-/* Whether a row, which may be NULL, reaches `percent_limit`; with children if there are any. */
-bool row_reaches_limit(const struct profile *profile, const struct row *row, u32 event,
-		       double percent_limit);
-
 /* The same for a line, by its first event. */
 bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
 		   double percent_limit);

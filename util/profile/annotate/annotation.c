@@ -52,11 +52,6 @@ static struct error *prepare_disassembler(struct annotator *annotator, u16 elf_m
 				   &annotator->disassembler);
 }
 
-static const char *keep(struct annotation *annotation, const char *text)
-{
-	return arena_string(&annotation->arena, text, strlen(text));
-}
-
 /* Decodes the instruction at `offset`, which must end by `limit`. */
 static struct annotated_instruction *add_instruction(struct annotation *annotation,
 						     struct disassembler *disassembler,
@@ -69,8 +64,8 @@ static struct annotated_instruction *add_instruction(struct annotation *annotati
 	const struct reference target = function_code_reference(code, address, &decoded);
 	const bool leaves = decoded.flow != FLOW_NEXT && target.symbol != code->symbol;
 
-	decoded.mnemonic = keep(annotation, decoded.mnemonic);
-	decoded.operands = keep(annotation, decoded.operands);
+	decoded.mnemonic = arena_strdup(&annotation->arena, decoded.mnemonic);
+	decoded.operands = arena_strdup(&annotation->arena, decoded.operands);
 	annotation->undecoded_count += !decoded.decoded;
 	vector_push(&annotation->instructions,
 		    (struct annotated_instruction){

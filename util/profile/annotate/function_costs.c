@@ -184,8 +184,11 @@ enum name_fit function_costs_find(const struct function_costs *costs, const char
 	enum name_fit best = FIT_NONE;
 
 	vector_for_each(function, &costs->functions) {
-		const enum name_fit fit = fit_of(function_cost_name(costs, function),
-						 function->sampled.symbol->raw_name, name);
+		const enum name_fit fit = fit_of(
+			function_cost_name(costs, function),
+			symtab_raw_name(namer_symtab(costs->namer, function->sampled.dso->id),
+					function->sampled.symbol),
+			name);
 
 		if (fit == FIT_NONE || fit < best ||
 		    (mark &&

@@ -17,7 +17,7 @@ struct graph_request {
 struct graph_node {
 	u32 first_step, step_count; /* in the graph's `steps` */
 	u32 parent;
-	u32 first_child, child_count; /* adjacent, and the dearest first */
+	u32 first_child, child_count; /* adjacent, and the costliest first unless `by_step` */
 	struct cost total;
 	struct cost below; /* the part of that which goes on, shown or not */
 };

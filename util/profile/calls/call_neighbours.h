@@ -11,7 +11,7 @@ struct neighbour {
 typedef VECTOR(struct neighbour) neighbour_vector;
 
 struct call_neighbours {
-	neighbour_vector callers, callees; /* the dearest first */
+	neighbour_vector callers, callees; /* the costliest first */
 	struct cost total, self;
 };
 

@@ -177,7 +177,7 @@ static void wait_for_address(struct grower *grower, const struct place *place)
 
 static bool row_is_shown(const struct grower *grower, const struct row *row)
 {
-	const u32 event = point_event(grower->profile->maker.namer, &row->point);
+	const u32 event = point_event(grower->profile->namer, &row->point);
 
 	return grower->shown_events[event] &&
 	       100 * (double)row->sums[SUM_PERIOD] >=
@@ -207,7 +207,7 @@ static u32 thread_of(struct grower *grower, const struct point *point)
 	if (!grower->request->by_thread)
 		return 0;
 
-	const struct namer *namer = grower->profile->maker.namer;
+	const struct namer *namer = grower->profile->namer;
 	u32 *label = &grower->label_of_thread[point_facet(namer, point, FACET_THREAD)];
 	if (!*label) {
 		add_value(grower, &key_pid, point);
@@ -244,7 +244,7 @@ static void add_part(struct grower *grower, size_t index)
 {
 	const struct profile *profile = grower->profile;
 	const struct part_rows *rows = &profile->parts.items[index];
-	const struct observations *part = profile->maker.namer->scan->parts.items[index];
+	const struct observations *part = profile->namer->scan->parts.items[index];
 	const size_t named =
 		profile->maker.stacks ? profile->stack_names.parts[index].frames.count : 0;
 	const size_t stacks_size = part->stacks.nodes.count * sizeof(u32);
@@ -276,7 +276,7 @@ void stack_tree_init(struct stack_tree *tree, const struct profile *profile,
 		.tree = tree,
 		.profile = profile,
 		.request = request,
-		.shown_events = xcalloc(profile->maker.namer->scan->events.count, sizeof(bool)),
+		.shown_events = xcalloc(profile->namer->scan->events.count, sizeof(bool)),
 	};
 
 	*tree = (struct stack_tree){ 0 };

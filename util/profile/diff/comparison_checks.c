@@ -1,9 +1,7 @@
 #include "profile/diff/comparison_checks.h"
 
-#define KEY_SEPARATORS ", {}"
-/* Modifiers that change how an event is sampled, and not what it counts. */
-#define IDLE_MODIFIERS "pPHSDWe"
-#define EVENT_MODIFIERS IDLE_MODIFIERS "ukhGIb"
+#include "profile/scan/event_facts.h"
+
 #define TOLERABLE_LOSS 5.0 /* percent of the samples */
 #define FEWEST_TELLING_RUNS 6
 
@@ -103,8 +101,7 @@ static struct error *check_alike(struct comparison *comparison, const struct sum
 			"--children: %s has no costs of children; record with -g, and save without --no-children",
 			run->path);
 	if (run->percent_limit > 0 &&
-	    (!run->stable_names || run->keys.count != comparison->keys.count ||
-	     run->children < comparison->options.children))
+	    (!run->stable_names || run->keys.count != comparison->keys.count))
 		return error_new(
 			"%s lacks the rows below its --percent-limit, which may be parts of those to compare; save it with --stable-names and the keys of the comparison",
 			run->path);
@@ -124,7 +121,8 @@ static struct error *check_whole(struct comparison *comparison, const struct sum
 				 run->path);
 	vector_for_each(event, &run->events) {
 		const double lost = (double)event->lost_samples;
-		const double share = lost > 0 ? 100 * lost / (lost + (double)event->samples) : 0;
+		const double share =
+			lost > 0 ? 100 * lost / (lost + (double)event->recorded_samples) : 0;
 
 		if (share <= TOLERABLE_LOSS)
 			continue;

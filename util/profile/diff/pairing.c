@@ -5,7 +5,7 @@
 #include <ctype.h>
 
 #define JIT_NAME "[JIT]"
-/* Only the dearest names that one side lacks are tried against each other. */
+/* Only the costliest names that one side lacks are tried against each other. */
 #define CANDIDATE_LIMIT 64
 #define LEAST_OVERLAP 0.5
 
@@ -137,7 +137,7 @@ static int compare_candidates(const void *left, const void *right)
 		       ?: strcmp(a->name, b->name);
 }
 
-/* Every value of the key, the dearest first. */
+/* Every value of the key, the costliest first. */
 static candidate_vector gather_candidates(const struct matcher *matcher, u32 key)
 {
 	const struct pool *labels = &matcher->pairing->labels;

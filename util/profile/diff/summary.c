@@ -2,11 +2,9 @@
 
 #include "profile/scan/event_facts.h"
 
-#include <strings.h>
-
 const char *summary_copy_string(struct summary *summary, const char *string)
 {
-	return string ? arena_string(&summary->arena, string, strlen(string)) : NULL;
+	return string ? arena_strdup(&summary->arena, string) : NULL;
 }
 
 static struct summary_row summarize_row(struct summary *summary, const struct profile *profile,
@@ -39,6 +37,7 @@ static void add_event(struct summary *summary, const struct profile *profile,
 		.unit = facts[index].unit,
 		.typical_period = facts[index].typical_period,
 		.samples = profile->totals[index].all.samples,
+		.recorded_samples = scan->recorded_samples.items[index],
 		.lost_samples = scan->lost_samples.items[index],
 		.period = profile->totals[index].all.period,
 		.selected_period = profile->totals[index].unfiltered.period,
@@ -99,7 +98,7 @@ u32 summary_find_key(const struct summary *summary, const char *word)
 	const u32 exact = place_of_key(summary, word);
 
 	for (const struct key *const *key = all_keys; *key && exact == NO_ID; key++)
-		if (strncasecmp(word, (*key)->name, strlen(word)) == 0)
+		if (abbreviates(word, (*key)->name))
 			return place_of_key(summary, (*key)->name);
 	return exact;
 }

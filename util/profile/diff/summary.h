@@ -14,7 +14,7 @@ struct summary_row {
 struct summary_event {
 	const char *name, *unit;
 	u64 typical_period;
-	u64 samples, lost_samples;
+	u64 samples, recorded_samples, lost_samples;
 	u64 period, selected_period;
 	VECTOR(struct summary_row) rows;
 };

@@ -138,6 +138,9 @@ static void read_event(struct reader *reader, json_object *object)
 	};
 	u128 sum = 0;
 
+	event.recorded_samples = json_object_object_get(object, "recorded_samples")
+					 ? read_sum(reader, object, "recorded_samples")
+					 : event.samples;
 	for (size_t i = 0; i < length_of(rows) && !reader->fault; i++) {
 		vector_push(&event.rows, read_row(reader, json_object_array_get_idx(rows, i)));
 		sum += vector_last(&event.rows).period;

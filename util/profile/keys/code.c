@@ -24,7 +24,7 @@ static void add_address(struct text *out, u64 address, unsigned digits)
 	text_add_hex(out, address, digits);
 }
 
-static void add_mark(const struct cell *cell, struct text *out, char mark)
+void cell_add_mark(const struct cell *cell, struct text *out, char mark)
 {
 	if (!cell->style.bare)
 		text_append(out, (char[]){ '[', mark, ']', ' ' }, MARK_WIDTH);
@@ -92,7 +92,7 @@ void cell_add_symbol(const struct cell *cell, struct text *out, char mark, u64 a
 	if (cell->style.verbose)
 		text_printf(out, "%-#*" PRIx64 " %c ", ADDRESS_WIDTH, address,
 			    symtab_source_letter(namer_symtab(cell->namer, place->dso)));
-	add_mark(cell, out, mark);
+	cell_add_mark(cell, out, mark);
 	if (function)
 		cell_add_name(cell, out, start, function);
 	else
@@ -146,7 +146,7 @@ static void format_symoff(const struct cell *cell, struct text *out)
 {
 	const struct place *place = place_of(cell);
 
-	add_mark(cell, out, mode_mark(place->mode));
+	cell_add_mark(cell, out, mode_mark(place->mode));
 	if (!place->symbol) {
 		add_address(out, place->address,
 			    cell->width > MARK_WIDTH ? cell->width - MARK_WIDTH : 1);
@@ -206,11 +206,6 @@ const struct key key_addr = {
 };
 
 /* For keys whose identity is a size, with id 1 if it is known. */
-static struct sort_value order_size(const struct cell *cell)
-{
-	return (struct sort_value){ .number = cell->key->identify(cell).number };
-}
-
 static void format_size(const struct cell *cell, struct text *out)
 {
 	const struct identity size = cell->key->identify(cell);
@@ -238,7 +233,7 @@ const struct key key_symbol_size = {
 	.of_code = true,
 	.sorts_by = SORTS_BY_NUMBER,
 	.identify = identify_symbol_size,
-	.order = order_size,
+	.order = cell_order_ascending,
 	.format = format_size,
 };
 
@@ -260,7 +255,7 @@ const struct key key_dso_size = {
 	.of_code = true,
 	.sorts_by = SORTS_BY_NUMBER,
 	.identify = identify_dso_size,
-	.order = order_size,
+	.order = cell_order_ascending,
 	.format = format_size,
 };
 

@@ -2,19 +2,10 @@
 
 #include "profile/keys/trace_words.h"
 
-#include <strings.h>
-
-#define SEPARATORS ", {}"
-
 enum preference {
 	KEYS_FIRST,
 	FIELDS_FIRST
 };
-
-static bool abbreviates(const char *word, const char *name)
-{
-	return strncasecmp(word, name, strlen(word)) == 0;
-}
 
 static bool suits(enum unit needed, enum unit unit)
 {
@@ -73,7 +64,7 @@ static bool follows_in_braces(const char *words, size_t offset)
 	const char *open = memrchr(words, '{', offset);
 
 	return open && open + strcspn(open, "}") > words + offset &&
-	       open + strspn(open, SEPARATORS) < words + offset;
+	       open + strspn(open, KEY_SEPARATORS) < words + offset;
 }
 
 static enum unit unit_of(struct column column)
@@ -125,10 +116,10 @@ static struct error *add_named(column_vector *list, const char *words, enum pref
 	AUTO_FREE char *copy = xstrdup(words);
 	char *rest;
 
-	if (!words[strspn(words, SEPARATORS)])
+	if (!words[strspn(words, KEY_SEPARATORS)])
 		return error_new("%s names no key", option);
-	for (char *word = strtok_r(copy, SEPARATORS, &rest); word;
-	     word = strtok_r(NULL, SEPARATORS, &rest))
+	for (char *word = strtok_r(copy, KEY_SEPARATORS, &rest); word;
+	     word = strtok_r(NULL, KEY_SEPARATORS, &rest))
 		TRY(add_word(list, word, follows_in_braces(words, word - copy), preference,
 			     request));
 	return NULL;

@@ -222,8 +222,8 @@ static struct identity identify_physical(const struct cell *cell)
 
 static void format_physical(const struct cell *cell, struct text *out)
 {
-	text_printf(out, "[%c] %#.*" PRIx64, mode_mark(cell->point->place.mode), ADDRESS_DIGITS,
-		    facet(cell, FACET_PHYSICAL_ADDRESS));
+	cell_add_mark(cell, out, mode_mark(cell->point->place.mode));
+	text_printf(out, "%#.*" PRIx64, ADDRESS_DIGITS, facet(cell, FACET_PHYSICAL_ADDRESS));
 }
 
 const struct key key_phys_daddr = {

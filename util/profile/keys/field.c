@@ -20,9 +20,9 @@ const struct field field_children = {
 	.with_children = true,
 };
 
-static u64 latency(const struct namer *namer, const struct point *point, struct cost cost)
+static u64 latency(const struct namer *namer, const struct point *point, struct cost cost UNUSED)
 {
-	return cost.samples ? observation_latency(&namer->scan->layout, point->observation) : 0;
+	return observation_latency(&namer->scan->layout, point->observation);
 }
 
 const struct field field_latency = {
@@ -92,7 +92,7 @@ const struct field field_user = {
 static const struct field field_guest_system = {
 	.name = "overhead_guest_sys",
 	.title = "guest sys",
-	.help = "the share that was in a guest's kernel",
+	.help = "always 0, since the samples of guests get no row",
 	.width = SHARE_WIDTH + 1,
 	.amount = guest_system_period,
 };
@@ -100,7 +100,7 @@ static const struct field field_guest_system = {
 static const struct field field_guest_user = {
 	.name = "overhead_guest_us",
 	.title = "guest usr",
-	.help = "the share that was in a guest's user space",
+	.help = "likewise",
 	.width = SHARE_WIDTH + 1,
 	.amount = guest_user_period,
 };

@@ -4,8 +4,7 @@
 static struct branch_sums sums_of(const struct namer *namer, const struct point *point)
 {
 	const struct observations *part = point->part;
-	const u32 observation =
-		(point->observation - part->tally.words.items) / tally_stride(part->tally.shape);
+	const u32 observation = tally_id_of(&part->tally, point->observation);
 	struct branch_sums sum = { 0 };
 
 	for (size_t age = point_facet(namer, point, FACET_HISTORY_LENGTH); age--;)

@@ -3,6 +3,11 @@
 
 #include "profile/naming/point.h"
 
+#include <strings.h>
+
+/* Between the names in a list of keys. */
+#define KEY_SEPARATORS ", {}"
+
 /* What must be done for a key before it can be asked, besides counting its facets. */
 struct key_needs {
 	struct facet_needs facets;
@@ -134,3 +139,12 @@ static inline u64 signed_order(s64 value)
 {
 	return (u64)value ^ BIT(63);
 }
+
+/* The name of a key or a field may be cut short, and be in either case. */
+static inline bool abbreviates(const char *word, const char *name)
+{
+	return strncasecmp(word, name, strlen(word)) == 0;
+}
+
+/* Such as `[k] `, unless the style is bare. */
+void cell_add_mark(const struct cell *cell, struct text *out, char mark);

@@ -229,11 +229,6 @@ static struct identity identify_cgroup(const struct cell *cell)
 	return (struct identity){ .number = facet(cell, FACET_CGROUP) };
 }
 
-static struct sort_value order_cgroup(const struct cell *cell)
-{
-	return (struct sort_value){ .number = facet(cell, FACET_CGROUP) };
-}
-
 static void format_cgroup(const struct cell *cell, struct text *out)
 {
 	const u64 id = facet(cell, FACET_CGROUP);
@@ -249,7 +244,7 @@ const struct key key_cgroup = {
 	.needs.facets.exact = BIT(FACET_CGROUP),
 	.sorts_by = SORTS_BY_NUMBER,
 	.identify = identify_cgroup,
-	.order = order_cgroup,
+	.order = cell_order_ascending,
 	.format = format_cgroup,
 	.measure = cell_measure_text,
 };

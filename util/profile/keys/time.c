@@ -14,11 +14,6 @@ static struct identity identify_time(const struct cell *cell)
 	return (struct identity){ .number = bucket_of(cell) };
 }
 
-static struct sort_value order_time(const struct cell *cell)
-{
-	return (struct sort_value){ .number = bucket_of(cell) };
-}
-
 static void format_time(const struct cell *cell, struct text *out)
 {
 	text_add_seconds(out, bucket_of(cell), cell->namer->options.nanoseconds);
@@ -39,7 +34,7 @@ const struct key key_time = {
 	.needs.facets.exact = BIT(FACET_TIME),
 	.sorts_by = SORTS_BY_NUMBER,
 	.identify = identify_time,
-	.order = order_time,
+	.order = cell_order_ascending,
 	.format = format_time,
 	.measure = measure_time,
 };
@@ -47,11 +42,6 @@ const struct key key_time = {
 static struct identity identify_parallelism(const struct cell *cell)
 {
 	return (struct identity){ .id = point_facet(cell->namer, cell->point, FACET_PARALLELISM) };
-}
-
-static struct sort_value order_parallelism(const struct cell *cell)
-{
-	return (struct sort_value){ .number = identify_parallelism(cell).id };
 }
 
 static void format_parallelism(const struct cell *cell, struct text *out)
@@ -67,6 +57,6 @@ const struct key key_parallelism = {
 	.narrow = true,
 	.sorts_by = SORTS_BY_NUMBER,
 	.identify = identify_parallelism,
-	.order = order_parallelism,
+	.order = cell_order_ascending,
 	.format = format_parallelism,
 };

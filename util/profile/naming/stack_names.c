@@ -31,7 +31,7 @@ void name_frame(const struct namer *namer, const struct stack_naming *naming,
 		.is_caller = true,
 	};
 
-	if (!place.symbol && naming->hide_unresolved)
+	if (naming->hide_unresolved && !symbol_is_named(place.symbol))
 		return;
 	vector_push(functions, (struct named_frame){ .place = place });
 

@@ -93,11 +93,6 @@ static const char *in_hex(struct text *scratch, struct cursor bytes)
 	return text_string(scratch);
 }
 
-static const char *keep(struct arena *arena, const char *text)
-{
-	return arena_string(arena, text, strlen(text));
-}
-
 /* A blank may also lead to prose, as in `work struct 0x...`: a number or a flag must follow it. */
 static bool introduces_value(const char *joint)
 {
@@ -155,7 +150,7 @@ static bool describe_cells(struct trace_value *value, struct trace_decoder *deco
 
 		const char *own = decoder ? trace_decoder_field(decoder, column.field) : NULL;
 		printed &= own != NULL;
-		value->cells[i] = keep(
+		value->cells[i] = arena_strdup(
 			arena,
 			own ?: in_hex(scratch, trace_field_bytes(field, trace_value_raw(value))));
 	}
@@ -188,7 +183,7 @@ static void describe(struct trace_printer *printer, struct trace_value *value, u
 		const char *text = printer->traces->raw ? trace_decoder_all_fields(decoder)
 							: trace_decoder_text(decoder);
 
-		value->text = text ? keep(arena, text) : NULL;
+		value->text = text ? arena_strdup(arena, text) : NULL;
 	}
 	if (!describe_cells(value, decoder, arena, scratch) || (needs_text(event) && !value->text))
 		printer->events[event - printer->traces->events.items].misfit = true;
@@ -196,7 +191,7 @@ static void describe(struct trace_printer *printer, struct trace_value *value, u
 		struct cursor bytes = trace_value_raw(value);
 
 		cursor_bytes(&bytes, event->key_parts.items[0].offset);
-		value->text = keep(arena, in_hex(scratch, bytes));
+		value->text = arena_strdup(arena, in_hex(scratch, bytes));
 	}
 }
 

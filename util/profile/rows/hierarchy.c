@@ -95,6 +95,8 @@ static void trace_lineage(struct lineage *lineage, const struct level *level, si
 static void list_line(struct tree_line line, const struct lineage *below, size_t levels_below,
 		      tree_line_vector *lines)
 {
+	const size_t place = lines->count;
+
 	vector_push(lines, line);
 	if (!levels_below)
 		return;
@@ -102,6 +104,9 @@ static void list_line(struct tree_line line, const struct lineage *below, size_t
 	     i < below->count && below->items[i].key == line.line; i++)
 		list_line((struct tree_line){ line.depth + 1, below->items[i].id }, below + 1,
 			  levels_below - 1, lines);
+	/* --symbol-filter picks among rows only from the level that has the symbol. */
+	if (lines->count == place + 1)
+		lines->count = place;
 }
 
 void hierarchy_list(const struct hierarchy *hierarchy, size_t table, tree_line_vector *lines)

@@ -56,24 +56,25 @@ static void flush(struct gatherer *gatherer)
 	gatherer->count = 0;
 }
 
-static bool is_filtered(struct gatherer *gatherer, const struct point *point)
+/* The kinds of filter that reject the point, as bits. */
+static u32 rejections(struct gatherer *gatherer, const struct point *point)
 {
 	/* Guests are counted, but there are no maps to resolve them against. */
 	if (point->place.mode == MODE_GUEST_KERNEL || point->place.mode == MODE_GUEST_USER)
-		return true;
+		return UINT32_MAX;
 	if (!gatherer->filters)
-		return false;
+		return 0;
 
 	const struct cell cell = row_cell(gatherer->maker, NULL, point);
 	const u32 rejects =
 		row_filter_rejects(gatherer->options->filter, &cell, &gatherer->filter_cache);
 	gatherer->result->filters_passed |= ~rejects;
-	return rejects & ~gatherer->options->waived_filters;
+	return rejects;
 }
 
 static void count_doubts(struct part_rows *result, u32 event, const struct place *place, u64 period)
 {
-	if (!place->symbol || place->symbol->made_up)
+	if (!symbol_is_named(place->symbol))
 		name_tally_add(&result->unnamed, event, place->dso, period);
 	else if (place->symbol->contested)
 		name_tally_add(&result->contested, event, place->dso, period);
@@ -81,11 +82,11 @@ static void count_doubts(struct part_rows *result, u32 event, const struct place
 
 static bool is_unresolved(const struct namer *namer, const struct point *point)
 {
-	if (!point->place.symbol)
+	if (!symbol_is_named(point->place.symbol))
 		return true;
 	return namer->scan->layout.unit == UNIT_BRANCH &&
-	       !(point_at(namer, point, SITE_FROM).place.symbol &&
-		 point_at(namer, point, SITE_SAMPLED).place.symbol);
+	       !(symbol_is_named(point_at(namer, point, SITE_FROM).place.symbol) &&
+		 symbol_is_named(point_at(namer, point, SITE_SAMPLED).place.symbol));
 }
 
 static void gather(struct gatherer *gatherer, struct point *point, u32 observation)
@@ -101,15 +102,20 @@ static void gather(struct gatherer *gatherer, struct point *point, u32 observati
 		return;
 	cost_add(&totals->all, cost);
 	totals->latency += latency;
-	if (is_filtered(gatherer, point))
+
+	const u32 rejects = rejections(gatherer, point);
+	if (rejects & ~options->waived_filters)
 		return;
-	cost_add(&totals->unfiltered, cost);
+	if (!rejects) {
+		cost_add(&totals->unfiltered, cost);
+		totals->unfiltered_latency += latency;
+		if (options->needs.symbols)
+			count_doubts(result, point_event(maker->namer, point), &point->place,
+				     cost.period);
+	}
 	/* Totals count the samples, but a row counts its branches. */
 	if (maker->namer->scan->layout.unit == UNIT_BRANCH)
 		cost.samples = cost.period;
-	totals->unfiltered_latency += latency;
-	if (options->needs.symbols)
-		count_doubts(result, point_event(maker->namer, point), &point->place, cost.period);
 
 	if (maker->stacks || options->leaves)
 		gatherer->leaves[gatherer->count] = (struct call_leaf){

@@ -7,7 +7,7 @@
 
 struct row_options {
 	const struct row_filter *filter;
-	u32 waived_filters;	/* the kinds that samples need not pass, as bits */
+	u32 waived_filters; /* the kinds that a sample need not pass to count for rows, as bits */
 	struct key_needs needs; /* of the columns and the filter */
 	bool hide_unresolved;
 	bool call_trees;

@@ -76,7 +76,7 @@ static void gather_part(void *context, size_t index, unsigned worker UNUSED)
 	struct profile *profile = context;
 	const struct row_options options = {
 		.filter = profile->options.filter,
-		.waived_filters = waived_filters(&profile->options),
+		.waived_filters = profile->waived_filters,
 		.needs = profile_needs(&profile->options),
 		.hide_unresolved = profile->options.hide_unresolved,
 		.call_trees = has_call_trees(&profile->options),
@@ -84,7 +84,7 @@ static void gather_part(void *context, size_t index, unsigned worker UNUSED)
 	};
 
 	part_rows_init(&profile->parts.items[index], &profile->maker, &options,
-		       profile->maker.namer->scan->parts.items[index]);
+		       profile->namer->scan->parts.items[index]);
 }
 
 static void merge_chain_lengths(const struct profile *profile)
@@ -103,7 +103,7 @@ static void merge_chain_lengths(const struct profile *profile)
 
 static void merge_parts(struct profile *profile)
 {
-	const struct scan *scan = profile->maker.namer->scan;
+	const struct scan *scan = profile->namer->scan;
 	VECTOR(struct tally *) tallies = { 0 };
 
 	profile->totals = xcalloc(scan->events.count, sizeof(*profile->totals));
@@ -146,11 +146,14 @@ void profile_init(struct profile *profile, struct namer *namer,
 	const struct key_needs needs = profile_needs(options);
 	const bool has_stacks = needs.facets.exact & BIT(FACET_STACK);
 
-	*profile = (struct profile){ .options = *options, .namer = namer };
+	*profile = (struct profile){ .options = *options,
+				     .namer = namer,
+				     .waived_filters = waived_filters(options) };
 	if (has_stacks) {
 		struct stack_naming naming = options->stacks;
 
-		naming.lines = needs.lines && (options->columns->children || options->keeps_stacks);
+		naming.lines = needs.lines && (options->columns->children ||
+					       options->keeps_stacks || naming.ignore_callees);
 		naming.hide_unresolved = options->hide_unresolved;
 		naming.inline_frames &=
 			has_call_trees(options) ||
@@ -174,10 +177,12 @@ void profile_init(struct profile *profile, struct namer *namer,
 void profile_init_coarser(struct profile *profile, const struct profile *whole,
 			  const struct columns *columns)
 {
-	*profile = (struct profile){ .options = whole->options };
+	*profile = (struct profile){ .options = whole->options,
+				     .namer = whole->namer,
+				     .waived_filters = whole->waived_filters };
 	profile->options.columns = columns;
 	profile->options.graphs = false;
-	gather_rows(profile, whole->maker.namer, whole->maker.stacks);
+	gather_rows(profile, whole->namer, whole->maker.stacks);
 	profile->maker.blocks = whole->maker.blocks;
 }
 
@@ -226,4 +231,17 @@ const struct call_row *profile_call_row(const struct profile *profile, size_t pa
 	const u32 id = tally_find(&own->rows, row_key(&own->rows, row));
 
 	return id < own->tree.rows.count ? &own->tree.rows.items[id] : NULL;
+}
+
+bool row_reaches_limit(const struct profile *profile, const struct row *row, u32 event,
+		       double percent_limit)
+{
+	if (percent_limit <= 0)
+		return true;
+
+	const u64 period =
+		row ? row->sums[profile->options.columns->children ? SUM_CHILDREN : SUM_PERIOD] : 0;
+	/* In perf's precision, so that the same rows are on the edge. */
+	return (float)percent_of(period, profile_total(profile, event).period) >=
+	       (float)percent_limit;
 }

@@ -61,7 +61,8 @@ struct profile {
 
 	struct event_totals *totals; /* by event of the scan */
 	struct name_tally unnamed, contested;
-	u32 idle_filters; /* the kinds that matched nothing, as bits */
+	u32 waived_filters; /* see struct row_options */
+	u32 idle_filters;   /* the kinds that matched nothing, as bits */
 	VECTOR(struct table) tables;
 };
 
@@ -91,7 +92,11 @@ static inline struct cost profile_total(const struct profile *profile, u32 event
 					 : profile->totals[event].all;
 }
 
-/* The same for one field. */
+/* Whether a row, which may be NULL, reaches `percent_limit`; with children if there are any. */
+bool row_reaches_limit(const struct profile *profile, const struct row *row, u32 event,
+		       double percent_limit);
+
+/* The whole that one field's shares are taken of. */
 static inline u64 profile_whole(const struct profile *profile, u32 event, const struct field *field)
 {
 	const struct event_totals *totals = &profile->totals[event];

@@ -58,7 +58,7 @@ static void add_block(struct blocks *blocks, struct hash_index *index, struct bl
 static void add_part(struct blocks *blocks, struct hash_index *index, const struct profile *profile,
 		     const struct observations *part)
 {
-	const struct namer *namer = profile->maker.namer;
+	const struct namer *namer = profile->namer;
 	const struct key_needs needs = row_filter_needs(profile->options.filter);
 	CLEANUP(filter_cache_deinit) struct filter_cache cache = { 0 };
 
@@ -90,7 +90,7 @@ static int compare_blocks(const void *left, const void *right)
 void profile_sum_blocks(struct profile *profile)
 {
 	struct blocks *blocks = &profile->blocks;
-	const struct scan *scan = profile->maker.namer->scan;
+	const struct scan *scan = profile->namer->scan;
 	CLEANUP(hash_index_deinit) struct hash_index index = { 0 };
 
 	*blocks = (struct blocks){ .cycles = xcalloc(scan->events.count, sizeof(u64)) };

@@ -66,21 +66,21 @@ void row_write(const struct row_maker *maker, const struct point *point, struct 
 	sums[SUM_SAMPLES] = cost.samples;
 	if (columns->sum_count == COST_WORDS)
 		return;
-	sums[SUM_CHILDREN] = 0;
+	memset(sums + COST_WORDS, 0, (columns->sum_count - COST_WORDS) * sizeof(u64));
+	if (!cost.samples)
+		return; /* a caller's entry, which must not repeat the sums of its observation */
 	vector_for_each(column, &columns->shown) {
 		const struct field *field = column->field;
 
 		if (!field || column->sum == NO_ID)
 			continue;
-		if (field->amount)
-			sums[column->sum] =
-				field->with_children ? 0 : field->amount(maker->namer, point, cost);
+		if (field->amount && !field->with_children)
+			sums[column->sum] = field->amount(maker->namer, point, cost);
 		if (field->per)
 			sums[column->sum + 1] = field->per(maker->namer, point, cost);
 		if (field->classify) {
 			const u64 source = point_facet(maker->namer, point, FACET_DATA_SOURCE);
 
-			memset(sums + column->sum, 0, field->class_count * sizeof(u64));
 			sums[column->sum + field->classify(source)] = cost.period;
 		}
 	}

@@ -23,12 +23,13 @@ static struct error *add_names_from_file(struct name_list *list, const char *pat
 	return NULL;
 }
 
-/* A comma inside brackets is part of a C++ or Rust name. */
-static size_t item_length(const char *text)
+/* A comma inside brackets is part of a C++ or Rust name, provided that they close. */
+static size_t symbol_length(const char *text)
 {
 	size_t length = 0;
+	unsigned depth = 0;
 
-	for (unsigned depth = 0; text[length] && (text[length] != ',' || depth); length++) {
+	for (; text[length] && (text[length] != ',' || depth); length++) {
 		const bool is_operator =
 			length >= strlen("operator") &&
 			string_starts_with(text + length - strlen("operator"), "operator");
@@ -40,14 +41,14 @@ static size_t item_length(const char *text)
 		else if (strchr(")>]", text[length]) && depth)
 			depth--;
 	}
-	return length;
+	return depth ? strcspn(text, ",") : length;
 }
 
-struct error *name_list_parse(struct name_list *list, const char *text)
+static struct error *parse_list(struct name_list *list, const char *text, bool of_symbols)
 {
 	list->text = text;
 	for (const char *at = text; *at; at += *at == ',') {
-		const size_t length = item_length(at);
+		const size_t length = of_symbols ? symbol_length(at) : strcspn(at, ",");
 		AUTO_FREE char *item = xstrndup(at, length);
 
 		if (string_starts_with(item, FILE_PREFIX))
@@ -60,9 +61,14 @@ struct error *name_list_parse(struct name_list *list, const char *text)
 	return NULL;
 }
 
+struct error *name_list_parse(struct name_list *list, const char *text)
+{
+	return parse_list(list, text, false);
+}
+
 struct error *row_filter_parse_symbols(struct row_filter *filter, const char *text)
 {
-	TRY(name_list_parse(&filter->symbols, text));
+	TRY(parse_list(&filter->symbols, text, true));
 	vector_for_each(name, &filter->symbols.names.entries) {
 		char *end;
 		const u64 address = strtoull(name->bytes, &end, 16);
@@ -179,6 +185,16 @@ bool row_filter_finds_substring(const struct row_filter *filter, const struct na
 	return place->symbol && strstr(place_function(namer, place), filter->symbol_substring);
 }
 
+/* It tests the function that the row shows, which --ignore-callees may make a caller. */
+static bool passes_substring(const struct row_filter *filter, const struct cell *cell)
+{
+	struct point shown = *cell->point;
+
+	if (cell->stacks)
+		stack_names_apply(cell->stacks, &shown);
+	return row_filter_finds_substring(filter, cell->namer, &shown.place);
+}
+
 static bool passes(const struct row_filter *filter, enum filter_kind kind, const struct cell *cell,
 		   struct filter_cache *cache)
 {
@@ -196,7 +212,7 @@ static bool passes(const struct row_filter *filter, enum filter_kind kind, const
 	case FILTER_TIDS:
 		return ranges_allow(&filter->tids, (u32)point_thread(namer, point)->tid);
 	case FILTER_SUBSTRING:
-		return row_filter_finds_substring(filter, namer, &point->place);
+		return passes_substring(filter, cell);
 	case FILTER_SOCKET:
 		return key_socket.identify(cell).id == filter->socket;
 	case FILTER_PARALLELISM:

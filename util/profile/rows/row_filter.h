@@ -26,7 +26,7 @@ enum filter_kind {
 /* All zeros lets everything through. */
 struct row_filter {
 	struct name_list comms, dsos, symbols;
-	u64_vector addresses; /* the symbols that are written as 0x... */
+	u64_vector addresses; /* the symbols that can also be read as hexadecimal */
 	range_vector pids, tids, parallelism;
 	u32 socket;
 	bool has_socket;

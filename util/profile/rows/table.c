@@ -18,7 +18,7 @@ static bool has_recorded_groups(const struct scan *scan)
 /* By event. */
 static struct seat *create_tables(struct profile *profile)
 {
-	const struct scan *scan = profile->maker.namer->scan;
+	const struct scan *scan = profile->namer->scan;
 	const enum grouping grouping = profile->options.grouping;
 	const bool first_leads_all = grouping != GROUPS_AS_RECORDED && !has_recorded_groups(scan) &&
 				     scan->events.count > 1;
@@ -64,8 +64,7 @@ static struct seat *create_tables(struct profile *profile)
 
 static bool is_found(struct profile *profile, const struct row *row)
 {
-	if (!row_filter_finds_substring(profile->options.filter, profile->maker.namer,
-					&row->point.place))
+	if (!row_filter_finds_substring(profile->options.filter, profile->namer, &row->point.place))
 		return false;
 	profile->idle_filters &= ~BIT(FILTER_SUBSTRING);
 	return true;

@@ -52,7 +52,7 @@ static const struct row *row_of(const struct sorter *sorter, const struct sort_i
 
 static u64 thread_and_depth(const struct profile *profile, const struct row *row)
 {
-	const u64 tid = (u32)point_thread(profile->maker.namer, &row->point)->tid;
+	const u64 tid = (u32)point_thread(profile->namer, &row->point)->tid;
 	const u32 chain = profile_longest_chain(profile, row);
 
 	return tid << 32 | (profile->options.stacks.callers_first ? ~chain : chain);

@@ -15,7 +15,7 @@ bool event_answers_to(const char *name, const char *wanted)
 
 	const char *rest = name + strlen(wanted);
 	return !*rest || *rest == '/' ||
-	       (*rest == ':' && !rest[1 + strspn(rest + 1, "ukhpPGHSDIWeb")]);
+	       (*rest == ':' && !rest[1 + strspn(rest + 1, EVENT_MODIFIERS)]);
 }
 
 const char *scan_event_unit(const struct scan *scan, u32 event)

@@ -4,6 +4,9 @@
 #include "profile/scan/scan.h"
 
 #define TIME_UNIT "nanoseconds"
+/* Modifiers that change how an event is sampled, and not what it counts. */
+#define IDLE_MODIFIERS "pPHSDWe"
+#define EVENT_MODIFIERS IDLE_MODIFIERS "ukhGIb"
 
 struct event_facts {
 	const char *unit;

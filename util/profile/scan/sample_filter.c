@@ -128,6 +128,7 @@ void sample_filter_place_slices(struct sample_filter *filter, struct time_span s
 {
 	const double duration = (double)(span.last - span.first);
 
+	filter->times.count = 0;
 	vector_for_each(slice, &filter->slices) {
 		struct range range = { span.first + (u64)round(slice->start * duration),
 				       span.first + (u64)round(slice->end * duration) };
@@ -136,7 +137,6 @@ void sample_filter_place_slices(struct sample_filter *filter, struct time_span s
 		range.last -= range.last > range.first && range.last < span.last;
 		vector_push(&filter->times, range);
 	}
-	filter->slices.count = 0;
 }
 
 static const struct event *event_named(const struct event_list *events, const char *name)

@@ -44,7 +44,7 @@ struct sample_filter {
 	range_vector cpus;
 	range_vector times; /* in nanoseconds */
 	struct switches switches;
-	/* Until sample_filter_place_slices() makes times of them. */
+	/* sample_filter_place_slices() makes times of them. */
 	VECTOR(struct time_slice) slices;
 };
 
@@ -57,6 +57,7 @@ MUST_CHECK struct error *ranges_parse(const char *text, range_vector *ranges);
  */
 MUST_CHECK struct error *sample_filter_parse_times(struct sample_filter *filter, const char *text);
 
+/* Replaces the times, so that it can be done for one recording after another. */
 void sample_filter_place_slices(struct sample_filter *filter, struct time_span span);
 
 static inline bool ranges_allow(const range_vector *ranges, u64 value)

@@ -9,6 +9,7 @@ struct reading {
 	/* By worker; NULL until it gets samples. */
 	struct observer *observers[WORKER_LIMIT];
 	struct observations *parts[WORKER_LIMIT];
+	struct sample_counts samples[WORKER_LIMIT];
 };
 
 struct error *scan_init(struct scan *scan, const struct symbol_options *symbols)
@@ -88,12 +89,17 @@ static void take_samples(void *context, unsigned worker, const struct sample_bat
 		reading->observers[worker] =
 			observer_create(&reading->setup, reading->parts[worker]);
 	}
+	sample_counts_add_batch(&reading->samples[worker], batch);
 	observer_add(reading->observers[worker], batch);
 }
 
 static bool admits(void *context, const struct event *event)
 {
-	return gate_admits(&((struct reading *)context)->gate, event);
+	struct reading *reading = context;
+	const bool is_admitted = gate_admits(&reading->gate, event);
+
+	sample_counts_add(&reading->recording->samples, event->index, !is_admitted);
+	return is_admitted;
 }
 
 static void pass_on_progress(void *context, u64 bytes_read, u64 total)
@@ -130,6 +136,7 @@ static void read_recording(struct scan *scan, struct recording *recording,
 	for (unsigned worker = 0; worker < workers; worker++) {
 		if (!reading.observers[worker])
 			continue;
+		sample_counts_take(&recording->samples, &reading.samples[worker]);
 		observer_destroy(reading.observers[worker]);
 		reading.parts[worker]->index = scan->parts.count;
 		vector_push(&scan->parts, reading.parts[worker]);
@@ -154,8 +161,11 @@ static void merge_events(struct scan *scan, struct recording *recording)
 		} else {
 			index = scan->events.count;
 			vector_push(&scan->events, *event);
+			vector_push(&scan->recorded_samples, 0);
 			vector_push(&scan->lost_samples, 0);
 		}
+		scan->recorded_samples.items[index] +=
+			sample_counts_of(&recording->samples, (*event)->index);
 		scan->lost_samples.items[index] += event_losses(*event);
 		vector_push(&recording->merged_events, index);
 	}
@@ -183,6 +193,7 @@ void scan_deinit(struct scan *scan)
 	vector_for_each(recording, &scan->recordings) {
 		machine_deinit(&(*recording)->machine);
 		input_deinit(&(*recording)->input);
+		vector_deinit(&(*recording)->samples.by_event);
 		vector_deinit(&(*recording)->merged_events);
 		free(*recording);
 	}
@@ -190,6 +201,7 @@ void scan_deinit(struct scan *scan)
 	vector_deinit(&scan->parts);
 	vector_deinit(&scan->recordings);
 	vector_deinit(&scan->events);
+	vector_deinit(&scan->recorded_samples);
 	vector_deinit(&scan->lost_samples);
 	dso_table_deinit(&scan->dsos);
 }

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "profile/scan/observer.h"
+#include "session/sample_counts.h"
 #include "session/session.h"
 
 struct recording {
 	struct input input;
 	struct machine machine;
 	struct input_counts counts;
-	u32_vector merged_events; /* for each of its events, the index in the scan's `events` */
+	struct sample_counts samples; /* before any filter */
+	u32_vector merged_events;     /* for each of its events, the index in the scan's `events` */
 };
 
 struct scan {
@@ -23,7 +25,7 @@ struct scan {
 	VECTOR(struct observations *) parts;
 	/* Those of the same name in different recordings are one. */
 	VECTOR(const struct event *) events;
-	u64_vector lost_samples; /* by event */
+	u64_vector recorded_samples, lost_samples; /* by event, and before any filter */
 };
 
 /* Call scan_deinit() whatever the result. */

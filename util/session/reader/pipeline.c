@@ -169,10 +169,11 @@ static void walk_step(struct pipeline *pipeline, struct lane *lane, unsigned wor
 	pthread_cond_signal(&pipeline->changed);
 	pthread_mutex_unlock(&pipeline->lock);
 
-	pipeline->steps.walk(pipeline->steps.context, block, worker);
+	const bool wants_more = pipeline->steps.walk(pipeline->steps.context, block, worker);
 
 	pthread_mutex_lock(&pipeline->lock);
 	lane->walking = false;
+	lane->read_all |= !wants_more;
 	if (!lane->read_all || lane->walks_started < lane->reads_started)
 		return;
 	end_lane(pipeline, lane);

@@ -21,9 +21,10 @@ struct pipeline_steps {
 	void *context;
 	/*
 	 * Takes over each block of a stream in order. The first stream is walked alone, since it
-	 * may change the header; the others are then walked side by side.
+	 * may change the header; the others are then walked side by side. False if no more of the
+	 * stream need be read.
 	 */
-	void (*walk)(void *context, struct block *block, unsigned worker);
+	bool (*walk)(void *context, struct block *block, unsigned worker);
 	/* Follows the last walk. */
 	void (*finish)(void *context, unsigned worker);
 	/* Takes over what the job holds. */

@@ -43,6 +43,9 @@ struct sink {
 	/* Optional. `total` is 0 for a pipe. Never concurrent. */
 	void (*progress)(void *context, u64 bytes_read, u64 total);
 
+	/* Optional: once this is not 0, the rest of the input is not wanted. */
+	const _Atomic int *stop;
+
 	/* Sort the samples too, which is slower. Some recordings need it anyway. */
 	bool ordered;
 };

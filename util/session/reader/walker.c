@@ -276,6 +276,16 @@ static void walk_records(struct walker *walker, struct framer *framer, struct bl
 	}
 }
 
+/* An unfinished record is logged unless that is `explained`. */
+static void stop_walking(struct walker *walker, struct input_position end, bool explained)
+{
+	framer_end(&walker->framer, end, explained);
+	finish_inflated_block(walker);
+	framer_end(&walker->inflated_framer, end, explained || walker->inflater.failed);
+	inflater_deinit(&walker->inflater);
+	walker->ended = true;
+}
+
 static void end_stream(struct walker *walker, struct input_position end, int read_error)
 {
 	const struct stream *stream = &walker->input->streams.items[end.stream];
@@ -289,20 +299,15 @@ static void end_stream(struct walker *walker, struct input_position end, int rea
 	else if (shrank)
 		damage_add(&walker->input->damage, end, "the file shrank while it was being read");
 
-	const bool explained = stream->cut_short || read_error || shrank || fault;
-	framer_end(&walker->framer, end, explained);
-	finish_inflated_block(walker);
-	framer_end(&walker->inflated_framer, end, explained || walker->inflater.failed);
-	inflater_deinit(&walker->inflater);
-	walker->ended = true;
+	stop_walking(walker, end, stream->cut_short || read_error || shrank || fault);
 }
 
-void walker_walk(struct walker *walker, struct block *block, unsigned worker)
+bool walker_walk(struct walker *walker, struct block *block, unsigned worker)
 {
 	walker->timeline.worker = worker;
 	if (walker->ended) {
-		block_destroy(walker->blocks, block); /* it was read ahead, past a failure */
-		return;
+		block_destroy(walker->blocks, block); /* it was read ahead, past the end */
+		return false;
 	}
 
 	const struct input_position end = block_position(block, block->end);
@@ -317,6 +322,9 @@ void walker_walk(struct walker *walker, struct block *block, unsigned worker)
 		timeline_end_round(&walker->timeline);
 	if (ends_stream)
 		end_stream(walker, end, read_error);
+	else if (walker->sink->stop && *walker->sink->stop)
+		stop_walking(walker, end, true);
+	return !walker->ended;
 }
 
 void walker_append(struct walker *first, struct walker *later)

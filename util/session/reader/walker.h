@@ -24,7 +24,7 @@ struct walker *walker_create_later(const struct walker *first);
 void walker_destroy(struct walker *walker);
 
 /* As pipeline_steps.walk. */
-void walker_walk(struct walker *walker, struct block *block, unsigned worker);
+bool walker_walk(struct walker *walker, struct block *block, unsigned worker);
 
 /* Once all are walked: adds what a later one has found. Call it for each in turn. */
 void walker_append(struct walker *first, struct walker *later);

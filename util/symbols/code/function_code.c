@@ -155,8 +155,7 @@ static struct reference name_of_import(const struct function_code *code,
 		return (struct reference){};
 
 	AUTO_FREE char *shown = symtab_spell(binary_symtab(code->binary), raw);
-	return (struct reference){ shown ? arena_string(code->names, shown, strlen(shown)) : raw,
-				   offset };
+	return (struct reference){ shown ? arena_strdup(code->names, shown) : raw, offset };
 }
 
 static struct reference name_in_got(const struct function_code *code, const struct relocation *slot)

@@ -61,8 +61,7 @@ static void read_load(struct dump_reader *reader, struct cursor *record, u64 tim
 	if (code)
 		add_load(reader,
 			 (struct jit_load){ address, time, code - reader->dump->bytes, size,
-					    arena_string(&reader->dump->names, name, strlen(name)),
-					    lines },
+					    arena_strdup(&reader->dump->names, name), lines },
 			 code_index);
 }
 

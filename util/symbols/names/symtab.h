@@ -18,6 +18,11 @@ struct symbol {
 	u16 aliases; /* how many entries after it are only further names for it */
 };
 
+static inline bool symbol_is_named(const struct symbol *symbol)
+{
+	return symbol && !symbol->made_up;
+}
+
 struct symtab;
 
 /* The innermost symbol that contains the address, or NULL. */
