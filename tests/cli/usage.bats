@@ -126,9 +126,9 @@ on_terminal() {
 
 @test "a dump of an endless pipe ends with its reader" {
 	mkrecording <<<$'layout pipe\nevent name=e\nrepeat 100\nsample times=100\nround\nend'
-	mkrecording head <<<$'layout pipe\nevent name=e'
-	tail -c +$(($(wc -c <head) + 1)) perf.data >rounds
-	{ cat head && while cat rounds; do :; done; } | timeout 60 "$MAPS_REPORT" -D -i - | head -1
+	mkrecording start <<<$'layout pipe\nevent name=e'
+	tail -c +$(($(wc -c <start) + 1)) perf.data >rounds
+	{ cat start && while cat rounds; do :; done; } | timeout 60 "$MAPS_REPORT" -D -i - | head -1
 	assert_equal "${PIPESTATUS[1]}" 0
 }
 
