@@ -158,7 +158,7 @@ sample_containers() {
 	} | mkrecording
 }
 
-@test "files at one path in several containers get the listed build that has their shape" {
+@test "files at one path in several containers get the listed build that has their size" {
 	require_command clang ld.lld
 	cache_build small 1
 	cache_build large 2
@@ -170,6 +170,11 @@ sample_containers() {
 	sample_containers large "1:2 2:2"
 	report -s sym
 	refute_contains "$(names)" -
+	objcopy --only-keep-debug large "$(id_path .debug "$(build_id_of large)")/elf"
+	report -s sym
+	refute_contains "$(names)" -
+	install -D twin root/app/server
+	assert_unnamed "one of several files at this path" --symfs root
 	sample_containers "large twin" "1:2 2:2"
 	assert_unnamed "one of several files at this path"
 	rm -r "$(id_path .debug "$(build_id_of twin)")"

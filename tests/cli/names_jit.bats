@@ -305,8 +305,12 @@ dump_lines() {
 		sample pid=$PID+1 ip=0x10004 period=3
 		sample pid=$PID+1 ip=0x10014 period=2
 		sample ip=0x10004
+		fork pid=$PID+2 ppid=$PID+1
+		sample pid=$PID+2 ip=0x10004
 	END
 	assert_names "new kept old" --symfs root
+	assert_contains "$output" "57.14%  [.] new"
+	STDIN=<(cat perf.data) assert_names "new kept old" --symfs root -i -
 }
 
 @test "a process may have several dumps" {
@@ -335,8 +339,18 @@ dump_lines() {
 		sample ip=0x10004
 	END
 	report -s sym
-	rm "/tmp/perf-$pid.map"
 	assert_equal "$(names | paste -sd ' ')" "- later"
+
+	# A child that only inherits memory for code has written no map.
+	PID=$pid sample_jit <<-END
+		sample ip=0x10004
+		exit
+		mmap2 pid=1 start=0x10000 name=//anon
+		fork ppid=1
+	END
+	report -s sym
+	rm "/tmp/perf-$pid.map"
+	assert_equal "$(names)" later
 }
 
 # The record is as CPython writes it for `sub $8, %rsp; call *%rcx; add $8, %rsp; ret`. It does not

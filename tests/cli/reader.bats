@@ -215,6 +215,36 @@ assert_standard_rows() {
 	assert_rows <<<$'150 :1\n30 :2'
 }
 
+@test "a counter starts again with a thread that has an old one's tid" {
+	build "event name=e fields=+read read_format=id flags=+inherit" "sample read=100" "sample read=30"
+	report -F period
+	assert_rows <<<130
+}
+
+@test "a sample that waits for its chain keeps its own part of a counter" {
+	build "event name=e fields=+read,+chain read_format=id flags=+defer_callchain" \
+		"sample pid=1 read=100 chain=KERNEL,1,DEFERRED,7" "sample pid=2 read=130" "deferred pid=1 cookie=7 chain=2"
+	report -g none --no-children -F period,comm
+	assert_rows <<<$'100 :1\n30 :2'
+}
+
+@test "a file that is missing from a directory is damage" {
+	build "layout directory" "$EVENTS" "$TASKS" part sample part sample part sample
+	rm perf.data/data.1
+	report_exits 3 -F sample
+	assert_rows <<<2
+	assert_contains "$stderr" "'perf.data/data.1' is missing"
+}
+
+@test "pipes that were left non-blocking are waited for" {
+	require_command perl
+	build "layout pipe" "event name=e" "repeat 20000" "sample ip=i" end
+	# shellcheck disable=SC2016 # It is perl's.
+	local unblock=(perl -MFcntl -e 'fcntl($_, F_SETFL, O_NONBLOCK) for *STDIN, *STDOUT; exec @ARGV')
+	{ sleep 0.2 && cat perf.data; } | "${unblock[@]}" "$MAPS_REPORT" -i - -q -s addr | { sleep 0.5 && grep -c .; } >count
+	assert_equal "$(<count)" 20000
+}
+
 @test "Ctrl-C while a pipe is read still gives the report" {
 	build "layout pipe" "$EVENTS" "$TASKS" "$SAMPLES"
 	mkfifo fifo

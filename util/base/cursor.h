@@ -118,3 +118,7 @@ static ALWAYS_INLINE const char *cursor_string(struct cursor *cursor)
 	return cursor_bytes(cursor, strnlen((const char *)cursor->at, cursor_left(cursor)) + 1)
 		       ?: "";
 }
+
+/* Runs once for each item of a list that starts with its length in 32 bits. */
+#define for_each_listed(cursor)                                                                    \
+	for (u32 left_ = cursor_u32(cursor); left_ && !(cursor)->failed; left_--)

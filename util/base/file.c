@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 void close_descriptor(const int *fd)
@@ -40,12 +41,22 @@ char *path_beside(const char *file, const char *relative)
 
 int open_temporary(void)
 {
-	AUTO_FREE char *path = xasprintf("%s/maps-report.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	const char *folder = getenv("TMPDIR");
+	AUTO_FREE char *path =
+		xasprintf("%s/maps-report.XXXXXX", folder && *folder ? folder : "/tmp");
 	const int fd = mkostemp(path, O_CLOEXEC);
 
 	if (fd >= 0)
 		unlink(path);
 	return fd;
+}
+
+/* After a call has failed. The program that started us may have left a pipe non-blocking. */
+static bool can_retry(int fd, short events)
+{
+	if (errno == EAGAIN && poll(&(struct pollfd){ fd, events }, 1, -1) > 0)
+		return true;
+	return errno == EINTR;
 }
 
 /* Reads at the descriptor's own position if `offset` is NULL. */
@@ -61,7 +72,7 @@ static ssize_t read_until_full(int fd, char *buffer, size_t size, const u64 *off
 			break;
 		if (got > 0)
 			done += got;
-		else if (errno != EINTR)
+		else if (!can_retry(fd, POLLIN))
 			return -1;
 	}
 	return (ssize_t)done;
@@ -84,7 +95,7 @@ bool write_fully(int fd, const void *bytes, size_t size)
 
 		if (written >= 0)
 			done += written;
-		else if (errno != EINTR)
+		else if (!can_retry(fd, POLLOUT))
 			return false;
 	}
 	return true;

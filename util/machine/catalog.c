@@ -147,10 +147,8 @@ static struct mapping mapping_of(const struct mmap_record *mmap, struct dso *dso
 	};
 
 	/* perf 7.2 states no protection for the kernel's mappings. */
-	if (dso && !dso->code_size && (mmap->protection & PROT_EXEC || dso_in_kernel(dso))) {
-		dso->code_offset = mmap->file_offset;
+	if (dso && !dso->code_size && (mmap->protection & PROT_EXEC || dso_in_kernel(dso)))
 		dso->code_size = mmap->length;
-	}
 	if (dso && (dso->kind == DSO_FILE || dso->kind == DSO_JITDUMP))
 		mapping.bias = mmap->file_offset - mmap->start;
 	else if (dso && (dso->kind == DSO_VDSO || dso->kind > DSO_KERNEL))

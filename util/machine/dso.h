@@ -54,7 +54,7 @@ struct announced_dump {
 enum process_fate {
 	PROCESS_RUNNING,
 	PROCESS_ENDED,
-	PROCESS_PID_REUSED, /* by one that also had generated code */
+	PROCESS_PID_REUSED, /* by one that also mapped memory for generated code */
 };
 
 /* Constant once published, but for the atomic fields, which a later record may set. */
@@ -68,17 +68,16 @@ struct dso {
 	const struct listed_id *_Atomic candidates; /* instead, if other files had its path */
 	struct build_id mapped_id; /* the one that came with the mapping itself, if any */
 	struct file_identity identity;
-	s32 pid;	/* the first process that mapped it */
-	u64 base, size; /* kernel kinds: where it was mapped */
-	/* Of its first executable mapping. The offset is set first. */
-	u64 code_offset;
-	_Atomic u64 code_size;
+	s32 pid;		      /* the first process that mapped it */
+	u64 base, size;		      /* kernel kinds: where it was mapped */
+	_Atomic u64 code_size;	      /* of its first executable mapping; 0 until there is one */
 	const char *reference_symbol; /* DSO_KERNEL: such as `_text` */
 	u64 reference_address;	      /* that symbol's run-time address; 0 if it was hidden */
 
 	/* DSO_JIT: */
 	const struct announced_dump *_Atomic dumps;
-	u64 process_start; /* the time of its fork or exec; 0 if that was not recorded */
+	const struct dso *ancestor; /* that of the process which forked it, if that had one */
+	u64 process_start;	    /* the time of its fork or exec; 0 if that was not recorded */
 	_Atomic enum process_fate fate;
 };
 

@@ -16,10 +16,11 @@ static struct listing *listing_of(struct listings *listings, const char *name)
 
 static void describe(const struct listing *listing, struct dso *dso)
 {
-	const bool is_certain = listing->id_count == 1 && listing->place_count <= 1;
+	const bool is_certain = listing->id_count == 1 && listing->variant_count <= 1;
 
-	dso->build_id = is_certain ? &listing->ids->id : NULL;
+	/* In this order, so that a worker never finds neither. */
 	dso->candidates = is_certain || listing->id_count > BUILDS_PER_PATH ? NULL : listing->ids;
+	dso->build_id = is_certain ? &listing->ids->id : NULL;
 }
 
 static void describe_all(const struct listing *listing)
@@ -55,19 +56,20 @@ static void add_file(struct listings *listings, struct listing *listing, struct 
 {
 	const u64 key[] = { listing - listings->all.items, dso->identity.major, dso->identity.minor,
 			    code_size };
-	const u32 place = pool_add(&listings->places, key, sizeof(key));
+	const u32 variant = pool_add(&listings->variants, key, sizeof(key));
 
-	if (place < listings->file_of_place.count) {
-		struct dso **replaced = &listing->files.items[listings->file_of_place.items[place]];
+	if (variant < listings->file_of_variant.count) {
+		struct dso **replaced =
+			&listing->files.items[listings->file_of_variant.items[variant]];
 
 		(*replaced)->build_id = NULL;
 		(*replaced)->candidates = NULL;
 		*replaced = dso;
 		return;
 	}
-	vector_push(&listings->file_of_place, listing->files.count);
+	vector_push(&listings->file_of_variant, listing->files.count);
 	vector_push(&listing->files, dso);
-	if (++listing->place_count == 2)
+	if (++listing->variant_count == 2)
 		describe_all(listing);
 }
 
@@ -87,7 +89,7 @@ void listings_deinit(struct listings *listings)
 	vector_for_each(listing, &listings->all)
 		vector_deinit(&listing->files);
 	vector_deinit(&listings->all);
-	vector_deinit(&listings->file_of_place);
+	vector_deinit(&listings->file_of_variant);
 	pool_deinit(&listings->names);
-	pool_deinit(&listings->places);
+	pool_deinit(&listings->variants);
 }

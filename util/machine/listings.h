@@ -12,7 +12,7 @@
 struct listing {
 	const struct listed_id *ids; /* the distinct ones */
 	u32 id_count;
-	u32 place_count;
+	u32 variant_count;
 	VECTOR(struct dso *) files; /* without those that another has replaced */
 };
 
@@ -20,8 +20,8 @@ struct listing {
 struct listings {
 	struct pool names;
 	VECTOR(struct listing) all; /* by id in `names` */
-	struct pool places;	    /* each is a listing, a device and a size of code */
-	u32_vector file_of_place;   /* an index into that listing's `files` */
+	struct pool variants;	    /* each is a listing, a device and a size of code */
+	u32_vector file_of_variant; /* an index into that listing's `files` */
 };
 
 /* `arena` must last as long as the DSOs. */

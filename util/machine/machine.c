@@ -128,14 +128,10 @@ static void apply_fork(struct machine *machine, const struct record *record)
 	if (record->header.misc & MISC_FORK_SYNTHESIZED) {
 		spaces_clear(&machine->spaces, fork.pid, record->when);
 	} else {
-		struct jit_processes *jit = &machine->catalog.jit;
+		const struct dso *heir = jit_processes_fork(&machine->catalog.jit, fork.parent_pid,
+							    fork.pid, record->time);
 
-		jit_processes_start(jit, fork.pid, record->time);
-		spaces_fork(&machine->spaces, fork.parent_pid, fork.pid,
-			    jit_processes_find(jit, fork.parent_pid)
-				    ? jit_processes_dso(jit, fork.pid)
-				    : NULL,
-			    record->when);
+		spaces_fork(&machine->spaces, fork.parent_pid, fork.pid, heir, record->when);
 	}
 }
 

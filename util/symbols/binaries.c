@@ -78,6 +78,7 @@ static void binary_destroy(struct binary *binary)
 		return;
 	binary_destroy(binary->superseded);
 	symtab_deinit(&binary->symtab);
+	symtab_deinit(&binary->claims);
 	elf_file_close(binary->mini_debug_info);
 	elf_file_close(binary->supplement.file);
 	vector_deinit(&binary->go);
@@ -113,10 +114,12 @@ static const struct build_id *kernel_id_for(const struct dso *dso)
 
 static struct dso_facts facts_of(const struct dso *dso)
 {
+	const struct build_id *build_id = dso->build_id; /* before the candidates that replace it */
+
 	return (struct dso_facts){
-		.build_id = dso->build_id,
+		.build_id = build_id,
 		.kernel_id = kernel_id_for(dso),
-		/* They are told apart by the shape of its code. */
+		/* They are told apart by the size of its code. */
 		.candidates = dso->kind == DSO_FILE && dso->code_size ? dso->candidates : NULL,
 		.dumps = dso->dumps,
 		.fate = dso->fate,

@@ -39,7 +39,7 @@ enum name_gap binary_name_gap(struct binary *binary);
 const struct elf_file *binary_code(struct binary *binary);
 const struct elf_file *binary_debug(struct binary *binary);
 
-/* The dwz file that the debug file refers to, or NULL. */
+/* The dwz file that the debug file refers to, or its path if it is missing. */
 struct supplement binary_debug_supplement(struct binary *binary);
 
 /* From an address within the DSO to the address that its ELF files use. */
@@ -59,3 +59,9 @@ const struct jitdump *binary_timed_jitdump(struct binary *binary);
 
 /* Where a path of the recorded machine is under --symfs. The caller frees it. */
 char *binary_rooted_path(const struct binary *binary, const char *path);
+
+/*
+ * Whether the perf map of a DSO_JIT has the address, as far as it has been written. This is for the
+ * scan, so it does not depend on what later records say of the process.
+ */
+bool binary_claims(struct binary *binary, u64 address);

@@ -38,6 +38,9 @@ struct binary {
 	struct jitdump *dump;
 	enum name_gap dump_gap;
 
+	struct once claims_loaded;
+	struct symtab claims;
+
 	struct once symtab_loaded;
 	struct symtab symtab;
 	struct elf_file *mini_debug_info;

@@ -80,7 +80,8 @@ static enum name_gap load_untimed_dump(struct binary *binary, struct binary *dum
 	enum name_gap gap = dump->dump_gap;
 
 	if (gap == GAP_NONE && !context->options.symfs)
-		gap = host_check_jit_list(&context->host, binary->dso, &list->status);
+		gap = host_check_jit_list(&context->host, binary->dso, binary->facts.fate,
+					  &list->status);
 	if (gap == GAP_NONE)
 		symtab_add_jitdump(&binary->symtab, list, false);
 	return gap;
@@ -88,8 +89,8 @@ static enum name_gap load_untimed_dump(struct binary *binary, struct binary *dum
 
 static enum name_gap load_jit_symbols(struct binary *binary)
 {
-	enum name_gap gap =
-		symtab_add_perf_map(&binary->symtab, &binary->owner->context, binary->dso);
+	enum name_gap gap = symtab_add_perf_map(&binary->symtab, &binary->owner->context,
+						binary->dso, binary->facts.fate);
 
 	for (const struct announced_dump *announced = binary->facts.dumps; announced;
 	     announced = announced->earlier) {
@@ -186,4 +187,15 @@ enum name_gap binary_name_gap(struct binary *binary)
 {
 	binary_symtab(binary);
 	return binary->gap;
+}
+
+bool binary_claims(struct binary *binary, u64 address)
+{
+	if (once_begin(&binary->claims_loaded)) {
+		symtab_add_perf_map(&binary->claims, &binary->owner->context, binary->dso,
+				    PROCESS_RUNNING);
+		symtab_index(&binary->claims);
+		once_finish(&binary->claims_loaded);
+	}
+	return symtab_find(&binary->claims, address);
 }

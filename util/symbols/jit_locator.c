@@ -7,12 +7,12 @@
 #define CACHED_REGIONS 64
 #define CACHED_ANSWERS 4096
 
-/* What may explain the code of one anonymous mapping. */
+/* Whether one anonymous mapping is a copy of the program's text. */
 struct region {
 	const struct maps *maps;
 	const struct mapping *mapping;
 	const struct dso *heir;	    /* NULL unless the mapping came from a parent process */
-	const struct mapping *text; /* of the program, where the region is a copy of it */
+	const struct mapping *text; /* NULL if it is not */
 };
 
 struct cached_answer {
@@ -75,13 +75,11 @@ static const struct region *region_of(struct jit_locator *locator, const struct 
 				      const struct mapping *mapping)
 {
 	struct region *region = &locator->regions[hash_mix(0, (uintptr_t)mapping) % CACHED_REGIONS];
-	const struct dso *heir = maps_heir(maps);
 
 	if (region->maps != maps || region->mapping != mapping)
 		*region = (struct region){
 			.maps = maps,
 			.mapping = mapping,
-			.heir = heir == mapping->dso ? NULL : heir,
 			.text = find_text(locator, maps, mapping),
 		};
 	return region;
@@ -131,44 +129,30 @@ static struct jit_place ask_dumps(struct jit_locator *locator, const struct dso 
 
 static bool is_in_jit_map(struct jit_locator *locator, const struct dso *jit, u64 address)
 {
-	return symbol_is_named(
-		symtab_find(binary_symtab(binaries_get(locator->binaries, jit)), address));
-}
-
-/* What a child has generated in memory that it inherited. The DSO is NULL if it has nothing there.
- */
-static struct jit_place ask_heir(struct jit_locator *locator, const struct dso *heir, u64 address,
-				 u64 time)
-{
-	const bool is_live =
-		!heir->origin->finished.tv_sec; /* then its map may not be written yet */
-	struct jit_place place = ask_dumps(locator, heir, address, time);
-
-	if (!place.dso && !is_live && is_in_jit_map(locator, heir, address)) {
-		place.dso = heir;
-		place.address = address;
-	}
-	return place;
+	return binary_claims(binaries_get(locator->binaries, jit), address);
 }
 
 struct jit_place jit_locate(struct jit_locator *locator, const struct maps *maps,
 			    const struct mapping *mapping, u64 address, u64 time)
 {
-	const struct region *region = region_of(locator, maps, mapping);
-	const struct jit_place of_heir = region->heir
-						 ? ask_heir(locator, region->heir, address, time)
-						 : (struct jit_place){ .until = UINT64_MAX };
+	const struct dso *jit = maps_heir(maps) ?: mapping->dso;
+	struct jit_place place = ask_dumps(locator, jit, address, time);
 
-	if (of_heir.dso)
-		return of_heir;
+	/* In inherited memory, each process since the one that mapped it may have put code there.
+	 */
+	while (!place.dso && jit != mapping->dso && !is_in_jit_map(locator, jit, address)) {
+		const u64 until = place.until;
 
-	struct jit_place place = ask_dumps(locator, mapping->dso, address, time);
-	place.until = MIN(place.until, of_heir.until);
+		jit = jit->ancestor ?: mapping->dso;
+		place = ask_dumps(locator, jit, address, time);
+		place.until = MIN(place.until, until);
+	}
 	if (place.dso)
 		return place;
 
-	const bool is_text = region->text && !is_in_jit_map(locator, mapping->dso, address);
-	place.dso = is_text ? region->text->dso : mapping->dso;
-	place.address = is_text ? address + region->text->bias : address;
+	const struct mapping *text = region_of(locator, maps, mapping)->text;
+	const bool is_text = text && !is_in_jit_map(locator, jit, address);
+	place.dso = is_text ? text->dso : jit;
+	place.address = is_text ? address + text->bias : address;
 	return place;
 }

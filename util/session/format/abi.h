@@ -29,7 +29,6 @@ enum record_type {
 	RECORD_TEXT_POKE,
 	RECORD_AUX_OUTPUT_HW_ID,
 	RECORD_CALLCHAIN_DEFERRED,
-	RECORD_KERNEL_END,
 
 	/* The recorder's own types. They have no trailer and act as soon as they are read. */
 	RECORD_ATTR = 64,
@@ -90,7 +89,6 @@ enum event_type {
 
 #define SOFTWARE_CPU_CLOCK 0
 #define SOFTWARE_TASK_CLOCK 1
-#define SOFTWARE_DUMMY 9
 #define SOFTWARE_BPF_OUTPUT 10
 
 #define ATTR_INHERIT BIT(1)
@@ -102,7 +100,6 @@ enum event_type {
 #define ATTR_SAMPLE_ID_ALL BIT(18)
 #define ATTR_EXCLUDE_HOST BIT(19)
 #define ATTR_EXCLUDE_GUEST BIT(20)
-#define ATTR_EXCLUDE_USER_CHAIN BIT(22)
 #define ATTR_USE_CLOCK_ID BIT(25)
 #define ATTR_CONTEXT_SWITCH BIT(26)
 #define ATTR_DEFER_CALLCHAIN BIT(38)

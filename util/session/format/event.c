@@ -43,11 +43,9 @@ struct event_attr event_attr_decode(struct cursor stored)
 	cursor_u64(&cursor); /* breakpoint length */
 	attr.branch_sample_type = cursor_u64(&cursor);
 	attr.user_register_mask = cursor_u64(&cursor);
-	attr.user_stack_size = cursor_u32(&cursor);
+	cursor_u32(&cursor); /* the size of the stack copy */
 	attr.clock_id = cursor_u32(&cursor);
 	attr.interrupt_register_mask = cursor_u64(&cursor);
-	cursor_u32(&cursor); /* AUX watermark */
-	attr.max_stack = cursor_u16(&cursor);
 	return attr;
 }
 

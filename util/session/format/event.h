@@ -20,15 +20,13 @@ struct event_attr {
 	u64 breakpoint_address;
 	u64 branch_sample_type;
 	u64 user_register_mask;
-	u32 user_stack_size;
 	u32 clock_id;
 	u64 interrupt_register_mask;
-	u16 max_stack;
 };
 
 /* Offsets from the start of a sample record; 0 for a field that the event lacks. */
 struct sample_layout {
-	u8 ip, tid, time, address, id, stream_id, cpu, period;
+	u8 ip, tid, time, address, id, cpu, period;
 	u8 fixed_size;	  /* the record header and the fields above */
 	bool has_details; /* more fields follow */
 };
@@ -85,7 +83,7 @@ static ALWAYS_INLINE struct sample_layout sample_layout_of(u64 type)
 	layout.address = place_field(type, SAMPLE_ADDR, &next);
 	layout.id = place_field(type, SAMPLE_ID, &next);
 	layout.id = identifier ?: layout.id;
-	layout.stream_id = place_field(type, SAMPLE_STREAM_ID, &next);
+	place_field(type, SAMPLE_STREAM_ID, &next);
 	layout.cpu = place_field(type, SAMPLE_CPU, &next);
 	layout.period = place_field(type, SAMPLE_PERIOD, &next);
 	layout.fixed_size = next;

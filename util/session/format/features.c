@@ -134,7 +134,7 @@ void header_recover_events(struct header *header, struct cursor section)
 static void read_sockets(struct header *header, struct cursor *section)
 {
 	for (unsigned list = 0; list < 2; list++)
-		for (u32 left = cursor_u32(section); left && !section->failed; left--)
+		for_each_listed(section)
 			feature_string(section);
 
 	/* Old recorders stop after the two lists of siblings. */
@@ -146,7 +146,7 @@ static void read_sockets(struct header *header, struct cursor *section)
 
 static void read_capabilities(struct header *header, struct cursor *section)
 {
-	for (u32 left = cursor_u32(section); left && !section->failed; left--) {
+	for_each_listed(section) {
 		const char *name = feature_string(section);
 		const char *value = feature_string(section);
 

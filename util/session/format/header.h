@@ -77,7 +77,3 @@ bool header_samples(const struct header *header, u64 fields);
 
 /* Whether some event has these ATTR_* flags. */
 bool header_has_flags(const struct header *header, u64 flags);
-
-/* Runs once for each item of a list that starts with its length. */
-#define for_each_listed(section)                                                                   \
-	for (u32 left_ = cursor_u32(section); left_ && !(section)->failed; left_--)

@@ -35,7 +35,7 @@ static void read_page_header(struct tracing_data *data, struct cursor text)
 
 static void read_formats(struct tracing_data *data, struct cursor *section, const char *system)
 {
-	for (u32 left = cursor_u32(section); left && !section->failed; left--) {
+	for_each_listed(section) {
 		const struct cursor text = take_text(section);
 		AUTO_FREE char *name = labelled(text, "name: ");
 		AUTO_FREE char *id = labelled(text, "\nID: ");
@@ -64,7 +64,7 @@ void tracing_data_read(struct tracing_data *data, struct cursor *section)
 	take_text(section);
 
 	read_formats(data, section, "ftrace");
-	for (u32 left = cursor_u32(section); left && !section->failed; left--)
+	for_each_listed(section)
 		read_formats(data, section, cursor_string(section));
 	cursor_bytes(section, cursor_u32(section)); /* kallsyms */
 	data->strings = cursor_slice(section, cursor_u32(section));

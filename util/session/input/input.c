@@ -102,17 +102,32 @@ static int is_thread_file(const struct dirent *entry)
 	       !number[strspn(number, "0123456789")];
 }
 
+/* The recorder numbers its files from 0, and leaves even an empty one. */
+static void check_numbering(struct input *input, const char *directory, const char *name,
+			    unsigned long *expected)
+{
+	const unsigned long number = strtoul(name + strlen("data."), NULL, 10);
+
+	if (number > *expected)
+		damage_add(&input->damage, (struct input_position){ 0 },
+			   "'%s/data.%lu' is missing, and its samples with it", directory,
+			   *expected);
+	*expected = number + 1;
+}
+
 static struct error *open_thread_files(struct input *input, const char *directory, bool force)
 {
 	AUTO_FREE struct dirent **entries = NULL;
 	const int count = scandir(directory, &entries, is_thread_file, versionsort);
 	struct error *error = count < 0 ? error_from_errno("cannot list '%s'", directory) : NULL;
+	unsigned long expected = 0;
 
 	for (int i = 0; i < count; i++) {
 		AUTO_FREE struct dirent *entry = entries[i];
 		AUTO_FREE char *path = xasprintf("%s/%s", directory, entry->d_name);
 		struct stat status;
 
+		check_numbering(input, directory, entry->d_name, &expected);
 		if (!error && stat(path, &status) == 0 && S_ISREG(status.st_mode))
 			error = add_stream(input, path, force, &status);
 		else if (!error)

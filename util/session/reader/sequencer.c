@@ -126,6 +126,15 @@ static ALWAYS_INLINE struct counter *counter_for(struct sequencer *sequencer,
 	return &vector_last(&sequencer->counters);
 }
 
+/* A value that is less than the previous one is of a new thread, which has an old one's tid. */
+static u64 advance(struct counter *counter, u64 value)
+{
+	const u64 previous = counter->previous_value;
+
+	counter->previous_value = value;
+	return value >= previous ? value - previous : value;
+}
+
 /* Each counter that has moved gives a sample of its event, weighted by how far. */
 static ALWAYS_INLINE void emit_counters(struct sequencer *sequencer, struct pending *leader,
 					const struct read_block *block)
@@ -144,10 +153,10 @@ static ALWAYS_INLINE void emit_counters(struct sequencer *sequencer, struct pend
 			damage_add_sample(sequencer->damage, position, NULL, false);
 			continue;
 		}
-		if (read.value != counter->previous_value)
-			emit(sequencer, leader, counter->event,
-			     read.value - counter->previous_value);
-		counter->previous_value = read.value;
+
+		const u64 period = leader->user ? read.value : advance(counter, read.value);
+		if (period)
+			emit(sequencer, leader, counter->event, period);
 	}
 }
 
@@ -166,16 +175,35 @@ static ALWAYS_INLINE bool awaits_user_chain(const struct pending *pending, u64 *
 	return mark == CHAIN_USER_DEFERRED && !rest.failed;
 }
 
-static void hold(struct sequencer *sequencer, struct pending pending, u64 cookie)
+/* Later samples may pass a held one, so its copy gets how far the counters have moved by now. */
+static void store_advances(struct sequencer *sequencer, const struct pending *leader,
+			   const struct read_block *block, struct ordered_record *copy)
+{
+	u8 *const values = copy->bytes + (block->counters - leader->record->bytes);
+
+	for (size_t i = 0; i < block->count; i++) {
+		const struct counter_value read = read_block_counter(block, i);
+		struct counter *counter = counter_for(sequencer, leader, read.id);
+		const u64 moved = counter ? advance(counter, read.value) : 0;
+
+		*(unaligned_u64 *)(values + i * block->counter_size) =
+			block->swap ? bswap_64(moved) : moved;
+	}
+}
+
+static void hold(struct sequencer *sequencer, struct pending pending, struct read_block block,
+		 u64 cookie)
 {
 	const size_t size = ordered_record_size(pending.size);
+	struct ordered_record *copy = memcpy(xmalloc(size), pending.record, size);
 	const u64 index =
 		*int_map_at(&sequencer->held_by_tid, (u32)pending.tid, sequencer->held.count);
 
 	if (index == sequencer->held.count)
 		vector_push(&sequencer->held, (held_samples){ 0 });
-	vector_push(&sequencer->held.items[index],
-		    (struct held_sample){ memcpy(xmalloc(size), pending.record, size), cookie });
+	vector_push(&sequencer->held.items[index], (struct held_sample){ copy, cookie });
+	if (block.id_offset)
+		store_advances(sequencer, &pending, &block, copy);
 }
 
 static ALWAYS_INLINE struct pending start_reading(const struct header *header,
@@ -214,7 +242,7 @@ static void add_sample(struct sequencer *sequencer, const struct ordered_record 
 	u64 cookie;
 
 	if (event && !user && awaits_user_chain(&pending, &cookie)) {
-		hold(sequencer, pending, cookie);
+		hold(sequencer, pending, block, cookie);
 	} else if (reads && event->attr.read_format & READ_ID && !pending.rest.failed) {
 		emit_counters(sequencer, &pending, &block);
 	} else {

@@ -55,21 +55,21 @@ static char *path_in_container(s32 pid)
 	return NULL;
 }
 
-static enum name_gap read_checked(const struct host *host, const struct dso *dso, const char *path,
-				  struct text *contents)
+static enum name_gap read_checked(const struct host *host, const struct dso *dso,
+				  enum process_fate fate, const char *path, struct text *contents)
 {
 	struct stat status;
 	CLEANUP(close_descriptor) const int fd = path ? open_regular(path, &status) : -1;
 
 	if (fd < 0)
 		return GAP_NO_JIT_MAP;
-	return host_check_jit_list(host, dso, &status)
+	return host_check_jit_list(host, dso, fate, &status)
 		       ?: read_rest(fd, contents) ? GAP_NONE
 						  : GAP_UNREADABLE;
 }
 
 static enum name_gap read_map(const struct search_context *context, const struct dso *dso,
-			      struct text *contents)
+			      enum process_fate fate, struct text *contents)
 {
 	AUTO_FREE char *rooted = search_rooted(context, dso->path);
 
@@ -77,19 +77,20 @@ static enum name_gap read_map(const struct search_context *context, const struct
 	if (context->options.symfs && read_regular(rooted, contents))
 		return GAP_NONE;
 
-	const enum name_gap gap = read_checked(&context->host, dso, dso->path, contents);
+	const enum name_gap gap = read_checked(&context->host, dso, fate, dso->path, contents);
 	if (gap == GAP_NONE || !host_made(&context->host, dso->origin))
 		return gap;
 
 	AUTO_FREE char *inside = path_in_container(dso->pid);
-	return read_checked(&context->host, dso, inside, contents) == GAP_NONE ? GAP_NONE : gap;
+	return read_checked(&context->host, dso, fate, inside, contents) == GAP_NONE ? GAP_NONE
+										     : gap;
 }
 
 enum name_gap symtab_add_perf_map(struct symtab *symtab, const struct search_context *context,
-				  const struct dso *dso)
+				  const struct dso *dso, enum process_fate fate)
 {
 	CLEANUP(text_deinit) struct text contents = { 0 };
-	const enum name_gap gap = read_map(context, dso, &contents);
+	const enum name_gap gap = read_map(context, dso, fate, &contents);
 
 	if (gap != GAP_NONE)
 		return gap;

@@ -5,7 +5,7 @@
 
 /* Returns GAP_NONE, or why there is no list. */
 enum name_gap symtab_add_perf_map(struct symtab *symtab, const struct search_context *context,
-				  const struct dso *dso);
+				  const struct dso *dso, enum process_fate fate);
 
 /* Without times, where two names claim an address either may have been there. */
 void symtab_mark_contested(struct symtab *symtab);

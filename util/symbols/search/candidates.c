@@ -1,17 +1,17 @@
 #include "symbols/search/candidates.h"
 
-static bool maps_range(const struct dso *dso, u64 offset, u64 size)
+static bool maps_pages_of(const struct dso *dso, u64 address, u64 size)
 {
 	static const u64 page_sizes[] = { 4 * KiB, 16 * KiB, 64 * KiB };
 
 	for (const u64 *page = page_sizes; page < page_sizes + ARRAY_SIZE(page_sizes); page++)
-		if (dso->code_offset == offset - offset % *page &&
-		    dso->code_size == roundup(offset % *page + size, *page))
+		if (dso->code_size == roundup(address % *page + size, *page))
 			return true;
 	return false;
 }
 
-static bool has_shape_of(const struct elf_file *file, const struct dso *dso)
+/* By addresses, since a separate debug file does not keep the offsets. */
+static bool has_size_of(const struct elf_file *file, const struct dso *dso)
 {
 	vector_for_each(load, &file->loads) {
 		const GElf_Phdr *last = &vector_last(&file->loads);
@@ -20,8 +20,8 @@ static bool has_shape_of(const struct elf_file *file, const struct dso *dso)
 		/* A loader maps the first segment with room for all, and then the others over it.
 		 */
 		if (load->p_flags & PF_X &&
-		    (maps_range(dso, load->p_offset, load->p_memsz) ||
-		     (load == file->loads.items && maps_range(dso, load->p_offset, whole))))
+		    (maps_pages_of(dso, load->p_vaddr, load->p_memsz) ||
+		     (load == file->loads.items && maps_pages_of(dso, load->p_vaddr, whole))))
 			return true;
 	}
 	return false;
@@ -41,7 +41,7 @@ static const struct build_id *only_fit(const struct search_context *context, con
 		const struct elf_file *file = files.code ?: files.names;
 		if (!file)
 			return NULL;
-		if (!has_shape_of(file, dso))
+		if (!has_size_of(file, dso))
 			continue;
 		if (fit)
 			return NULL;
@@ -55,7 +55,9 @@ void search_among(const struct search_context *context, const struct dso *dso,
 {
 	const struct build_id *id = only_fit(context, dso, candidates);
 
-	search_files(context, dso, id, files);
-	if (!id && !files->code && candidates->next)
+	/* Without an id only an inode can vouch for a file, and a copy has another. */
+	if (id || !context->options.symfs)
+		search_files(context, dso, id, files);
+	if (!id && !files->code && (candidates->next || context->options.symfs))
 		files->gap = GAP_SHARED_PATH;
 }

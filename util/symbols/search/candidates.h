@@ -4,7 +4,7 @@
 #include "symbols/search/search.h"
 
 /*
- * As search_files(), with the one listed build whose code has the shape of the DSO's mapping. If
+ * As search_files(), with the one listed build whose code has the size of the DSO's mapping. If
  * that cannot be told, as if none had been listed.
  */
 void search_among(const struct search_context *context, const struct dso *dso,

@@ -139,14 +139,14 @@ enum name_gap host_check_jit_arrival(const struct host *host, const struct origi
 }
 
 enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
-				  const struct stat *list)
+				  enum process_fate fate, const struct stat *list)
 {
-	if (jit->fate == PROCESS_PID_REUSED)
+	if (fate == PROCESS_PID_REUSED)
 		return GAP_STALE_JIT_MAP;
 	if (!host_made(host, jit->origin))
 		return host_check_jit_arrival(host, jit->origin, list);
 	if (seconds_of(&list->st_mtim) < earliest_start(host, jit) ||
-	    (jit->fate == PROCESS_ENDED && changed_since(&list->st_mtim, &jit->origin->finished)))
+	    (fate == PROCESS_ENDED && changed_since(&list->st_mtim, &jit->origin->finished)))
 		return GAP_STALE_JIT_MAP;
 	return GAP_NONE;
 }

@@ -40,7 +40,7 @@ enum name_gap host_check_jit_arrival(const struct host *host, const struct origi
 
 /* The same; and for a local recording, that the list was written while its process lived. */
 enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
-				  const struct stat *list);
+				  enum process_fate fate, const struct stat *list);
 
 /* Whether the file has the inode that was recorded. */
 bool has_recorded_inode(const struct dso *dso, const struct elf_file *file);
