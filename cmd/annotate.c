@@ -25,7 +25,7 @@ static void printout_init(struct printout *printout, struct analysis *analysis)
 
 	*printout =
 		(struct printout){ .analysis = analysis, .style = annotation_style_for(settings) };
-	function_costs_init(&printout->costs, &analysis->namer, &settings->row_filter);
+	function_costs_init(&printout->costs, &analysis->profile);
 	vector_for_each(event, &printout->costs.events) {
 		const struct cost total = profile_total(&analysis->profile, *event);
 

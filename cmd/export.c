@@ -52,7 +52,8 @@ struct error *settle_report_format(struct settings *settings)
 		return error_new(
 			"--latency cannot go with the format %s, whose stacks have periods",
 			format_name(format));
-	settings->children = CHOICE_NO; /* the stacks say it all */
+	settings->children = CHOICE_NO;	       /* the stacks say it all */
+	settings->default_sort = DEFAULT_SORT; /* a configured one is for tables */
 	settings->keeps_stacks = format_traits(format)->stacks;
 	if (format != FORMAT_PPROF && !settings->unnamed_given)
 		settings->symbols.unnamed = UNNAMED_BY_DSO;

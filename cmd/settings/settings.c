@@ -12,7 +12,7 @@ void settings_init(struct settings *settings)
 		.graph = { .mode = GRAPH_ABSOLUTE, .threshold = 0.5 },
 		.annotate.top = DEFAULT_ANNOTATED,
 		.annotation.source = true,
-		.default_sort = "comm,dso,symbol",
+		.default_sort = DEFAULT_SORT,
 		.time_quantum = NANOSECONDS / 10,
 		.inline_frames = true,
 		.diff.options = { .confidence = 95, .least_share = 1 },

@@ -7,6 +7,8 @@
 #include "output/table/page.h"
 #include "profile/diff/comparison.h"
 
+#define DEFAULT_SORT "comm,dso,symbol"
+
 enum choice {
 	CHOICE_AUTO,
 	CHOICE_YES,

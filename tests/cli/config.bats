@@ -135,8 +135,8 @@ configure() {
 	assert_contains "$stderr" "belongs to another user"
 }
 
-@test "a configured limit does not thin out an export" {
-	configure "[report]" "percent-limit = 35"
+@test "a configured limit or order does not thin out an export" {
+	configure "[report]" "percent-limit = 35" "sort_order = dso"
 	report --symfs root --format folded
 	assert_contains "$output" "app;main;copy 30"
 	report --symfs root --format folded --percent-limit 35

@@ -311,3 +311,25 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	report -i new.data --symbol-filter f1 --stable-names -o new.json
 	report diff new.json new.json
 }
+
+@test "a caller that --symbol-filter picks fails the gate in every format" {
+	export EVENT="name=cpu-clock fields=+chain"
+	local call="sample pid=7 ip=0x10110 chain=USER,0x10110,0x10010"
+	MORE="$call times=1000" run_of old
+	MORE="$call times=3000" run_of new
+	for format in text json html; do
+		report_exits 1 diff old.data new.data --children --symbol-filter f0 --fail-above 25 --format "$format"
+	done
+}
+
+@test "a saved report that was made otherwise than the other run is refused" {
+	EVENT="name=cpu-clock fields=+chain" run_of old 100
+	report -i old.data -i old.data -o twice.json
+	refused "twice.json is the sum of 2 recordings" diff twice.json old.data
+	report -i old.data --no-inline --stable-names -o plain.json
+	report diff plain.json old.data
+	refused "made with --no-inline" diff plain.json old.data --children
+	report -i old.data -s srcline --full-source-path -o paths.json
+	refused "made with --full-source-path" diff paths.json old.data -s srcline
+	report diff paths.json old.data -s srcline --full-source-path
+}

@@ -338,6 +338,8 @@ serial_then_parallel() {
 	assert_output <<<"app;main;leaf 1"
 	report diff perf.data perf.data --symfs root -U
 	refute_contains "$output" gone
+	report --symfs root --format folded --symbol-filter gone
+	assert_equal "$output" ""
 }
 
 @test "the share of lost samples does not depend on filters" {
@@ -352,4 +354,11 @@ serial_then_parallel() {
 	mkrecording <<<$'event name=e fields=+addr,+data_src,+phys_addr\nsample phys_addr=0x1234'
 	report --mem-mode -s phys_daddr --format csv
 	assert_contains "$output" ,0x0000000000001234
+}
+
+@test "a relative share means the same to a report and to annotate" {
+	two_programs fields=+chain
+	unlike_perf -g none --percentage relative --symbol-filter work -s comm,sym "800.00% 100.00% server [.] work"
+	report annotate --symfs root -c job --percentage relative --percent-limit 50
+	assert_contains "$output" "<leaf>"
 }

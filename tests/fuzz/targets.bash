@@ -171,6 +171,28 @@ target_jitdump() {
 	FUZZ_COMMANDS=$'-s sym,srcline\nannotate foo\nscript'
 }
 
+# The unwind table that comes before a function's code, as CPython writes it.
+target_jit_frames() {
+	mkrecording bytes <<-END
+		layout pipe
+		event name=e
+		bytes body=u32:0x4a695444,u32:1,u32:40,u32:62,u32:0,u32:7,1,0
+		bytes body=u32:4,u32:88,1,48,0,0,hex:1400000000000000017a5200017810011b0c070890010000
+		bytes body=hex:140000001c000000d0ffffff0b00000000440e10460e0800
+		bytes body=u32:0,u32:72,1,u32:7,u32:7,0x10000,0x10000,14,1,text:f,zeros:15
+	END
+	tail -c 200 bytes >root/jit-7.dump
+	mkrecording <<-END
+		event name=e flags=+0x2000000 clockid=1 fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32
+		mmap2 start=0x10000 name=//anon
+		mmap2 start=0x90000 name=/jit-7.dump
+		sample ip=0x10004 chain=USER regs=6:0x7010,7:0x7000,8:0x10004 stack=7,0x10006,7,0x1000b
+	END
+	FUZZ_FILE=root/jit-7.dump FUZZ_OFFSET=56 FUZZ_SIZE=72
+	tail -c +57 root/jit-7.dump | head -c 72 >seeds/original
+	FUZZ_COMMANDS='-i perf.data -s sym -g none'
+}
+
 target_names() {
 	local name
 	# shellcheck disable=SC2016 # The dollars are part of the names.

@@ -74,6 +74,8 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	text_printf(out, "%.15g", style->percent_limit);
 	json_add_bool_member(out, "children", profile->options.columns->children);
 	json_add_bool_member(out, "stable_names", style->stable_names);
+	json_add_bool_member(out, "inline_frames", profile->options.stacks.inline_frames);
+	json_add_bool_member(out, "full_source_paths", profile->namer->options.full_source_paths);
 	json_add_bool_member(out, "damaged", style->damaged);
 	json_add_pool_member(out, "notes", style->notes);
 	text_add(out, ",\n\"events\":[");

@@ -1,17 +1,15 @@
 #include "profile/annotate/function_costs.h"
 
 #include "base/sort.h"
-#include "profile/rows/part_rows.h"
 #include "symbols/names/demangle.h"
 
 #define ADDRESS_MARK "@0x"
 
 struct collector {
 	struct function_costs *costs;
-	const struct row_filter *filter;
+	const struct profile *profile;
 	struct filter_cache filter_cache;
 	struct int_map function_of_symbol;
-	struct cost *totals; /* by event of the scan */
 	VECTOR(struct code_hit) hits;
 	VECTOR(struct sort_item) order; /* the function of each hit */
 };
@@ -43,9 +41,9 @@ static void collect(struct collector *collector, const struct observations *part
 		.cost = observation_cost(&namer->scan->layout, point.observation),
 	};
 
-	cost_add(&collector->totals[hit.event], hit.cost);
 	if (!point.place.symbol ||
-	    row_filter_rejects(collector->filter, &cell, &collector->filter_cache))
+	    (collector->profile->options.hide_unresolved && point.place.symbol->made_up) ||
+	    row_filter_rejects(collector->profile->options.filter, &cell, &collector->filter_cache))
 		return;
 	vector_push(&collector->order, (struct sort_item){ function_at(collector, &point.place),
 							   collector->hits.count });
@@ -61,7 +59,7 @@ static void deal_out_hits(struct collector *collector)
 
 	for (u32 event = 0; event < event_count; event++) {
 		column[event] = costs->events.count;
-		if (collector->totals[event].samples)
+		if (collector->profile->totals[event].all.samples)
 			vector_push(&costs->events, event);
 	}
 	radix_sort(collector->order.items, collector->order.count);
@@ -91,9 +89,10 @@ static void weigh(const struct collector *collector, struct function_cost *funct
 		function->samples += hit->cost.samples;
 	}
 	for (size_t i = 0; i < events->count; i++)
-		if (periods[i])
-			function->percent += 100.0 * periods[i] / events->count /
-					     collector->totals[events->items[i]].period;
+		function->percent +=
+			percent_of(periods[i],
+				   profile_total(collector->profile, events->items[i]).period) /
+			(double)events->count;
 }
 
 static int hotter_first(const void *left, const void *right)
@@ -106,14 +105,10 @@ static int hotter_first(const void *left, const void *right)
 					     ?: COMPARE(a->sampled.dso->id, b->sampled.dso->id);
 }
 
-void function_costs_init(struct function_costs *costs, const struct namer *namer,
-			 const struct row_filter *filter)
+void function_costs_init(struct function_costs *costs, const struct profile *profile)
 {
-	struct collector collector = {
-		.costs = costs,
-		.filter = filter,
-		.totals = xcalloc(namer->scan->events.count, sizeof(*collector.totals)),
-	};
+	const struct namer *namer = profile->namer;
+	struct collector collector = { costs, profile };
 
 	*costs = (struct function_costs){ .namer = namer };
 	vector_for_each(part, &namer->scan->parts)
@@ -128,7 +123,6 @@ void function_costs_init(struct function_costs *costs, const struct namer *namer
 	int_map_deinit(&collector.function_of_symbol);
 	vector_deinit(&collector.hits);
 	vector_deinit(&collector.order);
-	free(collector.totals);
 }
 
 void function_costs_deinit(struct function_costs *costs)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/annotate/annotation.h"
-#include "profile/rows/row_filter.h"
+#include "profile/rows/profile.h"
 
 struct function_cost {
 	struct sampled_function sampled;
@@ -17,9 +17,8 @@ struct function_costs {
 	VECTOR(struct code_hit) hits;
 };
 
-/* The scan must have counted by FACETS_OF_CODE, and by what the filter needs. */
-void function_costs_init(struct function_costs *costs, const struct namer *namer,
-			 const struct row_filter *filter);
+/* The scan must have counted by FACETS_OF_CODE. The filter and the totals are the profile's. */
+void function_costs_init(struct function_costs *costs, const struct profile *profile);
 void function_costs_deinit(struct function_costs *costs);
 
 const char *function_cost_name(const struct function_costs *costs,

@@ -49,6 +49,8 @@ static struct error *enter_run(const struct comparison *comparison, struct ledge
 		if (!lines[*label])
 			lines[*label] = add_line(ledger, *label, runs);
 		ledger->costs.items[lines[*label] * runs + index] += cost;
+		/* --symbol-filter may pick a caller, whose callees are not among the selected. */
+		ledger->costs.items[index] = MAX(ledger->costs.items[index], cost);
 		ledger->samples.items[lines[*label] * runs + index] += children ? 0 : row->samples;
 	}
 	return NULL;

@@ -79,6 +79,33 @@ static bool same_strings(const struct pool *a, const struct pool *b)
 	return a->entries.count == b->entries.count;
 }
 
+static bool compares_sources(const struct comparison *comparison)
+{
+	vector_for_each(key, &comparison->keys)
+		if (string_starts_with(*key, "src"))
+			return true;
+	return false;
+}
+
+/* Each of these would pass for a change in the program. */
+static struct error *check_made_alike(const struct comparison *comparison,
+				      const struct summary *run)
+{
+	const struct summary *first = comparison->runs->all.items;
+
+	if (run->recordings != first->recordings)
+		return error_new(
+			"%s is the sum of %zu recordings, and %s of %zu; save a report for each",
+			first->path, first->recordings, run->path, run->recordings);
+	if (comparison->options.children && run->inline_frames != first->inline_frames)
+		return error_new("only one of %s and %s was made with --no-inline", first->path,
+				 run->path);
+	if (compares_sources(comparison) && run->full_source_paths != first->full_source_paths)
+		return error_new("only one of %s and %s was made with --full-source-path",
+				 first->path, run->path);
+	return NULL;
+}
+
 static struct error *check_alike(struct comparison *comparison, const struct summary *run)
 {
 	const struct summary *first = comparison->runs->all.items;
@@ -96,6 +123,7 @@ static struct error *check_alike(struct comparison *comparison, const struct sum
 				"%s counts %s, but %s counts %s; give each the same -b, --no-branch-stack or --mem-mode",
 				first->path, twin->unit, run->path, event->unit);
 	}
+	TRY(check_made_alike(comparison, run));
 	if (comparison->options.children && !run->children)
 		return error_new(
 			"--children: %s has no costs of children; record with -g, and save without --no-children",

@@ -60,8 +60,11 @@ void summary_from_profile(struct summary *summary, const char *path, const struc
 
 	*summary = (struct summary){
 		.path = path,
+		.recordings = scan->recordings.count,
 		.children = profile->options.columns->children,
 		.stable_names = profile->namer->options.stable_names,
+		.inline_frames = profile->options.stacks.inline_frames,
+		.full_source_paths = profile->namer->options.full_source_paths,
 		.damaged = scan_is_damaged(scan),
 	};
 	summary->cpu = summary_copy_string(summary, header_string(header, FEATURE_CPUDESC));

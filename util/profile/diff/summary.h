@@ -26,7 +26,8 @@ struct summary {
 	string_vector keys;
 	struct pool filters, notes;
 	double percent_limit;
-	bool children, stable_names, damaged;
+	size_t recordings; /* that it is the sum of */
+	bool children, stable_names, inline_frames, full_source_paths, damaged;
 	VECTOR(struct summary_event) events;
 	struct arena arena;
 };

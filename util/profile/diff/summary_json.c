@@ -55,6 +55,12 @@ static json_object *member(struct reader *reader, json_object *object, const cha
 	return checked(reader, json_object_object_get(object, name), name, type);
 }
 
+/* For those that were added within a version. */
+static bool has_member(json_object *object, const char *name)
+{
+	return json_object_object_get(object, name);
+}
+
 static size_t length_of(const json_object *array)
 {
 	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
@@ -138,7 +144,7 @@ static void read_event(struct reader *reader, json_object *object)
 	};
 	u128 sum = 0;
 
-	event.recorded_samples = json_object_object_get(object, "recorded_samples")
+	event.recorded_samples = has_member(object, "recorded_samples")
 					 ? read_sum(reader, object, "recorded_samples")
 					 : event.samples;
 	for (size_t i = 0; i < length_of(rows) && !reader->fault; i++) {
@@ -170,6 +176,11 @@ static void read_report(struct reader *reader, json_object *report)
 	summary->percent_limit = read_real(reader, report, "percent_limit");
 	summary->children = read_bool(reader, report, "children");
 	summary->stable_names = read_bool(reader, report, "stable_names");
+	summary->recordings = length_of(recordings);
+	summary->inline_frames =
+		!has_member(report, "inline_frames") || read_bool(reader, report, "inline_frames");
+	summary->full_source_paths = has_member(report, "full_source_paths") &&
+				     read_bool(reader, report, "full_source_paths");
 	summary->damaged = read_bool(reader, report, "damaged");
 	for (size_t i = 0; i < length_of(events) && !reader->fault; i++)
 		read_event(reader, json_object_array_get_idx(events, i));

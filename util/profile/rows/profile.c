@@ -65,10 +65,10 @@ static void look_up_lines(struct namer *namer, unsigned workers)
 	namer_answer_sources(namer, SOURCE_LINES, workers);
 }
 
-/* A caller's row needs the samples of its callees, unless shares are of the matching ones alone. */
+/* A caller's row needs the samples of its callees. */
 static u32 waived_filters(const struct profile_options *options)
 {
-	return profile_searches_rows(options) && !options->relative ? BIT(FILTER_SUBSTRING) : 0;
+	return profile_searches_rows(options) ? BIT(FILTER_SUBSTRING) : 0;
 }
 
 static void gather_part(void *context, size_t index, unsigned worker UNUSED)

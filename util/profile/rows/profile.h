@@ -73,7 +73,7 @@ struct key_needs profile_needs(const struct profile_options *options);
 static inline bool profile_searches_rows(const struct profile_options *options)
 {
 	return options->filter->symbol_substring && options->columns->children &&
-	       !options->keeps_stacks && columns_have_key(options->columns, &key_symbol);
+	       columns_have_key(options->columns, &key_symbol);
 }
 
 /* Borrows the namer, and what the options point to. */

@@ -182,7 +182,8 @@ static bool passes_sampled(const struct row_filter *filter, enum filter_kind kin
 bool row_filter_finds_substring(const struct row_filter *filter, const struct namer *namer,
 				const struct place *place)
 {
-	return place->symbol && strstr(place_function(namer, place), filter->symbol_substring);
+	return symbol_is_named(place->symbol) &&
+	       strstr(place_function(namer, place), filter->symbol_substring);
 }
 
 /* It tests the function that the row shows, which --ignore-callees may make a caller. */
