@@ -90,6 +90,14 @@ static void note_cut_stacks(const struct unwind_counts *counts, struct pool *not
 				    : "build with -fno-omit-frame-pointer and record with -g");
 }
 
+static void note_stacks(u64 count, u64 attempted, const char *predicate, struct pool *notes)
+{
+	const double share = percent_of(count, attempted);
+
+	if (share >= NOTABLE_CUT_SHARE)
+		pool_printf(notes, "%.1f%% of stacks %s", share, predicate);
+}
+
 static void note_unwinding(const struct scan *scan, struct pool *notes)
 {
 	struct unwind_counts counts = { 0 };
@@ -97,31 +105,19 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 	vector_for_each(part, &scan->parts)
 		unwind_counts_add(&counts, &(*part)->unwinding);
 	note_cut_stacks(&counts, notes);
-
-	const double no_rule = percent_of(counts.no_rule, counts.attempted);
-	if (no_rule >= NOTABLE_CUT_SHARE)
-		pool_printf(
-			notes,
-			"%.1f%% of stacks end early, in code whose file or unwind tables are missing; "
-			"supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
-			"generated code needs frame pointers",
-			no_rule);
-
-	const double broken = percent_of(counts.broken, counts.attempted);
-	if (broken >= NOTABLE_CUT_SHARE)
-		pool_printf(
-			notes,
-			"%.1f%% of stacks end early, at something that is no frame; hand-written code may have "
-			"wrong unwind tables, or the program may switch stacks",
-			broken);
-
-	const double unsupported = percent_of(counts.unsupported, counts.attempted);
-	if (unsupported >= NOTABLE_CUT_SHARE)
-		pool_printf(
-			notes,
-			"%.1f%% of stacks lack their callers, since only x86-64 and AArch64 code is "
-			"unwound; build with -fno-omit-frame-pointer and record with -g",
-			unsupported);
+	note_stacks(counts.no_rule, counts.attempted,
+		    "end early, in code whose file or unwind tables are missing; "
+		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
+		    "generated code needs frame pointers",
+		    notes);
+	note_stacks(counts.broken, counts.attempted,
+		    "end early, at something that is no frame; hand-written code may have "
+		    "wrong unwind tables, or the program may switch stacks",
+		    notes);
+	note_stacks(counts.unsupported, counts.attempted,
+		    "lack their callers, since only x86-64 and AArch64 code is "
+		    "unwound; build with -fno-omit-frame-pointer and record with -g",
+		    notes);
 }
 
 static void note_missing_file(const struct sources *sources, struct pool *notes)

@@ -96,6 +96,14 @@ split_program() {
 	assert_names "hot exported"
 }
 
+sample_hot_stack() {
+	mkrecording <<-END
+		event name=cycles fields=+chain
+		mmap2 start=0x10000000 size=0x10000 name=$PWD/program
+		sample ip=0x10000000+$(offset_of program hot) chain=0x10000000+$(offset_of program hot)
+	END
+}
+
 @test "the dwz supplement of another build is not used" {
 	require_command dwz
 	for name in innocent helper; do
@@ -105,11 +113,7 @@ split_program() {
 		dwz -m "$PWD/common" program twin
 		cp common "$name"
 	done
-	mkrecording <<-END
-		event name=cycles fields=+chain
-		mmap2 start=0x10000000 size=0x10000 name=$PWD/program
-		sample ip=0x10000000+$(offset_of program hot) chain=0x10000000+$(offset_of program hot)
-	END
+	sample_hot_stack
 	report
 	assert_contains "$output" "helper (inlined)"
 	cp innocent common
@@ -126,11 +130,7 @@ split_program() {
 	cp program twin
 	dwz -r -m common program twin
 	install -D program "$(id_path .debug "$(build_id_of program)")/elf"
-	mkrecording <<-END
-		event name=cycles fields=+chain
-		mmap2 start=0x10000000 size=0x10000 name=$PWD/program
-		sample ip=0x10000000+$(offset_of program hot) chain=0x10000000+$(offset_of program hot)
-	END
+	sample_hot_stack
 	report
 	assert_contains "$output" "helper (inlined)"
 }
