@@ -335,7 +335,9 @@ target_stack_copy() {
 		sample ip=$code chain=USER regs=6:0x7010,7:0x7000,8:$code+i*128 stack=$code+112,0,0x7030,$code+150,0,0,0,0
 		end
 	END
-	FUZZ_FILE=perf.data FUZZ_SIZE=560 FUZZ_OFFSET=$(($(wc -c <perf.data) - 560))
+	# The end of the last sample: the ABI, 20 registers, and the stack between its two sizes.
+	FUZZ_FILE=perf.data FUZZ_SIZE=$((8 + 20 * 8 + 8 + 64 + 8))
+	FUZZ_OFFSET=$(($(wc -c <perf.data) - FUZZ_SIZE))
 	tail -c "$FUZZ_SIZE" perf.data >seeds/original
 	FUZZ_COMMANDS='-i perf.data -s sym -g none'
 }
