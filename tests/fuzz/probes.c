@@ -1,5 +1,7 @@
 #include "probes.h"
 
+#include "stacks/unwind/cfi.h"
+#include "stacks/unwind/frame_info.h"
 #include "stacks/unwind/unwind_step.h"
 #include "stacks/unwind/unwind_tables.h"
 #include "symbols/code/function_code.h"
@@ -199,6 +201,27 @@ static void probe_unwind_rules(UNUSED const u8 *input, UNUSED size_t size)
 	unwind_tables_destroy(tables);
 }
 
+/* The table follows 16 bytes of code. */
+static void probe_jit_frames(const u8 *input, size_t size)
+{
+	const u64 code = 0x1000, code_size = 16;
+	const struct frame_section section = { cursor_over(input, size, false), code + code_size,
+					       sizeof(u64), true };
+	const struct architecture *architecture = architecture_of(EM_X86_64);
+	CLEANUP(arena_deinit) struct arena rules = { 0 };
+	struct frame_entry entry;
+
+	for (u64 address = code; address < code + code_size; address += 5) {
+		const struct unwind_rule *rule =
+			frame_info_in_section(&section, address, &entry)
+				? cfi_rule(&entry, address, architecture, &rules)
+				: NULL;
+
+		if (rule)
+			step_once(architecture, rule);
+	}
+}
+
 static void probe_symbols(UNUSED const u8 *input, UNUSED size_t size)
 {
 	CLEANUP(subject_deinit) struct subject subject;
@@ -247,6 +270,7 @@ fuzz_probe *fuzz_probe_named(const char *name)
 		{ "module", probe_module },
 		{ "kernel", probe_kernel },
 		{ "unwind_rules", probe_unwind_rules },
+		{ "jit_frames", probe_jit_frames },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(probes); i++)

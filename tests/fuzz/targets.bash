@@ -146,17 +146,23 @@ target_perf_map() {
 	FUZZ_COMMANDS=$'-s sym,symbol_size\n--format json\nscript'
 }
 
+# As CPython writes it: a CIE and an FDE.
+JIT_FRAMES='\x14\0\0\0\0\0\0\0\x01zR\0\x01\x78\x10\x01\x1b\x0c\x07\x08\x90\x01\0\0'
+JIT_FRAMES+='\x14\0\0\0\x1c\0\0\0\xd0\xff\xff\xff\x0b\0\0\0\0\x44\x0e\x10\x46\x0e\x08\0'
+
 target_jitdump() {
-	# A recording's bytes are the handiest way to write these: the header, lines, code, and a move.
+	printf %b "$JIT_FRAMES" >frames
+	# A recording's bytes are the handiest way to write these: the header, lines, frames, code, and a move.
 	mkrecording bytes <<-END
 		layout pipe
 		event name=e
 		bytes body=u32:0x4a695444,u32:1,u32:40,u32:62,u32:0,u32:7,1,0
 		bytes body=u32:2,u32:52,90,0x10000,1,0x10004,u32:3,u32:0,text:a.j,u8:0
+		bytes body=u32:4,u32:88,90,48,0,0,file:frames
 		bytes body=u32:0,u32:96,100,u32:7,u32:7,0x10000,0x10000,32,1,text:_Z3foov,u8:0,zeros:32
 		bytes body=u32:1,u32:64,150,u32:7,u32:7,0x10040,0x10000,0x10040,32,1
 	END
-	tail -c 252 bytes >root/jit-7.dump
+	tail -c 340 bytes >root/jit-7.dump
 	sample_generated_code "mmap2 start=0x90000 name=/jit-7.dump"
 	keep_seed root/jit-7.dump
 	# V8 marks the header, shifts its lines, and ends each name with its script.
@@ -171,26 +177,10 @@ target_jitdump() {
 	FUZZ_COMMANDS=$'-s sym,srcline\nannotate foo\nscript'
 }
 
-# The unwind table that comes before a function's code, as CPython writes it.
+# The unwind table that a jitdump has for a function.
 target_jit_frames() {
-	mkrecording bytes <<-END
-		layout pipe
-		event name=e
-		bytes body=u32:0x4a695444,u32:1,u32:40,u32:62,u32:0,u32:7,1,0
-		bytes body=u32:4,u32:88,1,48,0,0,hex:1400000000000000017a5200017810011b0c070890010000
-		bytes body=hex:140000001c000000d0ffffff0b00000000440e10460e0800
-		bytes body=u32:0,u32:72,1,u32:7,u32:7,0x10000,0x10000,14,1,text:f,zeros:15
-	END
-	tail -c 200 bytes >root/jit-7.dump
-	mkrecording <<-END
-		event name=e flags=+0x2000000 clockid=1 fields=+chain,+regs,+stack regs_mask=0xff0fff stack_size=32
-		mmap2 start=0x10000 name=//anon
-		mmap2 start=0x90000 name=/jit-7.dump
-		sample ip=0x10004 chain=USER regs=6:0x7010,7:0x7000,8:0x10004 stack=7,0x10006,7,0x1000b
-	END
-	FUZZ_FILE=root/jit-7.dump FUZZ_OFFSET=56 FUZZ_SIZE=72
-	tail -c +57 root/jit-7.dump | head -c 72 >seeds/original
-	FUZZ_COMMANDS='-i perf.data -s sym -g none'
+	printf %b "$JIT_FRAMES" >seeds/original
+	FUZZ_PROBE=jit_frames
 }
 
 target_names() {
