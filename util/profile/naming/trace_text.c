@@ -7,7 +7,7 @@
 
 #define VALUES_PER_TASK 512
 /* Past this many, a worker that goes sample by sample forgets the texts that it has made. */
-#define RECENT_VALUES 4096
+#define RECENT_VALUES 1024
 #define NOT_APPLICABLE "N/A"
 
 struct kernel_names {
