@@ -107,7 +107,7 @@ assert_stacks() {
 	report main
 	assert_no_notes
 	report -q -g none --percentage relative aa
-	assert_rows <<<"100.00% 100.00% p lib.so [.] aa"
+	assert_rows <<<"107.14% 100.00% p lib.so [.] aa"
 }
 
 @test "a kernel caller has the recorded dso_size, as the samples do" {

@@ -16,7 +16,7 @@ static enum name_gap verdict(const char *hostname, time_t later_than_recording)
 	const struct stat map = { .st_ctime = ARRIVAL + later_than_recording };
 	const struct host host = { .names.nodename = "here" };
 
-	return host_check_jit_list(&host, &jit, &map);
+	return host_check_jit_list(&host, &jit, PROCESS_RUNNING, &map);
 }
 
 static void a_map_must_arrive_with_another_hosts_recording(UNUSED void **state)
