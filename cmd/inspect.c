@@ -19,17 +19,14 @@ static const char *narrowing_option_given(const struct settings *settings)
 static struct error *check_request(const struct settings *settings)
 {
 	const struct inspection_request *request = &settings->inspect;
+	const int views = request->stats + inspection_lists_tasks(request) + request->dump +
+			  request->thread_counts;
 
-	if (request->stats + inspection_lists_tasks(request) + request->dump +
-		    request->thread_counts >
-	    1)
+	if (views > 1)
 		return error_new(
 			"choose one of --stats, --tasks or --mmaps, --dump-raw-trace, and --threads");
 	if (request->header_only)
-		return request->stats || inspection_lists_tasks(request) || request->dump ||
-				       request->thread_counts
-			       ? error_new("--header-only shows nothing else; use --header")
-			       : NULL;
+		return views ? error_new("--header-only shows nothing else; use --header") : NULL;
 
 	const char *option = narrowing_option_given(settings);
 	if (option)

@@ -11,7 +11,6 @@
 struct region {
 	const struct maps *maps;
 	const struct mapping *mapping;
-	const struct dso *heir;	    /* NULL unless the mapping came from a parent process */
 	const struct mapping *text; /* NULL if it is not */
 };
 
@@ -138,8 +137,7 @@ struct jit_place jit_locate(struct jit_locator *locator, const struct maps *maps
 	const struct dso *jit = maps_heir(maps) ?: mapping->dso;
 	struct jit_place place = ask_dumps(locator, jit, address, time);
 
-	/* In inherited memory, each process since the one that mapped it may have put code there.
-	 */
+	/* Each process that inherited the memory may have put code there. */
 	while (!place.dso && jit != mapping->dso && !is_in_jit_map(locator, jit, address)) {
 		const u64 until = place.until;
 
