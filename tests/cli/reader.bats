@@ -190,22 +190,39 @@ assert_standard_rows() {
 	assert_contains "$stderr" "4 samples of 'second' (40.00%) were lost"
 }
 
-@test "leader sampling gives each member the growth of its own counter, in time order" {
-	mkrecording <<-EOF
-		default fields=+read read_format=id,group
-		event name=leader
-		event name=member config=2
-		group
-		sample time=30 ip=3 read=600,12
-		sample time=10 ip=1 read=100,5
-		sample time=20 ip=2 read=300,5
-	EOF
+assert_growth_of_members() {
 	report_like_perf --no-group -F period,addr
 	assert_rows <<<$'300 0x3\n200 0x2\n100 0x1\n7 0x3\n5 0x1'
 	report_like_perf -F period,addr
 	assert_rows <<<$'300 7 0x3\n200 0 0x2\n100 5 0x1'
 	report_like_perf --no-group -F period,addr --time 0.000000025,
 	assert_rows <<<$'300 0x3\n7 0x3'
+}
+
+@test "leader sampling gives each member the growth of its own counter" {
+	local group=("event name=leader" "event name=member config=2" group)
+	local samples=("sample time=10 ip=1 read=100,5" "sample time=20 ip=2 read=300,5" "sample time=30 ip=3 read=600,12")
+	build "default fields=+read read_format=id,group" "${group[@]}" "${samples[@]}"
+	assert_growth_of_members
+	# As --overwrite leaves them.
+	build "default fields=+read read_format=id,group flags=+write_backward" "${group[@]}" "${samples[2]}" "${samples[1]}" "${samples[0]}"
+	assert_growth_of_members
+}
+
+@test "readings that no kernel could have written in that order are damage" {
+	build "event name=e fields=+read read_format=id" "sample time=20 read=300" "sample time=10 read=100" "sample time=30 read=600"
+	report_exits 3 -F period
+	assert_rows <<<600
+	assert_contains "$stderr" "readings are out of order"
+}
+
+@test "counters keep their growth in blocks that wait, and in batches that overflow" {
+	build "default fields=+read read_format=id,group" "event name=a" "event name=b config=2" "event name=c config=3" group \
+		"repeat 200000" "sample time=i+1 read=2*i+2,3*i+3,i/2" end
+	report -F period
+	assert_rows <<<"400000 600000 99999"
+	report script -F period
+	assert_equal "$(awk '{ sum += $1 } END { print sum }' <<<"$output")" 1099999
 }
 
 @test "inherited counters grow per thread" {

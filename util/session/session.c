@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "session/reader/counters.h"
 #include "session/reader/ordered_batch.h"
 
 /* Less than this is done before a thread could start. */
@@ -8,23 +9,40 @@
 /* What plain `perf record` writes. */
 #define USUAL_FIELDS (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_PERIOD)
 
+struct batches {
+	struct sample_batch decoded;
+	struct sample_batch members; /* of the groups that those read */
+};
+
 struct session {
 	struct input *input;
 	const struct sink *sink;
 	struct block_store blocks;
-	struct walker **walkers;       /* by stream */
-	struct sample_batch **batches; /* by worker */
+	struct walker **walkers;  /* by stream */
+	struct batches **batches; /* by worker */
 	struct input_counts counts;
 
 	pthread_mutex_t progress_lock;
 	u64 bytes_read, bytes_total;
 };
 
-static void flush(const struct session *session, struct sample_batch *batch, unsigned worker)
+/* A batch that was put in order has left room for its members, so it stays one batch. */
+static void hand_over(const struct session *session, unsigned worker)
 {
-	if (batch->count)
-		session->sink->samples(session->sink->context, worker, batch);
-	batch->count = 0;
+	const struct event_list *events = &session->input->header.events;
+	const struct sink *sink = session->sink;
+	struct batches *batches = session->batches[worker];
+	size_t done = 0;
+
+	if (events->read_counters) {
+		do {
+			done = counters_expand(events, &batches->decoded, done, &batches->members);
+			sink->samples(sink->context, worker, &batches->members);
+		} while (done < batches->decoded.count);
+	} else {
+		sink->samples(sink->context, worker, &batches->decoded);
+	}
+	batches->decoded.count = 0;
 }
 
 /* Where the decoding of a span has got to. */
@@ -119,7 +137,7 @@ static void decode_span(const struct session *session, const struct block *block
 			const struct span *span, unsigned worker)
 {
 	const struct header *header = &session->input->header;
-	struct sample_batch *batch = session->batches[worker];
+	struct sample_batch *batch = &session->batches[worker]->decoded;
 	struct decoding decoding = { block->buffer + span->start, block->buffer + span->end,
 				     span->point, span->samples_before };
 
@@ -136,7 +154,7 @@ static void decode_span(const struct session *session, const struct block *block
 		if (decoding.record == record)
 			pass_bad_sample(session, block, size, &decoding, batch);
 		if (batch->count == SAMPLE_BATCH)
-			flush(session, batch, worker);
+			hand_over(session, worker);
 	}
 }
 
@@ -150,18 +168,19 @@ static void deliver_block(struct session *session, struct block *block, unsigned
 
 	vector_for_each(span, &block->spans)
 		decode_span(session, block, span, worker);
-	flush(session, session->batches[worker], worker);
+	if (session->batches[worker]->decoded.count)
+		hand_over(session, worker);
 }
 
 static void deliver_ordered(struct session *session, struct ordered_batch *ordered, unsigned worker)
 {
 	CLEANUP(arena_deinit) struct arena chains = { 0 };
-	struct sample_batch *batch = session->batches[worker];
+	struct sample_batch *batch = &session->batches[worker]->decoded;
 
 	ordered_batch_decode(ordered, &session->input->header, &session->input->damage, &chains,
 			     batch);
 	/* Even if it is empty, since a sink may count on every number of the sequence. */
-	session->sink->samples(session->sink->context, worker, batch);
+	hand_over(session, worker);
 }
 
 static void deliver(void *context, const struct job *job, unsigned worker)
@@ -169,7 +188,7 @@ static void deliver(void *context, const struct job *job, unsigned worker)
 	struct session *session = context;
 
 	if (!session->batches[worker])
-		session->batches[worker] = xcalloc(1, sizeof(struct sample_batch));
+		session->batches[worker] = xcalloc(1, sizeof(struct batches));
 	if (job->block) {
 		deliver_block(session, job->block, worker);
 		block_destroy(&session->blocks, job->block);
@@ -233,7 +252,7 @@ struct input_counts session_read(struct input *input, const struct sink *sink, u
 	if (input->streams.items[0].seekable && input_size(input) < SMALL_INPUT)
 		workers = 1;
 	block_store_init(&session.blocks);
-	session.batches = xcalloc(workers, sizeof(struct sample_batch *));
+	session.batches = xcalloc(workers, sizeof(struct batches *));
 
 	struct pipeline *pipeline =
 		pipeline_create(&input->streams, &session.blocks, &steps, workers);

@@ -102,6 +102,7 @@ enum event_type {
 #define ATTR_EXCLUDE_GUEST BIT(20)
 #define ATTR_USE_CLOCK_ID BIT(25)
 #define ATTR_CONTEXT_SWITCH BIT(26)
+#define ATTR_WRITE_BACKWARD BIT(27)
 #define ATTR_DEFER_CALLCHAIN BIT(38)
 
 /* Among the entries of a NAMESPACES record. */

@@ -85,6 +85,7 @@ struct event *event_list_add(struct event_list *events, struct cursor attr)
 
 	if (events->all.count && events->all.items[0]->sample.time != event->sample.time)
 		events->time_offsets_differ = true;
+	events->read_counters |= event_reads_counters(event);
 	vector_push(&events->all, event);
 	return event;
 }

@@ -95,6 +95,7 @@ struct event_list {
 	VECTOR(struct event *) all;
 	struct int_map index_by_id;
 	bool time_offsets_differ; /* so a sample's event must be known before its time */
+	bool read_counters;	  /* some do */
 };
 
 /* What an older, shorter attribute lacks is zero. */
@@ -133,6 +134,12 @@ static inline const struct event *event_of_sample(const struct event_list *event
 static inline bool event_samples(const struct event *event, u64 fields)
 {
 	return (event->attr.sample_type & fields) == fields;
+}
+
+/* Without ids, nothing says whose the values are, and a sample stands for itself. */
+static inline bool event_reads_counters(const struct event *event)
+{
+	return event_samples(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
 }
 
 void event_rename(struct event *event, const char *name);

@@ -52,3 +52,10 @@ static inline struct counter_value read_block_counter(const struct read_block *b
 					   : 0,
 	};
 }
+
+/* Only for a block in bytes that are ours to change. */
+static inline void read_block_overwrite(const struct read_block *block, size_t index, u64 value)
+{
+	*(unaligned_u64 *)(block->counters + index * block->counter_size) =
+		block->swap ? bswap_64(value) : value;
+}

@@ -88,6 +88,13 @@ static inline bool registers_get(const struct registers *registers, unsigned ind
 	return true;
 }
 
+/* Of a SAMPLE record whose fixed part is whole; -1 if not recorded. */
+static inline s32 sample_tid(const struct event *event, const u8 *record, bool swap)
+{
+	return event->sample.tid ? (s32)load_u32(record + event->sample.tid + sizeof(u32), swap)
+				 : -1;
+}
+
 extern const struct sample_details no_details;
 
 bool sample_decode_details(u8 *bytes, size_t size, bool swap, struct sample *sample,

@@ -32,7 +32,7 @@ void order_add(struct order *order, const u8 *bytes, size_t size, u64 time,
 void order_release(struct order *order, order_receiver *receive, void *context)
 {
 	struct order_batch *batch = &order->batches[order->now.round % 2];
-	const struct ordered_record *group[ORDER_GROUP];
+	struct ordered_record *group[ORDER_GROUP];
 
 	/* The sort is stable, so equal times stay in input order. */
 	radix_sort(batch->items.items, batch->items.count);

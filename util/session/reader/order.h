@@ -64,8 +64,7 @@ static inline size_t ordered_record_size(size_t size)
 		       alignof(struct ordered_record));
 }
 
-typedef void order_receiver(void *context, const struct ordered_record *const *records,
-			    size_t count);
+typedef void order_receiver(void *context, struct ordered_record *const *records, size_t count);
 
 /* The machine is locked for a group at a time, and each unlocking may have to wake a thread. */
 #define ORDER_GROUP 2048

@@ -1,15 +1,18 @@
 #include "session/reader/ordered_batch.h"
 
-u32 ordered_batch_keep(struct ordered_batch *batch, const struct ordered_record *record,
-		       size_t size, struct cursor addresses)
+void ordered_batch_add(struct ordered_batch *batch, const struct ordered_record *record,
+		       size_t size, const struct cursor *user_chain)
 {
-	const u32 offset = batch->bytes.count;
-	u8 *copy =
-		vector_extend(&batch->bytes, ordered_record_size(size) + cursor_left(&addresses));
+	const size_t kept = ordered_record_size(size);
+	const size_t added = user_chain ? cursor_left(user_chain) : 0;
 
-	memcpy(mempcpy(copy, record, ordered_record_size(size)), addresses.at,
-	       cursor_left(&addresses));
-	return offset;
+	batch->samples[batch->count++] =
+		(struct ordered_sample){ batch->bytes.count,
+					 user_chain ? added / sizeof(u64) : NO_ID };
+
+	u8 *after = mempcpy(vector_extend(&batch->bytes, kept + added), record, kept);
+	if (added)
+		memcpy(after, user_chain->at, added);
 }
 
 /* The chain ends in a mark and a cookie. These become the usual mark and the addresses. */
@@ -61,25 +64,13 @@ void ordered_batch_decode(struct ordered_batch *ordered, const struct header *he
 {
 	const struct decoder decoder = { header, damage, chains };
 	struct sample *sample = batch->samples;
-	bool is_sound = false;
-	u64 own_period = 0;
 
 	for (size_t i = 0; i < ordered->count; i++) {
 		const struct ordered_sample *wanted = &ordered->samples[i];
 
-		if (!i || wanted->record != wanted[-1].record) {
-			is_sound = decode(&decoder, (void *)(ordered->bytes.items + wanted->record),
-					  wanted->user_frames, sample, &batch->details[i]);
-			own_period = sample->period;
-		} else if (is_sound) {
-			*sample = sample[-1];
-		}
-		if (!is_sound)
-			continue;
 		sample->rank = ordered->samples_before + i;
-		sample->event = wanted->event ?: sample->event;
-		sample->period = wanted->period ?: own_period;
-		sample++;
+		sample += decode(&decoder, (void *)(ordered->bytes.items + wanted->record),
+				 wanted->user_frames, sample, &batch->details[i]);
 	}
 	batch->sequence = ordered->sequence;
 	batch->count = sample - batch->samples;

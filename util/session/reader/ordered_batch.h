@@ -7,12 +7,9 @@
 #include "session/reader/order.h"
 #include "session/reader/sink.h"
 
-/* A sample that a record yields. With counters, several in a row may come from one record. */
 struct ordered_sample {
 	u32 record;	 /* where its struct ordered_record is in the batch's bytes */
 	u32 user_frames; /* the addresses after the record that complete its chain, or NO_ID */
-	const struct event *event; /* that it counts for; NULL if a pipe had not yet declared it */
-	u64 period;		   /* 0 for the record's own */
 };
 
 struct ordered_batch {
@@ -25,9 +22,9 @@ struct ordered_batch {
 
 typedef VECTOR(struct ordered_batch *) ordered_batch_vector;
 
-/* Copies a record, and then any further addresses, and returns the offset of the record. */
-u32 ordered_batch_keep(struct ordered_batch *batch, const struct ordered_record *record,
-		       size_t size, struct cursor addresses);
+/* Copies a SAMPLE record, and the addresses that complete its chain unless those are NULL. */
+void ordered_batch_add(struct ordered_batch *batch, const struct ordered_record *record,
+		       size_t size, const struct cursor *user_chain);
 
 /* The samples point into `ordered` and `chains`. Records that cannot be decoded are logged. */
 void ordered_batch_decode(struct ordered_batch *ordered, const struct header *header,

@@ -12,18 +12,23 @@ void timeline_check_times(struct timeline *timeline)
 void timeline_init(struct timeline *timeline, struct input *input, const struct sink *sink,
 		   struct pipeline *pipeline)
 {
-	*timeline = (struct timeline){ &input->header, sink, pipeline };
+	*timeline = (struct timeline){ &input->header, sink, pipeline,
+				       .counters = { &input->header, &input->damage } };
 	if (sink->samples && (sink->ordered || sink->admits || sequencer_is_needed(&input->header)))
-		timeline->sequencer = sequencer_create(&input->header, &input->damage, sink,
-						       &timeline->sequenced);
+		timeline->sequencer =
+			sequencer_create(&input->header, &input->damage, &timeline->counters, sink,
+					 &timeline->sequenced);
 	timeline->orders_samples = timeline->sequencer || sink->round;
 	timeline_check_times(timeline);
 }
 
 void timeline_init_later(struct timeline *timeline, const struct timeline *first)
 {
-	*timeline = (struct timeline){ first->header, first->sink, first->pipeline,
-				       .orders_samples = first->orders_samples, .is_later = true };
+	*timeline = (struct timeline){
+		first->header,	  first->sink,
+		first->pipeline,  .orders_samples = first->orders_samples,
+		.is_later = true, .counters = { first->header, first->counters.damage }
+	};
 	timeline_check_times(timeline);
 }
 
@@ -42,6 +47,7 @@ void timeline_append(struct timeline *first, struct timeline *later)
 void timeline_deinit(struct timeline *timeline)
 {
 	sequencer_destroy(timeline->sequencer);
+	counters_deinit(&timeline->counters);
 	vector_deinit(&timeline->sequenced);
 	vector_deinit(&timeline->round);
 	vector_deinit(&timeline->waiting);
@@ -74,7 +80,7 @@ static void submit_sequenced(struct timeline *timeline)
 	timeline->sequenced.count = 0;
 }
 
-static void take_effect(void *context, const struct ordered_record *const *queued, size_t count)
+static void take_effect(void *context, struct ordered_record *const *queued, size_t count)
 {
 	struct timeline *timeline = context;
 	const struct header *header = timeline->header;
@@ -83,7 +89,7 @@ static void take_effect(void *context, const struct ordered_record *const *queue
 
 	for (size_t i = 0; i < count; i++) {
 		if (timeline->sink->round)
-			vector_push(&timeline->round, (struct ordered_record *)queued[i]);
+			vector_push(&timeline->round, queued[i]);
 		if (load_u32(queued[i]->bytes, header->swap) == RECORD_SAMPLE)
 			continue;
 		records[changes] = record_at(&header->events, queued[i]->bytes, header->swap);
@@ -96,7 +102,7 @@ static void take_effect(void *context, const struct ordered_record *const *queue
 		timeline->sink->records(timeline->sink->context, records, changes);
 }
 
-static void sequence(void *context, const struct ordered_record *const *queued, size_t count)
+static void sequence(void *context, struct ordered_record *const *queued, size_t count)
 {
 	struct timeline *timeline = context;
 

@@ -17,6 +17,7 @@ struct timeline {
 	struct order order;
 	bool orders_samples; /* they go through `order` too, rather than staying in their blocks */
 	u64 samples;	     /* so far */
+	struct counters counters;
 	struct sequencer *sequencer; /* NULL unless those are then delivered as samples */
 	ordered_batch_vector sequenced;
 	VECTOR(struct ordered_record *) round; /* for a sink that takes every record */

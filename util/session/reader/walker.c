@@ -69,13 +69,28 @@ static ALWAYS_INLINE size_t pass_samples(const u8 *first, const u8 *end, size_t 
 	return count;
 }
 
-/* Walks a run of samples. All it needs of them is the newest time, unless they are put in order. */
+static void advance_counters(struct walker *walker, struct block *block, size_t at, size_t size)
+{
+	const struct header *header = walker->header;
+	u8 *record = block->buffer + at;
+	const struct event *event = event_of_sample(&header->events, record, size, header->swap);
+
+	if (!event || !event_reads_counters(event))
+		return;
+	counters_advance(&walker->timeline.counters, event, record, size,
+			 block_position(block, at));
+	block->home_fd = -1; /* the file has the old values */
+}
+
+/* Walks a run of samples. Of most recordings, all it needs is the newest time. */
 static void walk_samples(struct walker *walker, const struct framer *framer, struct block *block)
 {
 	const struct header *header = walker->header;
 	const struct event_list *events = &header->events;
 	const bool queues = walker->timeline.orders_samples;
-	const bool one_by_one = queues || !events->all.count || events->time_offsets_differ;
+	const bool advances = events->read_counters && walker->sink->samples;
+	const bool one_by_one =
+		queues || advances || !events->all.count || events->time_offsets_differ;
 	const size_t time_offset = one_by_one ? 0 : events->all.items[0]->sample.time;
 	const u8 *const buffer = block->buffer, *const end = buffer + block->end;
 	const size_t start = block->walked;
@@ -103,6 +118,8 @@ static void walk_samples(struct walker *walker, const struct framer *framer, str
 			if (queues)
 				order_add(&walker->timeline.order, at, frame.size, time,
 					  block_position(block, at - buffer));
+			else if (advances)
+				advance_counters(walker, block, at - buffer, frame.size);
 		}
 		at += count * frame.size;
 		total += count;
