@@ -156,6 +156,10 @@ static struct error *settle_request(struct settings *settings)
 	TRY(check_annotation_options(settings));
 	if (operands->count)
 		settings->annotate.symbol = operands->items[0];
+	if (settings->annotate.symbol && settings->given[ROLE_RANKING])
+		return error_new(
+			"--%s chooses among the hottest functions; leave out the name, or the option",
+			settings->given[ROLE_RANKING]);
 
 	/* The profile is only for the totals and the notes. */
 	settings->columns.sort = "symbol";
@@ -218,10 +222,10 @@ static const struct option_group listing_options = {
 		  "annotate this function; NAME@0xADDRESS picks one of several", parse_string,
 		  SETTING(annotate.symbol) },
 		{ "top", 0, "N", "without a name, annotate the N hottest (default: 5; 0: all)",
-		  parse_u32, SETTING(annotate.top) },
+		  parse_u32, SETTING(annotate.top), ROLE_RANKING },
 		{ "percent-limit", 0, "PERCENT",
 		  "without a name, leave out functions with a smaller share", parse_percent,
-		  SETTING(percent_limit) },
+		  SETTING(percent_limit), ROLE_RANKING },
 		{ "source-only", 0, NULL, "show costs by source line, without instructions",
 		  parse_bool, SETTING(annotation_style.source_only) },
 		{ "show-nr-samples", 'n', NULL, "show samples instead of percentages", parse_bool,

@@ -4,30 +4,27 @@
 #include "console/destination.h"
 #include "settings/format.h"
 
-static const char *text_option_given(const struct settings *settings)
+/* The name of an option that was given and that the format has no use for, or NULL. */
+static const char *idle_option(const struct settings *settings, enum format format)
 {
-	if (inspection_is_requested(&settings->inspect))
-		return "an option about the recording itself, such as --header or --stats,";
-	if (settings->separator)
-		return "--field-separator";
-	if (settings->hierarchy)
-		return "--hierarchy";
-	if (settings->widths.count)
-		return "--column-widths";
 	if (settings->graph_requested && settings->graph.mode != GRAPH_NONE)
-		return "--call-graph";
-	return NULL;
+		return "call-graph";
+	if (format_traits(format)->stacks && settings->columns.cpu_utilization)
+		return "show-cpu-utilization";
+	return settings->given[ROLE_LAYOUT] ?: settings->given[ROLE_GRAPH];
 }
 
-static struct error *check_text_options(const struct settings *settings)
+static struct error *check_text_options(const struct settings *settings, enum format format)
 {
-	const enum format format = format_of(settings);
-	const char *option = text_option_given(settings);
+	const char *option = idle_option(settings, format);
 
-	if (format == FORMAT_TEXT || !option)
-		return NULL;
-	return error_new("%s shapes the text, and cannot go with the format %s", option,
-			 format_name(format));
+	if (inspection_is_requested(&settings->inspect))
+		return error_new(
+			"an option about the recording itself, such as --header or --stats, cannot go with the format %s",
+			format_name(format));
+	return option ? error_new("--%s shapes the text, and cannot go with the format %s", option,
+				  format_name(format))
+		      : NULL;
 }
 
 struct error *settle_report_format(struct settings *settings)
@@ -42,7 +39,7 @@ struct error *settle_report_format(struct settings *settings)
 		return error_new("only diff has the format %s", format_name(format));
 	if (format == FORMAT_PPROF && writes_to_terminal(settings))
 		return error_new("the format pprof is binary; name a file with -o");
-	TRY(check_text_options(settings));
+	TRY(check_text_options(settings, format));
 
 	settings->graph.mode = GRAPH_NONE;
 	settings->measures_noise = format == FORMAT_JSON;
@@ -69,6 +66,9 @@ void write_formatted_report(struct writer *writer, const struct analysis *analys
 		.percent_limit = settings->limit_given ? settings->percent_limit : 0,
 		.counts_samples = settings->columns.samples,
 		.sort_given = settings->columns.sort || settings->columns.fields,
+		.is_time_slice = settings->sample_filter.times.count ||
+				 settings->sample_filter.switches.on ||
+				 settings->sample_filter.switches.off,
 		.damaged = scan_is_damaged(&analysis->scan),
 		.stable_names = settings->symbols.stable_names,
 		.notes = &notes,

@@ -105,9 +105,15 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 	vector_for_each(part, &scan->parts)
 		unwind_counts_add(&counts, &(*part)->unwinding);
 	note_cut_stacks(&counts, notes);
+	note_stacks(
+		counts.no_copy, counts.attempted,
+		"end early, since the kernel stopped copying at a page that was not in use, as in a large local buffer; "
+		"build with -fno-omit-frame-pointer and record with -g",
+		notes);
 	note_stacks(counts.no_rule, counts.attempted,
 		    "end early, in code whose file or unwind tables are missing; "
-		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
+		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables "
+		    "(Go: without -s or -w); "
 		    "generated code needs frame pointers",
 		    notes);
 	note_stacks(counts.broken, counts.attempted,
@@ -169,7 +175,7 @@ static void note_unshown_events(const struct analysis *analysis, struct pool *no
 			    analysis->scan.events.items[tables->items[0].events.items[0]]->name);
 }
 
-void collect_notes(const struct analysis *analysis, struct pool *notes)
+static void make_notes(const struct analysis *analysis, struct pool *notes)
 {
 	note_losses(analysis, notes);
 	vector_for_each(recording, &analysis->scan.recordings)
@@ -179,6 +185,18 @@ void collect_notes(const struct analysis *analysis, struct pool *notes)
 	note_unwinding(&analysis->scan, notes);
 	note_idle_filters(&analysis->profile, notes);
 	note_unshown_events(analysis, notes);
+}
+
+void collect_notes(const struct analysis *analysis, struct pool *notes)
+{
+	CLEANUP(pool_deinit) struct pool raw = { 0 };
+
+	make_notes(analysis, &raw);
+	vector_for_each(line, &raw.entries) {
+		AUTO_FREE char *escaped = escaped_copy(line->bytes);
+
+		pool_intern(notes, escaped);
+	}
 }
 
 enum status report_notes(const struct analysis *analysis)

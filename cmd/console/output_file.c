@@ -50,10 +50,12 @@ struct error *output_file_open(struct output_file *file, const char *path)
 {
 	struct stat status;
 	const bool exists = stat(path, &status) == 0;
+	const bool is_dangling_link = !exists && lstat(path, &status) == 0;
 
 	*file = (struct output_file){ .fd = -1, .path = realpath(path, NULL) ?: xstrdup(path) };
-	if (exists && !S_ISREG(status.st_mode)) {
-		file->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+	if (is_dangling_link || (exists && !S_ISREG(status.st_mode))) {
+		file->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | (exists ? 0 : O_CREAT),
+				DEFFILEMODE);
 	} else if (!exists || access(path, W_OK) == 0) {
 		file->temporary = path_beside(file->path, ".maps-report.XXXXXX");
 		file->fd = mkostemp(file->temporary, O_CLOEXEC);

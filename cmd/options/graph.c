@@ -92,7 +92,7 @@ const struct option_group graph_options = {
 		  "any of graph|fractal|flat|folded|none, THRESHOLD, LIMIT, caller|callee, function|address|srcline, percent|period|count and branch, separated by commas",
 		  parse_call_graph, WHOLE_SETTINGS },
 		{ "inverted", 'G', NULL, "start graphs from the callers", parse_choice,
-		  SETTING(callers_first) },
+		  SETTING(callers_first), ROLE_GRAPH },
 		{ "inline", 0, NULL, "show inlined functions as frames (default; see --no-inline)",
 		  parse_bool, SETTING(inline_frames) },
 		{ "max-stack", 0, "N", "keep only the N innermost frames", parse_u32,

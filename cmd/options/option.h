@@ -9,13 +9,6 @@
  */
 typedef struct error *option_parser(void *target, const char *text);
 
-/* The parser notes in the settings when an option with a role is given. */
-enum option_role {
-	ROLE_NONE,
-	ROLE_FILTER,	 /* it changes the costs, so a saved report has to name it */
-	ROLE_ANNOTATION, /* it has no effect on a printed table */
-};
-
 struct option_spec {
 	const char *name;
 	char letter;

@@ -84,8 +84,10 @@ static void note_role(struct spelling spelling, const char *text, struct setting
 	if (spec->role == ROLE_FILTER)
 		pool_printf(&settings->filters_given, "--%s%s%s%s", spelling.negated ? "no-" : "",
 			    spec->name, text ? "=" : "", text ?: "");
-	if (spec->role == ROLE_ANNOTATION && !spelling.negated)
-		settings->annotation_option = spec->name;
+	if (!spelling.negated)
+		settings->given[spec->role] = spec->name;
+	else if (settings->given[spec->role] == spec->name)
+		settings->given[spec->role] = NULL;
 }
 
 static struct error *apply(struct spelling spelling, const char *text, struct settings *settings)

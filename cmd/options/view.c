@@ -32,7 +32,7 @@ const struct option_group view_options = {
 		{ "skip-empty", 0, NULL, "leave out events without samples (default)",
 		  parse_opposite, SETTING(keep_empty) },
 		{ "hierarchy", 'H', NULL, "show a tree, with a level for each key or {KEY,KEY}",
-		  parse_bool, SETTING(hierarchy) },
+		  parse_bool, SETTING(hierarchy), ROLE_LAYOUT },
 		{ "latency", 0, NULL, "order rows by their share of the elapsed time", parse_bool,
 		  SETTING(latency) },
 		{ "time-quantum", 0, "TIME",

@@ -26,6 +26,17 @@ enum format {
 	FORMAT_MARKDOWN,
 };
 
+/* The parser notes in the settings when an option with a role is given. */
+enum option_role {
+	ROLE_NONE,
+	ROLE_FILTER,	 /* it changes the costs, so a saved report has to name it */
+	ROLE_ANNOTATION, /* it has no effect on a printed table */
+	ROLE_LAYOUT,	 /* it shapes printed text, and nothing else */
+	ROLE_GRAPH,	 /* it shapes call graphs, printed or browsed */
+	ROLE_RANKING,	 /* it chooses among the hottest functions */
+	ROLE_COUNT,
+};
+
 /* A regular expression that the user may give. */
 struct pattern {
 	bool compiled;
@@ -50,7 +61,8 @@ struct settings {
 	unsigned workers;
 	struct pool configured; /* owns the strings that came from configuration files */
 
-	string_vector operands; /* the arguments that are not options */
+	const char *given[ROLE_COUNT]; /* the name of an option with that role, or NULL */
+	string_vector operands;	       /* the arguments that are not options */
 	string_vector inputs;
 	bool force;
 	struct symbol_options symbols;
@@ -93,7 +105,6 @@ struct settings {
 	struct pattern parent, ignore_callees;
 
 	bool browser;
-	const char *annotation_option; /* the name of one that was given, or NULL */
 	struct annotate_request annotate;
 	struct annotation_options annotation;
 	struct annotation_style annotation_style;

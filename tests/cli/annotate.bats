@@ -53,6 +53,19 @@ assert_costs() {
 	assert_contains "${lines[0]}" "for cycles, faults (1, 1 samples"
 }
 
+@test "a function ranks by its greatest share, and several inputs give it once" {
+	echo 'int f(void) { return 1; } int g(void) { return 2; }' | gcc -shared -Wl,--build-id -x c - -o program
+	sample_program name=cycles name=faults <<-END
+		sample ip=@$(offset_of program f)
+		sample ip=@$(offset_of program g) event=1
+	END
+	report annotate --percent-limit 90
+	assert_contains "$output" "<f>:"
+	assert_contains "$output" "<g>:"
+	report annotate -i perf.data -i perf.data f
+	assert_contains "${lines[0]}" "(2, 0 samples"
+}
+
 @test "source lines and inlined functions come before their instructions" {
 	build_inlined gcc
 	sample_churn
@@ -243,7 +256,7 @@ assert_costs() {
 
 @test "options that make no sense are refused" {
 	for options in "-M pascal" "--percent-type x" "--source-map x" "--prefix-strip 1" "a b" \
-		"--source-only --no-source"; do
+		"--source-only --no-source" "main --top 1"; do
 		# shellcheck disable=SC2086 # Several words.
 		report_exits 2 annotate $options
 		refute_contains "$stderr" perf.data

@@ -296,6 +296,20 @@ record_stacks() {
 	await shows '\+ 100.00% 0.00% \[.\] main'
 }
 
+@test "without graphs, it says how to get them" {
+	record_stacks
+	browse -g none
+	press +
+	await says "start without -g none"
+}
+
+@test "the title of a branch recording counts branches" {
+	printf '%s\n' "event name=e fields=+branches" "mmap2 start=0x1000 size=0x1000 name=/a" \
+		"sample branches=0x1000:0x1010,0x1020:0x1030,1:2" | mkrecording
+	browse
+	await shows "^3 branches of 'e'"
+}
+
 @test "callers and callees together count a recursive call once" {
 	record_stacks
 	browse

@@ -284,6 +284,20 @@ assert_stacks() {
 	assert_stacks <<<"2 main;0x40"
 }
 
+@test "deferred user frames of a sample in execve are the new program's" {
+	mkrecording <<-END
+		event name=e fields=+chain flags=+defer_callchain
+		mmap2 start=0x1000 size=0x1000 name=/old
+		sample mode=kernel chain=KERNEL,1,DEFERRED,7
+		comm name=new exec
+		sample mode=kernel chain=KERNEL,1,DEFERRED,7
+		mmap2 start=0x1000 size=0x1000 name=/new
+		deferred cookie=7 chain=0x1010
+	END
+	report script -F ip,dso
+	assert_equal "$(grep -o '(/.*)' <<<"$output" | xargs)" "(/new) (/new)"
+}
+
 @test "deferred user frames join their samples" {
 	recording "event fields=+chain flags=+defer_callchain" <<-END
 		sample period=4 mode=kernel ip=$WORK chain=KERNEL,$WORK,$ENTRY,DEFERRED,7

@@ -105,6 +105,27 @@ assert_damaged() {
 	assert_damaged 12 "compressed data is corrupt"
 }
 
+@test "compressed data is not inflated past a gap, where it would make up samples" {
+	build file compress "sample times=2" plain "bytes body=zeros:64" compress "repeat 9" round end "sample times=20"
+	report_exits 3 -F sample
+	assert_rows <<<7
+	assert_contains "$stderr" "so the rest of it is lost"
+}
+
+@test "events that a damaged list lacks are taken from their description" {
+	build file "sample event=1 times=3"
+	local entry
+	entry=$(od -An -tu1 -j16 -N1 perf.data)
+	printf '%b\0' "\\x$(printf %x "$entry")" | dd of=perf.data bs=1 seek=32 conv=notrunc status=none
+	report_exits 3 -F sample
+	assert_rows <<<$'10\n3'
+
+	build pipe "sample event=1 times=3"
+	printf '\377\377' | dd of=perf.data bs=1 seek=28 conv=notrunc status=none
+	report_exits 3 -F sample
+	assert_rows <<<$'3\n10'
+}
+
 @test "damage is reported even with -q" {
 	build file "sample id=99"
 	report_exits 3 -q

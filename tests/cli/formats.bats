@@ -67,8 +67,8 @@ pprof() {
 
 @test "keys, fields and filters mean what they do in the table" {
 	stacks
-	local options=(--no-children -s "pid,symoff" -c server --percent-limit 15 --show-cpu-utilization)
-	report "${options[@]}" --format json
+	local options=(--no-children -s "pid,symoff" -c server --percent-limit 15)
+	report "${options[@]}" --show-cpu-utilization --format json
 	assert_equal "$(json '.filters, (.events[0] | .selected_period, (.rows[] | [.key[], .overhead_us, .overhead_us_period]))')" \
 		"$(printf '%s\n' '["--comms=server"]' 600 '["7:server","work+0x10",30,300]' '["7:server","work+0x20",20,200]')"
 	report "${options[@]}" --format folded
@@ -110,6 +110,13 @@ pprof() {
 		'cpu-clock,"a,""b""",1,3,30.00' "cpu-clock,\"'@x\\x0ay\\xff\",1,2,20.00" "cpu-clock,\"'-1\",1,1,10.00")"
 	report -s comm --format json
 	assert_equal "$(json '[.events[0].rows[].key.comm]')" '["=1+2","a,\"b\"","@x\\x0ay\\xff","-1"]'
+}
+
+@test "the names of events, and those in notes, are escaped in JSON too" {
+	printf '%s\n' 'event name=e\x1b' 'mmap2 start=0x1000 name=/a\x1b' "sample ip=0x1000" | mkrecording
+	report --format json
+	assert_equal "$(json '.events[0].name')" 'e\x1b'
+	assert_contains "$(json '.notes[]')" '/a\x1b'
 }
 
 @test "each member of a group is an event of its own" {
@@ -224,6 +231,8 @@ pprof() {
 	report_exits 2 --format json -t,
 	assert_contains "$stderr" "--field-separator shapes the text"
 	report_exits 2 --format csv -g
+	report_exits 2 --format folded -G
+	report_exits 2 --format html --show-cpu-utilization
 	report_exits 2 --format markdown
 	report_exits 2 --format xml
 }
@@ -238,6 +247,9 @@ pprof() {
 	[[ -L link && $(stat -c %a real) == 640 ]]
 	report
 	assert_equal "$(<real)" "$output"
+	rm real
+	report -o link
+	[[ -L link && -s real ]]
 	report -o - --format folded
 	assert_contains "$output" "client;work 300"
 }

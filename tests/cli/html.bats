@@ -71,6 +71,22 @@ setup() {
 	EOF
 }
 
+@test "shares are those of the text under a filter or a limit, and a row finds its boxes" {
+	library app main work
+	mkrecording <<-EOF
+		event name=cpu-clock fields=+chain
+		$(process 7 server app)
+		sample pid=7 ip=0x10110 period=100 chain=USER,0x10110,0x10010 times=3
+		sample pid=7 ip=0x10010 period=100 chain=USER,0x10010
+	EOF
+	local option steps='point(0.5, 2); document.querySelector("tbody tr").click(); log(byId("matched").textContent)'
+	for option in --percent-limit=50 --symbols=work; do
+		report -s sym,dso,symoff "$option" -o page.html
+		browse page.html <<<"$steps"
+		[[ $output = "300 ns, 75.00%: work "*" in app"$'\n'"Matched: 75.00%" ]] || fail "$output"
+	done
+}
+
 @test "a comparison is coloured by change, with stacks or from a saved report" {
 	library app-1 main slower same faster
 	library app-2 main slower.isra.0 same faster

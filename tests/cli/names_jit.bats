@@ -64,6 +64,9 @@ MONOTONIC="flags=+0x2000000 clockid=1"
 	END
 	assert_names "new sure" --symfs root
 	assert_contains "$stderr" "75.0% of the profile"
+	printf '%s\n' "10050 10 old" "10000 100 new" "10000 80 new" "10200 10 sure" >"root/tmp/perf-$PID.map"
+	assert_names "new sure" --symfs root
+	assert_contains "$stderr" "75.0% of the profile"
 }
 
 teardown() {

@@ -134,6 +134,8 @@ sample_module() {
 	assert_names "first second"
 	sample_module 0xffffffffbffff000 /lib/modules/foo-bar.ko.zst "" 0x1010
 	assert_names -
+	list >symbols
+	assert_names - --kallsyms symbols
 }
 
 @test "a module's file is read plain or compressed, with all its sections of code" {

@@ -182,12 +182,23 @@ assert_standard_rows() {
 }
 
 @test "losses are counted per event, and once though two records report them" {
-	build "$EVENTS" "sample times=3" "sample event=1 times=6" "lost count=1" \
-		"lost_samples count=1 time=0" "lost event=1 count=4" "lost_samples count=50 bpf"
+	# A LOST record is for the whole buffer, whichever event it names.
+	local records=("sample times=3" "sample event=1 times=6" "lost count=5" "lost_samples count=50 bpf")
+	build "$EVENTS" "${records[@]}" "lost_samples count=1 time=0" "lost_samples event=1 count=4 time=0"
 	report_like_perf
-	assert_contains "$output" "# Total Lost Samples: 1"
+	assert_contains "$output" "# Total Lost Samples: 5"
 	assert_contains "$stderr" "1 samples of 'first' (25.00%) were lost"
 	assert_contains "$stderr" "4 samples of 'second' (40.00%) were lost"
+	build "$EVENTS" "${records[@]}"
+	report
+	assert_contains "$stderr" "5 samples of 'first' (62.50%) were lost"
+}
+
+@test "without times, an exec from another CPU's buffer leaves the mappings" {
+	build "event name=a fields=ip,tid,period" "comm pid=7 name=w exec" "mmap2 pid=7 start=0x1000 name=/bin/w" \
+		"comm pid=7 name=taskset exec" round "sample pid=7 ip=0x1010 times=3"
+	report_like_perf -F sample,dso
+	assert_rows <<<"3 w"
 }
 
 assert_growth_of_members() {
@@ -250,6 +261,10 @@ assert_growth_of_members() {
 	rm perf.data/data.1
 	report_exits 3 -F sample
 	assert_rows <<<2
+	assert_contains "$stderr" "'perf.data/data.1' is missing"
+	mv perf.data/data.2 perf.data/data.1.gz
+	report_exits 3 -F sample
+	assert_rows <<<1
 	assert_contains "$stderr" "'perf.data/data.1' is missing"
 }
 

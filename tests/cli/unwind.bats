@@ -305,6 +305,16 @@ sample_assembly() {
 	assert_equal "$(grep -c ' f$' <<<"$output")" 2
 }
 
+@test "stacks that the kernel stopped copying at an untouched page are reported" {
+	gcc -O1 -x c -o program - <<-END
+		__attribute__((noinline)) void spin(volatile char *byte) { for (int i = 0; i < 1e8; i++) ++*byte; }
+		int main(void) { char mostly_unused[1 << 20]; spin(mostly_unused); }
+	END
+	record -N -e cpu-clock:u --call-graph dwarf,16384 ./program
+	report
+	assert_contains "$stderr" "the kernel stopped copying"
+}
+
 @test "stacks cut by the size of the copy are reported, with the remedy" {
 	gcc -O2 -o program "$WORKLOADS/known_chain.c"
 	record -N -e cpu-clock:u -c 200000 --call-graph dwarf,64 ./program 40 2000

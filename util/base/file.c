@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void close_descriptor(const int *fd)
@@ -32,6 +33,15 @@ int open_regular(const char *path, struct stat *status)
 	}
 	errno = EINVAL;
 	return -1;
+}
+
+const void *map_contents(int fd, size_t size)
+{
+	const void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+	if (mapped == MAP_FAILED && errno == ENOMEM)
+		out_of("memory, or of mappings (see vm.max_map_count)");
+	return mapped == MAP_FAILED ? NULL : mapped;
 }
 
 char *path_beside(const char *file, const char *relative)

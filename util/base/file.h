@@ -14,6 +14,9 @@ void close_descriptor(const int *fd);
  */
 int open_regular(const char *path, struct stat *status);
 
+/* Read-only. NULL if the file is empty or cannot be mapped. */
+const void *map_contents(int fd, size_t size);
+
 /* A relative path, taken from the folder that `file` is in. The caller frees it. */
 char *path_beside(const char *file, const char *relative);
 

@@ -238,3 +238,11 @@ bool string_ends_with(const char *string, const char *suffix)
 
 	return length >= suffix_length && string_equal(string + length - suffix_length, suffix);
 }
+
+char *escaped_copy(const char *name)
+{
+	CLEANUP(text_deinit) struct text text = { 0 };
+
+	text_add_escaped(&text, name);
+	return xstrdup(text_string(&text));
+}

@@ -66,6 +66,9 @@ void text_add_seconds(struct text *text, u64 time, bool to_the_nanosecond);
 /* Adds a name from a recording: control characters and invalid UTF-8 become \xNN. */
 void text_add_escaped(struct text *text, const char *name);
 
+/* The same as a string, which the caller frees. */
+char *escaped_copy(const char *name);
+
 /* The same, but at most `limit` bytes of it, and no part of a character. */
 void text_add_fitted(struct text *text, const char *name, size_t limit);
 

@@ -112,7 +112,8 @@ static void apply_comm(struct machine *machine, const struct record *record)
 	const struct comm_record comm = record_comm(record);
 
 	threads_rename(&machine->threads, &comm, record->when);
-	if (record->header.misc & MISC_COMM_EXEC) {
+	/* Without times, it may come after the mappings of the program that it starts. */
+	if (record->header.misc & MISC_COMM_EXEC && record->when.time) {
 		spaces_exec(&machine->spaces, comm.pid, record->when);
 		jit_processes_start(&machine->catalog.jit, comm.pid, record->time);
 	}

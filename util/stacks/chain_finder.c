@@ -4,6 +4,7 @@ void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *co
 {
 	sum->attempted += counts->attempted;
 	sum->cut_short += counts->cut_short;
+	sum->no_copy += counts->no_copy;
 	sum->no_rule += counts->no_rule;
 	sum->broken += counts->broken;
 	sum->unsupported += counts->unsupported;
@@ -28,11 +29,19 @@ void chain_finder_deinit(struct chain_finder *finder)
 	vector_deinit(&finder->chain);
 }
 
-/* Until execve returns, the user's registers are still those of the old program. */
+/*
+ * Until execve returns, the user's registers are still those of the old program. A deferred chain
+ * is taken only then, and is of the new one.
+ */
 static const struct maps *user_maps(struct chain_finder *finder, const struct sample *sample,
 				    const struct task *task, u64 pc)
 {
-	if (sample->mode == MODE_KERNEL && task->before_exec &&
+	const moment *later = sample->details->chain_deferred_to;
+
+	if (later && !validity_covers(task->valid, *later))
+		return machine_task(finder->locator->machine, sample->pid, sample->tid, *later)
+			.user;
+	if (!later && sample->mode == MODE_KERNEL && task->before_exec &&
 	    !locator_mapping(finder->locator, task->user, pc) &&
 	    locator_mapping(finder->locator, task->before_exec, pc))
 		return task->before_exec;
@@ -100,6 +109,9 @@ static void add_unwound(struct chain_finder *finder, const struct sample *sample
 				sample, finder->options.max_depth);
 
 	add_user_addresses(finder, unwound.addresses);
+	/* A task on its way out has no stack left to copy. */
+	counts->no_copy += unwound.end == UNWIND_NO_COPY &&
+			   (sample->mode == MODE_USER || cursor_left(&details->user_stack));
 	counts->no_rule += unwound.end == UNWIND_NO_RULE;
 	counts->broken += unwound.end == UNWIND_BROKEN;
 	if (unwound.end == UNWIND_CUT) {

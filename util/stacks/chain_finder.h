@@ -22,6 +22,7 @@ static inline bool stacks_need_order(const struct stack_options *options)
 struct unwind_counts {
 	u64 attempted;
 	u64 cut_short;	 /* the copy ended before the stack did */
+	u64 no_copy;	 /* the kernel stopped copying before the room was used up */
 	u64 no_rule;	 /* ended in code that has neither tables nor a frame pointer */
 	u64 broken;	 /* ended at something that is no frame */
 	u64 unsupported; /* from a processor or ABI that cannot be unwound */

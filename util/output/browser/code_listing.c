@@ -20,9 +20,7 @@ static bool in_function(const struct namer *namer, const struct place *function,
 	    namer->dsos[place->dso].name_id != namer->dsos[function->dso].name_id)
 		return false;
 	place->symbol = namer_symbol(namer, place->dso, place->address);
-
-	const struct identity a = place_identity(namer, function), b = place_identity(namer, place);
-	return a.id == b.id && a.number == b.number;
+	return identity_equal(place_identity(namer, function), place_identity(namer, place));
 }
 
 static void gather_hits(const struct sheet *sheet, const struct place *function, hit_vector *hits)

@@ -22,7 +22,11 @@ static void paint_title(const struct sheet *sheet, struct text *out)
 
 	if (sheet->tabs.count > 1)
 		text_printf(out, "[%td/%zu] ", tab - sheet->tabs.items + 1, sheet->tabs.count);
-	text_printf(out, "%" PRIu64 " samples of '", tab->cost.samples);
+	/* Only the period means the same for all of a branch recording as for some of its rows. */
+	if (sheet->profile.options.columns->unit == UNIT_BRANCH)
+		text_printf(out, "%" PRIu64 " branches of '", tab->cost.period);
+	else
+		text_printf(out, "%" PRIu64 " samples of '", tab->cost.samples);
 	text_add_table_name(out, &sheet->profile, tab->grid.table);
 	text_add_char(out, '\'');
 	text_add_zooms(out, sheet, false);

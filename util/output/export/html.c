@@ -91,8 +91,10 @@ static void add_labels(struct text *out, const char *name, const struct labels *
 	text_add_char(out, ']');
 }
 
-static void add_events(struct text *out, const struct scan *scan)
+static void add_events(struct text *out, const struct profile *profile)
 {
+	const struct scan *scan = profile->namer->scan;
+
 	json_begin_array(out, "events");
 	for (u32 event = 0; event < scan->events.count; event++) {
 		CLEANUP(text_deinit) struct text counted = { 0 };
@@ -102,6 +104,7 @@ static void add_events(struct text *out, const struct scan *scan)
 		json_add_string_member(out, "name", scan->events.items[event]->name);
 		json_add_string_member(out, "counts", text_string(&counted));
 		json_add_string_member(out, "unit", scan_event_unit(scan, event));
+		json_add_number_member(out, "total", profile_total(profile, event).period);
 		text_add_char(out, '}');
 	}
 	text_add_char(out, ']');
@@ -119,7 +122,7 @@ static void add_run_start(struct text *out, const struct run_job *job)
 	CLEANUP(text_deinit) struct text json = { 0 };
 
 	text_printf(&json, "\n{\"side\":%d", job->is_new);
-	add_events(&json, job->profile->namer->scan);
+	add_events(&json, job->profile);
 
 	string_vector code = add_keys(&json, job->profile, true);
 	string_vector context = add_keys(&json, job->profile, false);
@@ -221,6 +224,8 @@ void write_html(struct writer *writer, const struct profile *profile,
 			    (*recording)->input.streams.items[0].name);
 	vector_for_each(filter, &style->filters->entries)
 		text_printf(&title, " %s", filter->bytes);
+	if (style->percent_limit > 0)
+		text_printf(&title, " --percent-limit=%g", style->percent_limit);
 	text_add(&title, style->damaged ? " (damaged)" : "");
 	add_page_start(&text, text_string(&title), style->notes);
 	writer_flush(writer, &text);

@@ -93,7 +93,7 @@ static void add_event(struct pprof_job *job, u32 index)
 	job->value_count += 2;
 }
 
-static void add_description(struct pprof_job *job, const struct pool *notes)
+static void add_description(struct pprof_job *job, const struct format_style *style)
 {
 	u64 duration = 0;
 
@@ -106,8 +106,8 @@ static void add_description(struct pprof_job *job, const struct pool *notes)
 		if (header->last_sample_time > header->first_sample_time)
 			duration += header->last_sample_time - header->first_sample_time;
 	}
-	proto_add_number(&job->head, PROFILE_DURATION, duration);
-	vector_for_each(note, &notes->entries)
+	proto_add_number(&job->head, PROFILE_DURATION, style->is_time_slice ? 0 : duration);
+	vector_for_each(note, &style->notes->entries)
 		proto_add_number(&job->head, PROFILE_COMMENT, string_id(job, note->bytes));
 }
 
@@ -383,7 +383,7 @@ void write_pprof(struct writer *writer, const struct profile *profile,
 
 	stack_tree_init(&job.tree, profile, &request);
 	string_id(&job, "");
-	add_description(&job, style->notes);
+	add_description(&job, style);
 	encode_labels(&job);
 	resolve_locations(&job);
 	add_mappings(&job);

@@ -35,12 +35,12 @@ static void add_types(struct text *out, const struct input_counts *counts, bool 
 		add_share(out, "UNKNOWN", counts->unknown_records, total);
 }
 
-static void add_event(struct text *out, const struct event *event, u64 samples)
+static void add_event(struct text *out, const struct event *event, u64 samples, u64 lost)
 {
 	text_add_escaped(out, event->name);
 	text_add(out, " stats:\n");
 	add_line_unless_zero(out, "SAMPLE", samples);
-	add_line_unless_zero(out, "LOST_SAMPLES", event_losses(event));
+	add_line_unless_zero(out, "LOST_SAMPLES", lost);
 	add_line_unless_zero(out, "LOST_SAMPLES (BPF)", event->dropped_samples);
 }
 
@@ -59,8 +59,9 @@ void text_add_record_counts(struct text *out, const struct header *header,
 	for (size_t index = 0; index < header->events.all.count; index++) {
 		const struct event *event = header->events.all.items[index];
 		const u64 count = sample_counts_of(samples, index);
+		const u64 lost = event_losses(&header->events, event);
 
-		if (count || event_losses(event) || event->dropped_samples || keep_empty)
-			add_event(out, event, count);
+		if (count || lost || event->dropped_samples || keep_empty)
+			add_event(out, event, count, lost);
 	}
 }

@@ -9,23 +9,31 @@ struct collector {
 	struct function_costs *costs;
 	const struct profile *profile;
 	struct filter_cache filter_cache;
-	struct int_map function_of_symbol;
+	struct hash_index function_index;
 	VECTOR(struct code_hit) hits;
 	VECTOR(struct sort_item) order; /* the function of each hit */
 };
 
-static u64 function_at(struct collector *collector, const struct place *place)
+/* Copies of a file share a row, so they share a function. The one mapped first stands for it. */
+static u32 function_at(struct collector *collector, const struct place *place)
 {
 	struct function_costs *costs = collector->costs;
-	const u64 index = *int_map_at(&collector->function_of_symbol, (uintptr_t)place->symbol,
-				      costs->functions.count);
+	const struct identity identity = place_identity(costs->namer, place);
+	const u64 hash = hash_mix(identity.id, identity.number);
+	u32 index = hash_index_find(&collector->function_index, hash, at,
+				    identity_equal(costs->functions.items[at].identity, identity));
 
-	if (index == costs->functions.count)
-		vector_push(&costs->functions,
-			    (struct function_cost){
-				    .sampled.dso = costs->namer->scan->dsos.all.items[place->dso],
-				    .sampled.symbol = place->symbol,
-			    });
+	if (index == NO_ID) {
+		index = costs->functions.count;
+		hash_index_add(&collector->function_index, hash, index);
+		vector_push(&costs->functions, (struct function_cost){ .identity = identity });
+	}
+
+	struct sampled_function *function = &costs->functions.items[index].sampled;
+	if (!function->dso || place->dso < function->dso->id) {
+		function->dso = costs->namer->scan->dsos.all.items[place->dso];
+		function->symbol = place->symbol;
+	}
 	return index;
 }
 
@@ -88,11 +96,11 @@ static void weigh(const struct collector *collector, struct function_cost *funct
 		periods[hit->event] += hit->cost.period;
 		function->samples += hit->cost.samples;
 	}
-	for (size_t i = 0; i < events->count; i++)
-		function->percent +=
-			percent_of(periods[i],
-				   profile_total(collector->profile, events->items[i]).period) /
-			(double)events->count;
+	for (size_t i = 0; i < events->count; i++) {
+		const u64 total = profile_total(collector->profile, events->items[i]).period;
+
+		function->percent = MAX(function->percent, percent_of(periods[i], total));
+	}
 }
 
 static int hotter_first(const void *left, const void *right)
@@ -120,7 +128,7 @@ void function_costs_init(struct function_costs *costs, const struct profile *pro
 	vector_sort(&costs->functions, hotter_first);
 
 	filter_cache_deinit(&collector.filter_cache);
-	int_map_deinit(&collector.function_of_symbol);
+	hash_index_deinit(&collector.function_index);
 	vector_deinit(&collector.hits);
 	vector_deinit(&collector.order);
 }

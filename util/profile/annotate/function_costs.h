@@ -6,8 +6,9 @@
 
 struct function_cost {
 	struct sampled_function sampled;
+	struct identity identity;
 	u64 samples;
-	double percent; /* of the period; of several events, the mean */
+	double percent; /* of the period; of several events, the greatest */
 };
 
 struct function_costs {

@@ -31,6 +31,11 @@ struct identity {
 	u64 number;
 };
 
+static inline bool identity_equal(struct identity a, struct identity b)
+{
+	return a.id == b.id && a.number == b.number;
+}
+
 struct naming_options {
 	bool full_dso_paths;
 	bool full_source_paths;

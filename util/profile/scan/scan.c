@@ -166,7 +166,8 @@ static void merge_events(struct scan *scan, struct recording *recording)
 		}
 		scan->recorded_samples.items[index] +=
 			sample_counts_of(&recording->samples, (*event)->index);
-		scan->lost_samples.items[index] += event_losses(*event);
+		scan->lost_samples.items[index] +=
+			event_losses(&recording->input.header.events, *event);
 		vector_push(&recording->merged_events, index);
 	}
 }

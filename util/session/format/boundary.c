@@ -108,8 +108,8 @@ size_t boundary_true_size(const struct header *header, const u8 *start, size_t s
 {
 	const u32 type = load_u32(start, header->swap);
 	/* The recorder's own records hold all sorts of data, which may look like records. */
-	const bool has_known_fields =
-		type < RECORD_ATTR || type == RECORD_FINISHED_ROUND || type == RECORD_COMPRESSED2;
+	const bool has_known_fields = type < RECORD_ATTR || type == RECORD_FINISHED_ROUND ||
+				      type == RECORD_FINISHED_INIT || type == RECORD_COMPRESSED2;
 
 	for (size_t at = roundup(fields_size(header, start, size), sizeof(u64)); at < size;
 	     at += sizeof(u64))

@@ -103,7 +103,7 @@ void event_list_add_ids(struct event_list *events, struct event *event, struct c
 void event_rename(struct event *event, const char *name)
 {
 	free(event->name);
-	event->name = xstrdup(name);
+	event->name = escaped_copy(name);
 	event->is_named = true;
 	event->is_off_cpu = event->attr.type == EVENT_SOFTWARE &&
 			    event->attr.config == SOFTWARE_BPF_OUTPUT &&

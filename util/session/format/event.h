@@ -94,8 +94,9 @@ static ALWAYS_INLINE struct sample_layout sample_layout_of(u64 type)
 struct event_list {
 	VECTOR(struct event *) all;
 	struct int_map index_by_id;
-	bool time_offsets_differ; /* so a sample's event must be known before its time */
-	bool read_counters;	  /* some do */
+	bool time_offsets_differ;      /* so a sample's event must be known before its time */
+	_Atomic bool has_final_losses; /* the recorder has written each event's own count */
+	bool read_counters;	       /* some do */
 };
 
 /* What an older, shorter attribute lacks is zero. */
@@ -147,8 +148,11 @@ void event_rename(struct event *event, const char *name);
 /* The name that perf gives an event when the recording has none. The caller frees it. */
 char *event_name_from_attr(const struct event_attr *attr);
 
-/* Each of the two counts can miss some, and old recorders have only the first. */
-static inline u64 event_losses(const struct event *event)
+/*
+ * Events share their buffers, and a LOST record names whichever wrote next. So those count only if
+ * the recorder, being old or killed, has left nothing better.
+ */
+static inline u64 event_losses(const struct event_list *events, const struct event *event)
 {
-	return MAX((u64)event->lost_in_buffer, (u64)event->lost_samples);
+	return MAX((u64)event->lost_samples, events->has_final_losses ? 0 : event->lost_in_buffer);
 }

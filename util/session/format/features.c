@@ -122,9 +122,11 @@ void header_recover_events(struct header *header, struct cursor section)
 		if (section.failed)
 			return;
 
-		struct event *event = owner_of(events, description.ids)
-					      ? NULL
-					      : event_list_add(events, description.attr);
+		/* Without ids, it cannot be told from the events that are known. */
+		const bool is_new = cursor_left(&description.ids)
+					    ? !owner_of(events, description.ids)
+					    : !events->all.count;
+		struct event *event = is_new ? event_list_add(events, description.attr) : NULL;
 		if (event)
 			event_list_add_ids(events, event, description.ids);
 		header->has_recovered_events |= event != NULL;
@@ -166,7 +168,8 @@ static void make_group(struct event *const *members, u32 count, const char *name
 		members[i]->has_branch_counters = has_branch_counters;
 	}
 	members[0]->group_size = count;
-	members[0]->group_name = xstrdup(string_equal(name, "{anon_group}") ? "anon group" : name);
+	members[0]->group_name =
+		escaped_copy(string_equal(name, "{anon_group}") ? "anon group" : name);
 }
 
 static void read_groups(struct header *header, struct cursor *section)

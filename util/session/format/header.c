@@ -67,6 +67,14 @@ bool header_add_record(struct header *header, const struct record *record, struc
 	}
 }
 
+void header_recover_from_record(struct header *header, const struct record *record)
+{
+	struct cursor body = record->body;
+
+	if (record->header.type == RECORD_FEATURE && cursor_u64(&body) == FEATURE_EVENT_DESC)
+		header_recover_events(header, body);
+}
+
 bool header_samples(const struct header *header, u64 fields)
 {
 	vector_for_each(event, &header->events.all)

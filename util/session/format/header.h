@@ -39,6 +39,9 @@ bool header_add_feature(struct header *header, u64 feature, struct cursor sectio
 /* After damage: adds the events that are missing from the copy in an EVENT_DESC section. */
 void header_recover_events(struct header *header, struct cursor section);
 
+/* The same, if this record of a pipe is that description. */
+void header_recover_from_record(struct header *header, const struct record *record);
+
 /* Gives an event without a name that of its tracepoint's format, if the header has one. */
 void header_name_tracepoint(const struct header *header, struct event *event);
 

@@ -32,6 +32,7 @@ struct registers {
 struct sample_details {
 	struct cursor read; /* the READ block, undecoded */
 	struct words chain; /* innermost first, with context marks; deferred frames joined on */
+	const moment *chain_deferred_to; /* when those were taken; NULL if there are none */
 	struct cursor raw;
 	struct branches branches;
 	struct registers user_registers;

@@ -93,13 +93,19 @@ static struct error *open_first_stream(struct input *input, const char *path, bo
 			    input->streams.items[0].name);
 }
 
-/* `data.N` and nothing else: a stray `data.bak` would count samples twice. */
-static int is_thread_file(const struct dirent *entry)
+/* What follows the number in a name that starts with `data.N`; else NULL. */
+static const char *after_number(const char *name)
 {
-	const char *number = entry->d_name + strlen("data.");
+	const size_t prefix = strlen("data.");
+	const size_t digits =
+		string_starts_with(name, "data.") ? strspn(name + prefix, "0123456789") : 0;
 
-	return string_starts_with(entry->d_name, "data.") && *number &&
-	       !number[strspn(number, "0123456789")];
+	return digits ? name + prefix + digits : NULL;
+}
+
+static int is_numbered(const struct dirent *entry)
+{
+	return after_number(entry->d_name) != NULL;
 }
 
 /* The recorder numbers its files from 0, and leaves even an empty one. */
@@ -108,7 +114,8 @@ static void check_numbering(struct input *input, const char *directory, const ch
 {
 	const unsigned long number = strtoul(name + strlen("data."), NULL, 10);
 
-	if (number > *expected)
+	/* A copy such as `data.3.gz` shows that the file itself was there. */
+	if (number > *expected || (number == *expected && *after_number(name)))
 		damage_add(&input->damage, (struct input_position){ 0 },
 			   "'%s/data.%lu' is missing, and its samples with it", directory,
 			   *expected);
@@ -118,7 +125,7 @@ static void check_numbering(struct input *input, const char *directory, const ch
 static struct error *open_thread_files(struct input *input, const char *directory, bool force)
 {
 	AUTO_FREE struct dirent **entries = NULL;
-	const int count = scandir(directory, &entries, is_thread_file, versionsort);
+	const int count = scandir(directory, &entries, is_numbered, versionsort);
 	struct error *error = count < 0 ? error_from_errno("cannot list '%s'", directory) : NULL;
 	unsigned long expected = 0;
 
@@ -128,6 +135,8 @@ static struct error *open_thread_files(struct input *input, const char *director
 		struct stat status;
 
 		check_numbering(input, directory, entry->d_name, &expected);
+		if (*after_number(entry->d_name))
+			continue; /* a copy would count samples twice */
 		if (!error && stat(path, &status) == 0 && S_ISREG(status.st_mode))
 			error = add_stream(input, path, force, &status);
 		else if (!error)

@@ -127,6 +127,19 @@ static bool recover_events(const struct file_reader *file, const bool bits[FEATU
 	return header->has_recovered_events;
 }
 
+/* A list that has lost its end looks sound, and would give the samples to the wrong events. */
+static void complete_events(struct header *header, struct cursor description, u64 offset,
+			    struct damage_log *damage)
+{
+	const size_t listed = header->events.all.count;
+
+	header_recover_events(header, description);
+	if (header->events.all.count > listed)
+		damage_add(
+			damage, (struct input_position){ .offset = offset },
+			"the list of events lacks some that are described here; they were added");
+}
+
 static void read_features(const struct file_reader *file, const bool bits[FEATURE_BITS],
 			  struct header *header, struct damage_log *damage)
 {
@@ -142,6 +155,8 @@ static void read_features(const struct file_reader *file, const bool bits[FEATUR
 			load_feature(file, header, bits, feature, &offset, &bytes);
 		if (feature < FEATURE_END)
 			header->features[feature].offset = offset;
+		if (feature == FEATURE_EVENT_DESC)
+			complete_events(header, cursor, offset, damage);
 		if (cursor.failed)
 			cut = true;
 		else if (!header_add_feature(header, feature, cursor))

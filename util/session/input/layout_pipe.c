@@ -46,10 +46,12 @@ static size_t take_header_record(struct stream *stream, size_t offset, struct he
 		return 0;
 
 	record = peeked_record(stream, header, offset, size); /* peeking may have moved it */
+	if (damage->count)
+		header_recover_from_record(header, &record);
 	if (!header_add_record(header, &record,
 			       cursor_over(stream->peeked.items + end, payload_size, header->swap)))
 		damage_add(damage, (struct input_position){ .offset = offset },
-			   "a %s record is malformed", record_type_name(frame.type));
+			   "a record of type %s is malformed", record_type_name(frame.type));
 	return end + payload_size;
 }
 

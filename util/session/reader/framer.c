@@ -25,7 +25,10 @@ static bool search(struct framer *framer, struct block *block)
 	if (!found)
 		return false;
 
+	const u64 skipped = block_position(block, block->walked).offset - framer->lost_since.offset;
+
 	framer->searching = false;
+	framer->skipped_data |= skipped > RECORD_HEADER_SIZE;
 	if (block->inflated)
 		damage_add(
 			framer->damage, framer->lost_since,
@@ -34,7 +37,7 @@ static bool search(struct framer *framer, struct block *block)
 		damage_add(framer->damage, framer->lost_since,
 			   "a bad record; %" PRIu64
 			   " bytes were skipped to reach the next good one",
-			   block_position(block, block->walked).offset - framer->lost_since.offset);
+			   skipped);
 	return true;
 }
 

@@ -15,6 +15,7 @@ struct framer {
 	byte_vector carry; /* the unframed end of the previous block */
 	u64 payload_left;
 	bool searching;
+	bool skipped_data; /* more than a header, since the owner last cleared this */
 	struct input_position lost_since;
 
 	/* Samples come in few sizes, once their call chains are taken off. Each is checked once. */

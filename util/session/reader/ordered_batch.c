@@ -1,18 +1,18 @@
 #include "session/reader/ordered_batch.h"
 
 void ordered_batch_add(struct ordered_batch *batch, const struct ordered_record *record,
-		       size_t size, const struct cursor *user_chain)
+		       size_t size, const struct deferred_chain *user)
 {
 	const size_t kept = ordered_record_size(size);
-	const size_t added = user_chain ? cursor_left(user_chain) : 0;
+	const size_t added = user ? cursor_left(&user->addresses) : 0;
 
 	batch->samples[batch->count++] =
-		(struct ordered_sample){ batch->bytes.count,
-					 user_chain ? added / sizeof(u64) : NO_ID };
-
-	u8 *after = mempcpy(vector_extend(&batch->bytes, kept + added), record, kept);
-	if (added)
-		memcpy(after, user_chain->at, added);
+		(struct ordered_sample){ batch->bytes.count, user ? added / sizeof(u64) : NO_ID };
+	memcpy(vector_extend(&batch->bytes, kept), record, kept);
+	if (user)
+		memcpy(mempcpy(vector_extend(&batch->bytes, sizeof(moment) + added), &user->when,
+			       sizeof(moment)),
+		       user->addresses.at, added);
 }
 
 /* The chain ends in a mark and a cookie. These become the usual mark and the addresses. */
@@ -51,10 +51,13 @@ static bool decode(const struct decoder *decoder, struct ordered_record *record,
 		damage_add_sample(decoder->damage, record->position, event, salvaged);
 		return salvaged;
 	}
-	if (user_frames != NO_ID && details->chain.count >= 2)
+	if (user_frames != NO_ID && details->chain.count >= 2) {
+		const moment *when = (const void *)((u8 *)record + ordered_record_size(size));
+
+		details->chain_deferred_to = when;
 		details->chain = join_chain(decoder->chains, details->chain,
-					    cursor_over((u8 *)record + ordered_record_size(size),
-							user_frames * sizeof(u64), swap));
+					    cursor_over(when + 1, user_frames * sizeof(u64), swap));
+	}
 	return true;
 }
 

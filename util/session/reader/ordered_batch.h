@@ -7,9 +7,16 @@
 #include "session/reader/order.h"
 #include "session/reader/sink.h"
 
+/* The user part of a chain, as a CALLCHAIN_DEFERRED record has it. */
+struct deferred_chain {
+	moment when;
+	struct cursor addresses;
+};
+
 struct ordered_sample {
 	u32 record;	 /* where its struct ordered_record is in the batch's bytes */
-	u32 user_frames; /* the addresses after the record that complete its chain, or NO_ID */
+	u32 user_frames; /* NO_ID unless a deferred chain's moment and addresses follow the record
+			  */
 };
 
 struct ordered_batch {
@@ -22,9 +29,9 @@ struct ordered_batch {
 
 typedef VECTOR(struct ordered_batch *) ordered_batch_vector;
 
-/* Copies a SAMPLE record, and the addresses that complete its chain unless those are NULL. */
+/* Copies a SAMPLE record, and what completes its chain unless that is NULL. */
 void ordered_batch_add(struct ordered_batch *batch, const struct ordered_record *record,
-		       size_t size, const struct cursor *user_chain);
+		       size_t size, const struct deferred_chain *user);
 
 /* The samples point into `ordered` and `chains`. Records that cannot be decoded are logged. */
 void ordered_batch_decode(struct ordered_batch *ordered, const struct header *header,

@@ -15,7 +15,6 @@ typedef VECTOR(struct held_sample) held_samples;
 
 struct sequencer {
 	const struct header *header;
-	struct damage_log *damage;
 	struct counters *counters;
 	const struct sink *sink;
 	ordered_batch_vector *finished;
@@ -26,12 +25,6 @@ struct sequencer {
 
 	struct int_map held_by_tid; /* index into `held` */
 	VECTOR(held_samples) held;
-};
-
-/* The user part of a chain, as a CALLCHAIN_DEFERRED record has it. */
-struct deferred_chain {
-	u64 cookie;
-	struct cursor addresses;
 };
 
 /* The kernel writes a counter's readings to one buffer, which is in order unless written backward.
@@ -86,17 +79,19 @@ static void admit_counters(const struct sequencer *sequencer, const struct read_
 }
 
 /*
- * `user_chain` is NULL unless the sample has waited for one. A record that cannot be read is passed
+ * `user` is NULL unless the sample has waited for one. A record that cannot be read is passed
  * on all the same, and logged when it is decoded.
  */
 static void emit(struct sequencer *sequencer, const struct event *event,
-		 struct ordered_record *record, const struct cursor *user_chain)
+		 struct ordered_record *record, const struct deferred_chain *user)
 {
 	const bool swap = sequencer->header->swap;
 	const size_t size = record_header_at(record->bytes, swap).size;
 	size_t samples = 1;
 
-	if (event_reads_counters(event)) {
+	if (!event) {
+		samples = SAMPLE_BATCH; /* a pipe may yet declare it, with any counters */
+	} else if (event_reads_counters(event)) {
 		const struct read_block block =
 			counters_of_record(event, record->bytes, size, swap);
 
@@ -106,7 +101,7 @@ static void emit(struct sequencer *sequencer, const struct event *event,
 		return;
 	}
 	make_room(sequencer, samples);
-	ordered_batch_add(sequencer->open, record, size, user_chain);
+	ordered_batch_add(sequencer->open, record, size, user);
 	sequencer->open_samples += samples;
 	sequencer->samples_made++;
 }
@@ -147,42 +142,43 @@ static void add_sample(struct sequencer *sequencer, struct ordered_record *recor
 		event_of_sample(&sequencer->header->events, record->bytes, size, swap);
 	u64 cookie;
 
-	if (!event) {
-		damage_add_sample(sequencer->damage, record->position, NULL, false);
-		return;
-	}
-	if (event_reads_counters(event))
+	if (event && event_reads_counters(event))
 		counters_advance(sequencer->counters, event, record->bytes, size, record->position);
-	if (awaits_user_chain(event, cursor_over(record->bytes, size, swap), &cookie))
+	if (event && awaits_user_chain(event, cursor_over(record->bytes, size, swap), &cookie))
 		hold(sequencer, event, record, cookie);
 	else
 		emit(sequencer, event, record, NULL);
 }
 
-static void release(struct sequencer *sequencer, held_samples *held,
-		    const struct deferred_chain *user)
+/* Those that wait for another cookie get no user frames. */
+static void release(struct sequencer *sequencer, held_samples *held, struct deferred_chain user,
+		    u64 cookie)
 {
-	const struct cursor none = cursor_over(NULL, 0, false);
-
 	vector_for_each(sample, held) {
+		const struct deferred_chain none = { sample->record->when,
+						     cursor_over(sample->record, 0, false) };
+
 		emit(sequencer, sample->event, sample->record,
-		     user && user->cookie == sample->cookie ? &user->addresses : &none);
+		     user.addresses.at && cookie == sample->cookie ? &user : &none);
 		free(sample->record);
 	}
 	held->count = 0;
 }
 
-static void add_deferred_chain(struct sequencer *sequencer, const u8 *bytes)
+static void add_deferred_chain(struct sequencer *sequencer, const struct ordered_record *ordered)
 {
 	const struct header *header = sequencer->header;
-	struct record record = record_at(&header->events, bytes, header->swap);
+	struct record record = record_at(&header->events, ordered->bytes, header->swap);
 	const u64 *index = int_map_find(&sequencer->held_by_tid, (u32)record.tid);
-	struct deferred_chain user = { .cookie = cursor_u64(&record.body) };
+	const u64 cookie = cursor_u64(&record.body);
 	const u64 count = cursor_u64(&record.body);
+	const struct deferred_chain user = {
+		ordered->when,
+		cursor_slice(&record.body, MIN(count, RECORD_SIZE_LIMIT) * sizeof(u64))
+	};
 
-	user.addresses = cursor_slice(&record.body, MIN(count, RECORD_SIZE_LIMIT) * sizeof(u64));
 	if (index)
-		release(sequencer, &sequencer->held.items[*index], &user);
+		release(sequencer, &sequencer->held.items[*index], user, cookie);
 }
 
 void sequencer_add(struct sequencer *sequencer, struct ordered_record *record)
@@ -194,7 +190,7 @@ void sequencer_add(struct sequencer *sequencer, struct ordered_record *record)
 		add_sample(sequencer, record, frame.size);
 		break;
 	case RECORD_CALLCHAIN_DEFERRED:
-		add_deferred_chain(sequencer, record->bytes);
+		add_deferred_chain(sequencer, record);
 		break;
 	default:
 		break;
@@ -204,19 +200,17 @@ void sequencer_add(struct sequencer *sequencer, struct ordered_record *record)
 void sequencer_finish(struct sequencer *sequencer)
 {
 	vector_for_each(held, &sequencer->held)
-		release(sequencer, held, NULL);
+		release(sequencer, held, (struct deferred_chain){ 0 }, 0);
 	finish_batch(sequencer);
 }
 
-struct sequencer *sequencer_create(const struct header *header, struct damage_log *damage,
-				   struct counters *counters, const struct sink *sink,
-				   ordered_batch_vector *finished)
+struct sequencer *sequencer_create(const struct header *header, struct counters *counters,
+				   const struct sink *sink, ordered_batch_vector *finished)
 {
 	struct sequencer *sequencer = xmalloc(sizeof(*sequencer));
 
 	*sequencer = (struct sequencer){
 		.header = header,
-		.damage = damage,
 		.counters = counters,
 		.sink = sink,
 		.finished = finished,

@@ -14,9 +14,8 @@ struct sequencer;
 bool sequencer_is_needed(const struct header *header);
 
 /* Appends each batch to `finished` when it is full. The caller takes them from there. */
-struct sequencer *sequencer_create(const struct header *header, struct damage_log *damage,
-				   struct counters *counters, const struct sink *sink,
-				   ordered_batch_vector *finished);
+struct sequencer *sequencer_create(const struct header *header, struct counters *counters,
+				   const struct sink *sink, ordered_batch_vector *finished);
 void sequencer_destroy(struct sequencer *sequencer);
 
 /* Takes every record, sample or not, in order. It may change the bytes. */

@@ -1,7 +1,7 @@
 #include "session/reader/timeline.h"
 
 /* Without a time on every kind of record, input order is all there is. */
-void timeline_check_times(struct timeline *timeline)
+static void check_times(struct timeline *timeline)
 {
 	const struct event_list *events = &timeline->header->events;
 
@@ -9,27 +9,37 @@ void timeline_check_times(struct timeline *timeline)
 				    events->all.items[0]->attr.flags & ATTR_SAMPLE_ID_ALL;
 }
 
+void timeline_follow_header(struct timeline *timeline)
+{
+	const struct sink *sink = timeline->sink;
+
+	if (!timeline->sequencer && !timeline->samples && sink->samples &&
+	    (sink->ordered || sink->admits || sequencer_is_needed(timeline->header)))
+		timeline->sequencer = sequencer_create(timeline->header, &timeline->counters, sink,
+						       &timeline->sequenced);
+	timeline->orders_samples = timeline->sequencer || sink->round;
+	check_times(timeline);
+}
+
 void timeline_init(struct timeline *timeline, struct input *input, const struct sink *sink,
 		   struct pipeline *pipeline)
 {
 	*timeline = (struct timeline){ &input->header, sink, pipeline,
 				       .counters = { &input->header, &input->damage } };
-	if (sink->samples && (sink->ordered || sink->admits || sequencer_is_needed(&input->header)))
-		timeline->sequencer =
-			sequencer_create(&input->header, &input->damage, &timeline->counters, sink,
-					 &timeline->sequenced);
-	timeline->orders_samples = timeline->sequencer || sink->round;
-	timeline_check_times(timeline);
+	timeline_follow_header(timeline);
 }
 
 void timeline_init_later(struct timeline *timeline, const struct timeline *first)
 {
 	*timeline = (struct timeline){
-		first->header,	  first->sink,
-		first->pipeline,  .orders_samples = first->orders_samples,
-		.is_later = true, .counters = { first->header, first->counters.damage }
+		first->header,
+		first->sink,
+		first->pipeline,
+		.orders_samples = first->orders_samples,
+		.counters = { first->header, first->counters.damage },
+		.is_later = true,
 	};
-	timeline_check_times(timeline);
+	check_times(timeline);
 }
 
 void timeline_append(struct timeline *first, struct timeline *later)

@@ -43,7 +43,7 @@ void timeline_append(struct timeline *first, struct timeline *later);
 void timeline_deinit(struct timeline *timeline);
 
 /* Call it when the header has changed. */
-void timeline_check_times(struct timeline *timeline);
+void timeline_follow_header(struct timeline *timeline);
 
 void timeline_add_record(struct timeline *timeline, const struct record *record);
 

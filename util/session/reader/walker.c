@@ -159,6 +159,9 @@ static void walk_compressed(struct walker *walker, const struct record *record)
 
 	if (inflater->failed)
 		return;
+	/* With a piece of its history missing, zstd would often go on, and make up records. */
+	inflater->failed = walker->framer.skipped_data && inflater->bytes_in;
+	walker->framer.skipped_data = false;
 	for (inflater_feed(inflater, record); inflater->has_more;) {
 		struct block *block = inflated_block_with_room(walker, record->position);
 
@@ -177,7 +180,7 @@ static void walk_compressed(struct walker *walker, const struct record *record)
 
 static void count_losses(struct walker *walker, const struct record *record)
 {
-	const struct event_list *events = &walker->header->events;
+	struct event_list *events = &walker->header->events;
 	struct cursor body = record->body;
 
 	if (!record->event)
@@ -191,6 +194,8 @@ static void count_losses(struct walker *walker, const struct record *record)
 		event->dropped_samples += cursor_u64(&body);
 	} else {
 		event->lost_samples += cursor_u64(&body);
+		if (!record->time)
+			events->has_final_losses = true;
 	}
 }
 
@@ -200,16 +205,13 @@ static bool change_header(struct walker *walker, const struct record *record)
 	if (record->header.type == RECORD_TRACING_DATA)
 		return true;
 
-	struct cursor body = record->body;
-
 	pipeline_pause(walker->pipeline);
-	if (walker->input->damage.count && record->header.type == RECORD_FEATURE &&
-	    cursor_u64(&body) == FEATURE_EVENT_DESC)
-		header_recover_events(walker->header, body);
+	if (walker->input->damage.count)
+		header_recover_from_record(walker->header, record);
 
 	const bool valid = header_add_record(walker->header, record, cursor_over(NULL, 0, false));
 	pipeline_resume(walker->pipeline);
-	timeline_check_times(&walker->timeline);
+	timeline_follow_header(&walker->timeline);
 	return valid;
 }
 
@@ -289,7 +291,8 @@ static void walk_records(struct walker *walker, struct framer *framer, struct bl
 		walker->counts.records[frame.type]++;
 		if (!act_on(walker, framer, &record))
 			damage_add(&walker->input->damage, record.position,
-				   "a %s record is malformed", record_type_name(frame.type));
+				   "a record of type %s is malformed",
+				   record_type_name(frame.type));
 	}
 }
 

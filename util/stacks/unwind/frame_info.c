@@ -148,11 +148,9 @@ bool frame_info_in_debug_frame(struct frame_info *info, u64 address, struct fram
 bool frame_info_in_section(const struct frame_section *section, u64 address,
 			   struct frame_entry *entry)
 {
-	frame_ranges ranges = frame_ranges_of(section);
-	bool found = false;
+	struct listed_frames listed = list_frames(*section);
+	const bool found = find_listed(&listed, address, entry);
 
-	vector_for_each(range, &ranges)
-		found = found || entry_covers(section, range->offset, address, entry);
-	vector_deinit(&ranges);
+	vector_deinit(&listed.ranges);
 	return found;
 }

@@ -97,17 +97,25 @@ static const struct mapping *code_mapping(struct unwinder *unwinder, u64 address
 }
 
 /* A signature fills the bits above the address space, whose size a recording does not give. */
-static u64 strip_signature(struct unwinder *unwinder, u64 address)
+static u64 strip_signature(struct unwinder *unwinder, const struct architecture *architecture,
+			   u64 address)
 {
 	static const u8 address_bits[] = { 52, 48, 47, 42, 39 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(address_bits); i++) {
+	for (size_t i = 0; architecture->signs_return_addresses && i < ARRAY_SIZE(address_bits);
+	     i++) {
 		const u64 stripped = address & (BIT(address_bits[i]) - 1);
 
 		if (code_mapping(unwinder, stripped))
 			return stripped;
 	}
 	return address;
+}
+
+static u64 return_address(struct unwinder *unwinder, const struct unwind_state *state)
+{
+	return strip_signature(unwinder, state->architecture,
+			       state->registers.values[state->architecture->pc]);
 }
 
 /*
@@ -141,23 +149,19 @@ static bool is_plausible_return(struct unwinder *unwinder, const struct mapping 
 	return rule && rule->outermost;
 }
 
-/* V8's tables are wrong for the code after a function's return, where its frame pointer is right.
- */
+/* V8's tables are wrong for the code after a return, where its frame pointer is right. */
 static bool misleads(struct unwinder *unwinder, const struct unwind_state *state,
 		     const struct unwind_rule *rule)
 {
 	struct unwind_state trial = *state;
 
 	return step_by_rule(&trial, rule) &&
-	       !code_mapping(
-		       unwinder,
-		       strip_signature(unwinder, trial.registers.values[trial.architecture->pc]));
+	       !code_mapping(unwinder, return_address(unwinder, &trial));
 }
 
 static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *state, size_t max_depth)
 {
-	const struct architecture *architecture = state->architecture;
-	u64 address = state->registers.values[architecture->pc];
+	u64 address = state->registers.values[state->architecture->pc];
 	const struct mapping *mapping = locator_mapping(unwinder->locator, unwinder->maps, address);
 
 	for (bool follows_frames = false;;) {
@@ -184,11 +188,9 @@ static enum unwind_end walk(struct unwinder *unwinder, struct unwind_state *stat
 						    : UNWIND_NO_RULE;
 		follows_frames = !rule;
 
-		u64 pc = state->registers.values[architecture->pc];
+		const u64 pc = return_address(unwinder, state);
 		if (!pc)
 			return UNWIND_COMPLETE;
-		if (architecture->signs_return_addresses)
-			pc = strip_signature(unwinder, pc);
 
 		address = pc - !state->interrupted;
 		mapping = code_mapping(unwinder, address);
@@ -269,5 +271,5 @@ u64 unwinder_leaf_return(struct unwinder *unwinder, const struct architecture *a
 	    !registers_get(&sample->details->user_registers,
 			   architecture->sampled_as[rule->return_register], &address))
 		return 0;
-	return strip_signature(unwinder, address);
+	return strip_signature(unwinder, architecture, address);
 }

@@ -10,7 +10,8 @@ enum unwind_end {
 	UNWIND_CUT,	 /* the stack goes on beyond the copy */
 	UNWIND_NO_RULE,	 /* in code that has neither tables nor a frame pointer */
 	UNWIND_BROKEN,	 /* at something that is no frame */
-	UNWIND_NO_COPY,	 /* the kernel could not read the stack, as in an exit or a page fault */
+	UNWIND_NO_COPY,	 /* the kernel could not read the stack, as in an exit, or at an untouched
+			    page */
 };
 
 struct unwound {

@@ -118,10 +118,8 @@ static struct elf_file *open_contents(int fd, size_t size, const char *path)
 	if (!size)
 		return elf_file_adopt(&inflated, path);
 
-	u8 *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (mapped == MAP_FAILED && errno == ENOMEM)
-		out_of("memory, or of mappings (see vm.max_map_count)");
-	if (mapped == MAP_FAILED)
+	u8 *mapped = (u8 *)map_contents(fd, size);
+	if (!mapped)
 		return NULL;
 	if (inflate_bytes(mapped, size, &inflated)) {
 		munmap(mapped, size);

@@ -176,10 +176,9 @@ static enum name_gap map_file(struct jitdump *dump, const char *path)
 	if (fd < 0)
 		return errno == ENOENT ? GAP_NO_JIT_MAP : GAP_UNREADABLE;
 
-	void *bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (bytes == MAP_FAILED)
+	dump->bytes = map_contents(fd, status.st_size);
+	if (!dump->bytes)
 		return GAP_UNREADABLE;
-	dump->bytes = bytes;
 	dump->size = status.st_size;
 	dump->status = status;
 	return GAP_NONE;

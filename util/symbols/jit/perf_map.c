@@ -35,6 +35,15 @@ void symtab_mark_contested(struct symtab *symtab)
 		if (!furthest || symbol->end >= furthest->end)
 			furthest = symbol;
 	}
+	/* That misses one that ends before another of its name does. */
+	u64 next_contested = UINT64_MAX;
+	for (size_t i = count; i--;) {
+		struct symbol *symbol = &symtab->symbols.items[order[i].id];
+
+		if (symbol->contested)
+			next_contested = symbol->start;
+		symbol->contested |= next_contested < symbol->end;
+	}
 	bulk_free(order, count * sizeof(*order));
 }
 

@@ -41,18 +41,18 @@ static bool find_shift(const struct kallsyms_list *list, const struct dso *kerne
 }
 
 /*
- * A module may have been loaded elsewhere since. Unless the user chose the list, its code has to
- * start where the recorded mapping does, but for the padding before a function.
+ * A module may have been loaded elsewhere since. So its code has to start where the recorded
+ * mapping does, but for the padding before a function.
  */
 static bool add_module(struct symtab *symtab, const struct kallsyms_list *list,
-		       const struct dso *module, bool chosen)
+		       const struct dso *module)
 {
 	enum {
 		LONGEST_PADDING = 256
 	};
 	const u64 first = symtab_add_module(symtab, list, module->name, module->base);
 
-	if (!chosen && first - module->base > LONGEST_PADDING)
+	if (first - module->base > LONGEST_PADDING)
 		symtab->symbols.count = 0;
 	return symtab->symbols.count;
 }
@@ -80,7 +80,7 @@ static enum name_gap add_from(struct symtab *symtab, const struct kallsyms_list 
 		return GAP_OTHER_KERNEL;
 	if (!is_module)
 		symtab_add_core_kernel(symtab, list, shift, tie != BY_USER);
-	else if (!add_module(symtab, list, dso, tie == BY_USER))
+	else if (!add_module(symtab, list, dso))
 		return GAP_MISSING;
 	symtab->source = FROM_KALLSYMS;
 	return GAP_NONE;

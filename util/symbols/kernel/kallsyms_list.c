@@ -59,8 +59,8 @@ struct kallsyms_list *kallsyms_list_open(const char *path)
 		return list;
 
 	/* A file in /proc claims to be empty, and cannot be mapped. */
-	const char *mapped = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (mapped != MAP_FAILED) {
+	const char *mapped = map_contents(fd, status.st_size);
+	if (mapped) {
 		list->start = mapped;
 		list->end = mapped + status.st_size;
 		mend_line_ends(list, fd);

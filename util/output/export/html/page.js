@@ -67,7 +67,7 @@ class Page {
 		});
 		this.table = new TableView(element("table"), element("more"),
 			diff ? this.diffColumns() : this.reportColumns(), row => {
-				element("search").value = row.isTotal ? "" : `^${literally(row.values.at(-1))}$`;
+				element("search").value = row.isTotal ? "" : `^${literally(this.nameOf(row))}$`;
 				this.search();
 			});
 		if (!diff)
@@ -76,6 +76,14 @@ class Page {
 		this.showHeading(title, diff?.notes ?? notes);
 		this.wireControls();
 		this.chooseEvent();
+	}
+
+	// That of its box in the graph.
+	nameOf({ values }) {
+		const keys = this.diff?.keys ?? [...this.stacks.contextKeys, ...this.stacks.codeKeys];
+		const frame = this.stacks.codeKeys.map(key => values[keys.indexOf(key)]);
+
+		return frame.length && !frame.includes(undefined) ? this.stacks.boxOf(frame).name : values.at(-1);
 	}
 
 	keyColumns(keys) {
@@ -145,8 +153,11 @@ class Page {
 		return formatCost(value, this.facts?.unit);
 	}
 
+	// As in the text, shares are of all samples, even those that a filter or a limit left out.
 	whole() {
-		return this.flame.tree.root.costs[this.flame.side];
+		const isOfAll = !this.diff && +element("thread").value === NONE;
+
+		return isOfAll ? this.facts?.total : this.flame.tree.root.costs[this.flame.side];
 	}
 
 	// Threads are offered with the costliest first.
@@ -163,7 +174,7 @@ class Page {
 		choice.replaceChildren(new Option("all", NONE));
 		for (const [thread, cost] of [...costs].sort((a, b) => b[1] - a[1]))
 			if (thread !== NONE)
-				choice.add(new Option(`${stacks.threads.values[thread]} (${formatShare(cost, sum)})`, thread));
+				choice.add(new Option(`${stacks.threads.values[thread]} (${formatShare(cost, this.diff ? sum : this.facts.total)})`, thread));
 		choice.disabled = choice.length === 1;
 		this.chooseThread();
 	}
@@ -198,7 +209,8 @@ class Page {
 			box => text !== "" && (pattern.test(box.name) || (box.place !== "" && pattern.test(box.place))));
 		element("matched").textContent = text &&
 			`Matched: ${formatShare(this.stacks.costThrough(this.ids, this.flame.side, this.isMatch), this.whole())}`;
-		this.table.filter = row => !text || row.values.some(value => pattern.test(value));
+		this.table.filter = row => !text || row.values.some(value => pattern.test(value))
+			|| pattern.test(row.name ??= this.nameOf(row));
 		this.table.show(this.rows);
 		this.flame.draw();
 	}

@@ -139,14 +139,18 @@ class Stacks {
 
 	// Boxes of the flame graph have the ids of frames, and after those of each context's values.
 	nameFrames() {
-		const dso = this.codeKeys.length > 1 ? this.codeKeys.indexOf("dso") : NONE;
 		const values = new Labels(), first = this.frames.values.length;
 
 		this.contextBoxes = this.contexts.values.map(
 			context => context.map(value => first + values.add([value])));
-		this.boxes = this.frames.values.map(frame => ({
-			name: frame.filter((_, i) => i !== dso).join(" "), place: frame[dso] ?? "",
-		})).concat(values.values.map(([name]) => ({ name, place: "", isContext: true })));
+		this.boxes = this.frames.values.map(frame => this.boxOf(frame))
+			.concat(values.values.map(([name]) => ({ name, place: "", isContext: true })));
+	}
+
+	boxOf(frame) {
+		const dso = this.codeKeys.length > 1 ? this.codeKeys.indexOf("dso") : NONE;
+
+		return { name: frame.filter((_, i) => i !== dso).join(" "), place: frame[dso] ?? "" };
 	}
 
 	// Nodes are in preorder, so the child on the way to a leaf is the last that is not after it.
