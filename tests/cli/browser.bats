@@ -306,7 +306,7 @@ record_stacks() {
 @test "the title of a branch recording counts branches" {
 	printf '%s\n' "event name=e fields=+branches" "mmap2 start=0x1000 size=0x1000 name=/a" \
 		"sample branches=0x1000:0x1010,0x1020:0x1030,1:2" | mkrecording
-	browse
+	browse -b
 	await shows "^3 branches of 'e'"
 }
 
