@@ -156,10 +156,10 @@ static struct error *settle_request(struct settings *settings)
 	TRY(check_annotation_options(settings));
 	if (operands->count)
 		settings->annotate.symbol = operands->items[0];
-	if (settings->annotate.symbol && settings->given[ROLE_RANKING])
+	if (settings->annotate.symbol && option_given(settings, ROLE_RANKING))
 		return error_new(
 			"--%s chooses among the hottest functions; leave out the name, or the option",
-			settings->given[ROLE_RANKING]);
+			option_given(settings, ROLE_RANKING));
 
 	/* The profile is only for the totals and the notes. */
 	settings->columns.sort = "symbol";

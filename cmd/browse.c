@@ -31,10 +31,10 @@ struct error *check_browser_options(const struct settings *settings)
 
 	if (settings->browser && option)
 		return error_new("--tui cannot go with %s", option);
-	if (!settings->browser && settings->given[ROLE_ANNOTATION])
+	if (!settings->browser && option_given(settings, ROLE_ANNOTATION))
 		return error_new("--%s shapes annotations; add --tui, or use `" PROGRAM
 				 " annotate`",
-				 settings->given[ROLE_ANNOTATION]);
+				 option_given(settings, ROLE_ANNOTATION));
 	return check_annotation_options(settings);
 }
 

@@ -11,7 +11,7 @@ static const char *idle_option(const struct settings *settings, enum format form
 		return "call-graph";
 	if (format_traits(format)->stacks && settings->columns.cpu_utilization)
 		return "show-cpu-utilization";
-	return settings->given[ROLE_LAYOUT] ?: settings->given[ROLE_GRAPH];
+	return option_given(settings, ROLE_LAYOUT) ?: option_given(settings, ROLE_GRAPH);
 }
 
 static struct error *check_text_options(const struct settings *settings, enum format format)

@@ -46,16 +46,28 @@ static mode_t mode_of_new_files(void)
 	return 0666 & ~mask;
 }
 
+/* Where symbolic links lead. realpath() would fail if nothing is there yet. */
+static char *final_path(const char *path, unsigned hops)
+{
+	char target[PATH_MAX];
+	const ssize_t length = hops ? readlink(path, target, sizeof(target) - 1) : -1;
+
+	if (length < 0)
+		return xstrdup(path);
+	target[length] = '\0';
+
+	AUTO_FREE char *next = *target == '/' ? xstrdup(target) : path_beside(path, target);
+	return final_path(next, hops - 1);
+}
+
 struct error *output_file_open(struct output_file *file, const char *path)
 {
 	struct stat status;
 	const bool exists = stat(path, &status) == 0;
-	const bool is_dangling_link = !exists && lstat(path, &status) == 0;
 
-	*file = (struct output_file){ .fd = -1, .path = realpath(path, NULL) ?: xstrdup(path) };
-	if (is_dangling_link || (exists && !S_ISREG(status.st_mode))) {
-		file->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | (exists ? 0 : O_CREAT),
-				DEFFILEMODE);
+	*file = (struct output_file){ .fd = -1, .path = final_path(path, MAXSYMLINKS) };
+	if (exists && !S_ISREG(status.st_mode)) {
+		file->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 	} else if (!exists || access(path, W_OK) == 0) {
 		file->temporary = path_beside(file->path, ".maps-report.XXXXXX");
 		file->fd = mkostemp(file->temporary, O_CLOEXEC);

@@ -84,10 +84,16 @@ static void note_role(struct spelling spelling, const char *text, struct setting
 	if (spec->role == ROLE_FILTER)
 		pool_printf(&settings->filters_given, "--%s%s%s%s", spelling.negated ? "no-" : "",
 			    spec->name, text ? "=" : "", text ?: "");
+
+	string_vector *given = &settings->given[spec->role];
+	size_t kept = 0;
+
+	vector_for_each(name, given)
+		if (*name != spec->name)
+			given->items[kept++] = *name;
+	given->count = kept;
 	if (!spelling.negated)
-		settings->given[spec->role] = spec->name;
-	else if (settings->given[spec->role] == spec->name)
-		settings->given[spec->role] = NULL;
+		vector_push(given, spec->name);
 }
 
 static struct error *apply(struct spelling spelling, const char *text, struct settings *settings)
@@ -98,7 +104,8 @@ static struct error *apply(struct spelling spelling, const char *text, struct se
 		return NULL;
 	if (!spec->parse)
 		return error_new("--%s is not supported: %s", spec->name, spec->help);
-	note_role(spelling, text, settings);
+	if (spec->role != ROLE_NONE)
+		note_role(spelling, text, settings);
 
 	const char *value = spelling.negated ? NULL : text ?: "";
 	return error_within(spec->parse((char *)settings + spec->offset, value), "--%s",

@@ -43,6 +43,8 @@ struct error *pattern_set(struct pattern *pattern, const char *text)
 
 void settings_deinit(struct settings *settings)
 {
+	for (size_t role = 0; role < ROLE_COUNT; role++)
+		vector_deinit(&settings->given[role]);
 	vector_deinit(&settings->operands);
 	vector_deinit(&settings->inputs);
 	vector_deinit(&settings->annotation.paths.mappings);

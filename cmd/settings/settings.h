@@ -61,8 +61,8 @@ struct settings {
 	unsigned workers;
 	struct pool configured; /* owns the strings that came from configuration files */
 
-	const char *given[ROLE_COUNT]; /* the name of an option with that role, or NULL */
-	string_vector operands;	       /* the arguments that are not options */
+	string_vector given[ROLE_COUNT]; /* the names of the options with each role */
+	string_vector operands;		 /* the arguments that are not options */
 	string_vector inputs;
 	bool force;
 	struct symbol_options symbols;
@@ -130,6 +130,12 @@ struct settings {
 /* With the defaults. */
 void settings_init(struct settings *settings);
 void settings_deinit(struct settings *settings);
+
+/* The name of an option with this role that is in force, or NULL. */
+static inline const char *option_given(const struct settings *settings, enum option_role role)
+{
+	return settings->given[role].count ? settings->given[role].items[0] : NULL;
+}
 
 static inline bool chosen(enum choice choice, bool automatic)
 {

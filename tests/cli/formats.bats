@@ -231,6 +231,8 @@ pprof() {
 	report_exits 2 --format json -t,
 	assert_contains "$stderr" "--field-separator shapes the text"
 	report_exits 2 --format csv -g
+	report_exits 2 --format csv -t: -H --no-hierarchy
+	report --format csv -H --no-hierarchy
 	report_exits 2 --format folded -G
 	report_exits 2 --format html --show-cpu-utilization
 	report_exits 2 --format markdown

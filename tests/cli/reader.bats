@@ -220,6 +220,31 @@ assert_growth_of_members() {
 	assert_growth_of_members
 }
 
+@test "a pipe whose header follows its samples gives what any other does" {
+	build "layout pipe" "default fields=+read,+chain read_format=id,group" "event name=a" "event name=b config=2" group \
+		"repeat 9000" "sample time=i+1 ip=1 chain=USER,1,2 read=2*i+2,i+1" end
+	report -g none
+	local expected=$output first
+	first=$("$MAPS_REPORT" -D | awk '/event: 9$/ { print $1; exit }')
+	first=$((${first%@*}))
+	{ head -c 16 perf.data && tail -c +$((first + 1)) perf.data && head -c "$first" perf.data | tail -c +17; } >late.data
+	STDIN=late.data report -g none -i -
+	assert_output <<<"$expected"
+	assert_contains "$output" "Event count (approx.): 27000"
+}
+
+@test "counters are not believed where their order or their event was unknown" {
+	build "event name=e fields=ip,tid,read read_format=id flags=+write_backward" "sample read=300" "sample read=100"
+	report_exits 3 -F period
+	assert_rows <<<300
+
+	mkrecording late <<<$'layout pipe\nevent ids=3 fields=+read read_format=id'
+	build "layout pipe" "event name=a" "event name=b" sample
+	tail -c +17 late >>perf.data
+	report_exits 3
+	assert_contains "$stderr" "declared after samples"
+}
+
 @test "readings that no kernel could have written in that order are damage" {
 	build "event name=e fields=+read read_format=id" "sample time=20 read=300" "sample time=10 read=100" "sample time=30 read=600"
 	report_exits 3 -F period
@@ -305,6 +330,8 @@ assert_growth_of_members() {
 @test "a directory's stray files are not counted" {
 	build "layout directory" "$EVENTS" "$TASKS" part "$SAMPLES"
 	cp perf.data/data.0 perf.data/data.bak
+	cp perf.data/data.0 perf.data/data.0.bak
+	touch perf.data/data.2027.txt
 	assert_standard_rows report
 }
 

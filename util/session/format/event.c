@@ -80,12 +80,14 @@ struct event *event_list_add(struct event_list *events, struct cursor attr)
 	event->trailer = trailer_layout_of(&event->attr);
 	event->leader = event;
 	event->has_branch_counters = event->attr.branch_sample_type & BRANCH_SAMPLE_COUNTERS;
+	event->reads_counters =
+		event_samples(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
 	event->name = event_name_from_attr(&event->attr);
 	memcpy(vector_extend(&event->raw_attr, size), attr.at, size);
 
 	if (events->all.count && events->all.items[0]->sample.time != event->sample.time)
 		events->time_offsets_differ = true;
-	events->read_counters |= event_reads_counters(event);
+	events->read_counters |= event->reads_counters;
 	vector_push(&events->all, event);
 	return event;
 }

@@ -51,6 +51,7 @@ struct event {
 	u32 group_size;		    /* of a leader, itself included; 0 without a group */
 	char *group_name;
 	bool has_branch_counters;
+	bool reads_counters; /* with ids; without, nothing says whose the values are */
 	bool is_off_cpu;
 
 	_Atomic u64 lost_in_buffer; /* from LOST records */
@@ -135,12 +136,6 @@ static inline const struct event *event_of_sample(const struct event_list *event
 static inline bool event_samples(const struct event *event, u64 fields)
 {
 	return (event->attr.sample_type & fields) == fields;
-}
-
-/* Without ids, nothing says whose the values are, and a sample stands for itself. */
-static inline bool event_reads_counters(const struct event *event)
-{
-	return event_samples(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
 }
 
 void event_rename(struct event *event, const char *name);

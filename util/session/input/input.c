@@ -38,9 +38,12 @@ static struct error *add_stream(struct input *input, const char *path, bool forc
 	return NULL;
 }
 
-/* File layout keeps its description at the end, so from a pipe it goes to a file first. */
+/* For a recording whose description is at its end, or that is read twice. */
 static struct error *spool(struct stream *stream)
 {
+	if (stream->seekable)
+		return NULL;
+
 	CLEANUP(close_descriptor) int copy = open_temporary();
 	AUTO_FREE char *buffer = xmalloc(PIPE_CAPACITY);
 	u64 size = 0;
@@ -61,17 +64,25 @@ static struct error *spool(struct stream *stream)
 	return NULL;
 }
 
+static struct error *read_pipe_header(struct input *input, struct stream *stream)
+{
+	input->header_records = layout_read_pipe(stream, &input->header, &input->damage);
+	if (input->header_records.end > PIPE_HEADER_SIZE)
+		return NULL;
+	TRY(spool(stream));
+	input->header_records = layout_read_late_header(stream, &input->header, &input->damage);
+	return NULL;
+}
+
 static struct error *read_header(struct input *input)
 {
 	struct stream *stream = &input->streams.items[0];
 
 	switch (layout_of(stream)) {
 	case LAYOUT_PIPE:
-		input->header_end = layout_read_pipe(stream, &input->header, &input->damage);
-		return NULL;
+		return read_pipe_header(input, stream);
 	case LAYOUT_FILE:
-		if (!stream->seekable)
-			TRY(spool(stream));
+		TRY(spool(stream));
 		return layout_read_file(stream, &input->header, &input->damage);
 	default:
 		return explain_mistaken_input(stream);
@@ -108,14 +119,19 @@ static int is_numbered(const struct dirent *entry)
 	return after_number(entry->d_name) != NULL;
 }
 
-/* The recorder numbers its files from 0, and leaves even an empty one. */
+/*
+ * The recorder numbers its files from 0, and leaves even an empty one. A copy such as `data.3.gz`
+ * in the place of the next shows that it was there.
+ */
 static void check_numbering(struct input *input, const char *directory, const char *name,
 			    unsigned long *expected)
 {
 	const unsigned long number = strtoul(name + strlen("data."), NULL, 10);
+	const bool is_copy = *after_number(name);
 
-	/* A copy such as `data.3.gz` shows that the file itself was there. */
-	if (number > *expected || (number == *expected && *after_number(name)))
+	if (is_copy && number != *expected)
+		return;
+	if (is_copy || number > *expected)
 		damage_add(&input->damage, (struct input_position){ 0 },
 			   "'%s/data.%lu' is missing, and its samples with it", directory,
 			   *expected);
@@ -186,8 +202,7 @@ struct error *input_open_again(struct input *twin, struct input *input)
 	*twin = (struct input){ .original = input };
 	damage_log_init(&twin->damage);
 	vector_for_each(stream, &input->streams) {
-		if (!stream->seekable)
-			TRY(spool(stream));
+		TRY(spool(stream));
 
 		const int fd = dup(stream->fd);
 		if (fd < 0)

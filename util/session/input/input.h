@@ -8,10 +8,10 @@
 struct input {
 	stream_vector streams; /* several for a `perf record --threads` directory */
 	struct header header;
-	u64 header_end; /* of a pipe: the records before this offset are in the header already */
-	struct timespec modified; /* zero for a pipe */
-	time_t arrived;		  /* when it was written, copied or moved here; zero for a pipe */
-	char *saved_kallsyms;	  /* from `perf record --kcore`, or NULL */
+	struct extent header_records; /* of a pipe: those that are in the header already */
+	struct timespec modified;     /* zero for a pipe */
+	time_t arrived;	      /* when it was written, copied or moved here; zero for a pipe */
+	char *saved_kallsyms; /* from `perf record --kcore`, or NULL */
 	struct damage_log damage;
 	struct input *original; /* of a twin; else NULL */
 };

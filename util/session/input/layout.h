@@ -20,10 +20,22 @@ enum layout layout_of(struct stream *stream);
 bool layout_is_swapped(const struct stream *stream);
 bool layout_has_old_magic(const struct stream *stream);
 
-/*
- * Each fills in the header and sets the stream's range of records. A file must be seekable. A
- * pipe's header is the records that it starts with; the offset after those is returned.
- */
+/* Fills in the header and sets the range of records, of a stream that is seekable. */
 MUST_CHECK struct error *layout_read_file(struct stream *stream, struct header *header,
 					  struct damage_log *damage);
-u64 layout_read_pipe(struct stream *stream, struct header *header, struct damage_log *damage);
+
+/* Offsets in a stream. */
+struct extent {
+	u64 start, end;
+};
+
+/* Likewise for a pipe, whose header is the records that it starts with. Returns where they are. */
+struct extent layout_read_pipe(struct stream *stream, struct header *header,
+			       struct damage_log *damage);
+
+/*
+ * With --tail-synthesize or --overwrite, those records follow the samples. This looks for them in a
+ * stream that is seekable.
+ */
+struct extent layout_read_late_header(const struct stream *stream, struct header *header,
+				      struct damage_log *damage);

@@ -1,5 +1,10 @@
 #include "session/reader/counters.h"
 
+static size_t within_limit(const struct read_block *block)
+{
+	return MIN(block->count, SAMPLE_BATCH);
+}
+
 static ALWAYS_INLINE struct read_block block_in(const struct event *event, const u8 *record,
 						size_t size, bool swap)
 {
@@ -14,7 +19,7 @@ struct read_block counters_of_record(const struct event *event, const u8 *record
 {
 	struct read_block block = block_in(event, record, size, swap);
 
-	block.count = MIN(block.count, SAMPLE_BATCH);
+	block.count = within_limit(&block);
 	return block;
 }
 
@@ -36,7 +41,7 @@ static struct counter *counter_for(struct counters *counters, u64 id, s32 tid)
 }
 
 /* A value that is less than the last one is of a new thread, which has an old one's tid. */
-static u64 advance(struct counters *counters, struct counter reading,
+static u64 advance(struct counters *counters, struct counter reading, bool is_order_lost,
 		   struct input_position position)
 {
 	struct counter *counter = counter_for(counters, reading.id, reading.tid);
@@ -47,9 +52,9 @@ static u64 advance(struct counters *counters, struct counter reading,
 	}
 
 	const struct counter last = *counter;
-	if (reading.value < last.value && reading.time < last.time) {
+	if (reading.value < last.value && (reading.time < last.time || is_order_lost)) {
 		damage_add(counters->damage, position,
-			   "a counter's readings are out of order; the later one counts for both");
+			   "a counter's readings are out of order; the greater stands for both");
 		return 0;
 	}
 	*counter = reading;
@@ -64,18 +69,20 @@ void counters_advance(struct counters *counters, const struct event *event, u8 *
 
 	if (!block.count)
 		return;
-	if (block.count > SAMPLE_BATCH)
+	if (block.count > within_limit(&block))
 		damage_add(counters->damage, position, "a sample reads too many counters");
 
 	/* A group is inherited as a whole, so its leader speaks for it. */
 	const s32 tid = event->attr.flags & ATTR_INHERIT ? sample_tid(event, record, swap) : 0;
 	const u64 time = event->sample.time ? load_u64(record + event->sample.time, swap) : 0;
+	const bool is_order_lost = !time && event->attr.flags & ATTR_WRITE_BACKWARD;
 
-	for (size_t i = 0; i < MIN(block.count, SAMPLE_BATCH); i++) {
+	for (size_t i = 0; i < within_limit(&block); i++) {
 		const struct counter_value read = read_block_counter(&block, i);
 		const struct counter reading = { read.id, tid, read.value, time };
 
-		read_block_overwrite(&block, i, advance(counters, reading, position));
+		read_block_overwrite(&block, i,
+				     advance(counters, reading, is_order_lost, position));
 	}
 }
 
@@ -91,7 +98,7 @@ static bool add_members(const struct event_list *events, const struct sample *le
 {
 	struct cursor bytes = leader->details->read;
 	const struct read_block block = read_block_take(&bytes, leader->event->attr.read_format);
-	const size_t count = MIN(block.count, SAMPLE_BATCH);
+	const size_t count = within_limit(&block);
 
 	if (samples->count + count > SAMPLE_BATCH)
 		return false;
@@ -115,7 +122,7 @@ size_t counters_expand(const struct event_list *events, const struct sample_batc
 	for (; first < leaders->count && samples->count < SAMPLE_BATCH; first++) {
 		const struct sample *leader = &leaders->samples[first];
 
-		if (!event_reads_counters(leader->event))
+		if (!leader->event->reads_counters)
 			samples->samples[samples->count++] = *leader;
 		else if (!add_members(events, leader, samples))
 			break;

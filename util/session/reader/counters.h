@@ -12,11 +12,10 @@
 #include "session/input/damage.h"
 #include "session/reader/sink.h"
 
-/* An inherited counter counts in each thread on its own. */
 struct counter {
 	u64 id;
-	s32 tid;	 /* 0 unless it is inherited */
-	u64 value, time; /* of its last reading */
+	s32 tid;	 /* 0 unless it is inherited, and so counts in each thread on its own */
+	u64 value, time; /* of its last reading; the time is 0 if none was recorded */
 };
 
 struct counters {
@@ -26,7 +25,7 @@ struct counters {
 	struct hash_index index;
 };
 
-/* The counters in a SAMPLE record of an event that reads them, up to the most that one may have. */
+/* The counters in a SAMPLE record of an event that reads them, up to the limit. */
 struct read_block counters_of_record(const struct event *event, const u8 *record, size_t size,
 				     bool swap);
 

@@ -10,9 +10,9 @@ void ordered_batch_add(struct ordered_batch *batch, const struct ordered_record 
 		(struct ordered_sample){ batch->bytes.count, user ? added / sizeof(u64) : NO_ID };
 	memcpy(vector_extend(&batch->bytes, kept), record, kept);
 	if (user)
-		memcpy(mempcpy(vector_extend(&batch->bytes, sizeof(moment) + added), &user->when,
-			       sizeof(moment)),
-		       user->addresses.at, added);
+		memcpy(vector_extend(&batch->bytes, sizeof(moment)), &user->when, sizeof(moment));
+	if (added)
+		memcpy(vector_extend(&batch->bytes, added), user->addresses.at, added);
 }
 
 /* The chain ends in a mark and a cookie. These become the usual mark and the addresses. */

@@ -14,9 +14,9 @@ struct deferred_chain {
 };
 
 struct ordered_sample {
-	u32 record;	 /* where its struct ordered_record is in the batch's bytes */
-	u32 user_frames; /* NO_ID unless a deferred chain's moment and addresses follow the record
-			  */
+	u32 record; /* where its struct ordered_record is in the batch's bytes */
+	/* Unless this is NO_ID, the moment and the addresses of a deferred chain follow that. */
+	u32 user_frames;
 };
 
 struct ordered_batch {

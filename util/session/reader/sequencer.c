@@ -27,8 +27,7 @@ struct sequencer {
 	VECTOR(held_samples) held;
 };
 
-/* The kernel writes a counter's readings to one buffer, which is in order unless written backward.
- */
+/* The readings of a counter go to one buffer, and are in order unless it runs backward. */
 bool sequencer_is_needed(const struct header *header)
 {
 	return header_has_flags(header, ATTR_DEFER_CALLCHAIN) ||
@@ -89,15 +88,13 @@ static void emit(struct sequencer *sequencer, const struct event *event,
 	const size_t size = record_header_at(record->bytes, swap).size;
 	size_t samples = 1;
 
-	if (!event) {
-		samples = SAMPLE_BATCH; /* a pipe may yet declare it, with any counters */
-	} else if (event_reads_counters(event)) {
+	if (event && event->reads_counters) {
 		const struct read_block block =
 			counters_of_record(event, record->bytes, size, swap);
 
 		admit_counters(sequencer, &block);
 		samples = MAX(block.count, 1);
-	} else if (!admits(sequencer, event)) {
+	} else if (event && !admits(sequencer, event)) {
 		return;
 	}
 	make_room(sequencer, samples);
@@ -142,7 +139,7 @@ static void add_sample(struct sequencer *sequencer, struct ordered_record *recor
 		event_of_sample(&sequencer->header->events, record->bytes, size, swap);
 	u64 cookie;
 
-	if (event && event_reads_counters(event))
+	if (event && event->reads_counters)
 		counters_advance(sequencer->counters, event, record->bytes, size, record->position);
 	if (event && awaits_user_chain(event, cursor_over(record->bytes, size, swap), &cookie))
 		hold(sequencer, event, record, cookie);
@@ -150,16 +147,15 @@ static void add_sample(struct sequencer *sequencer, struct ordered_record *recor
 		emit(sequencer, event, record, NULL);
 }
 
-/* Those that wait for another cookie get no user frames. */
-static void release(struct sequencer *sequencer, held_samples *held, struct deferred_chain user,
-		    u64 cookie)
+/* `user` is NULL at the end. A sample that waits for another cookie gets no user frames. */
+static void release(struct sequencer *sequencer, held_samples *held,
+		    const struct deferred_chain *user, u64 cookie)
 {
 	vector_for_each(sample, held) {
-		const struct deferred_chain none = { sample->record->when,
-						     cursor_over(sample->record, 0, false) };
+		const struct deferred_chain none = { .when = sample->record->when };
 
 		emit(sequencer, sample->event, sample->record,
-		     user.addresses.at && cookie == sample->cookie ? &user : &none);
+		     user && cookie == sample->cookie ? user : &none);
 		free(sample->record);
 	}
 	held->count = 0;
@@ -178,7 +174,7 @@ static void add_deferred_chain(struct sequencer *sequencer, const struct ordered
 	};
 
 	if (index)
-		release(sequencer, &sequencer->held.items[*index], user, cookie);
+		release(sequencer, &sequencer->held.items[*index], &user, cookie);
 }
 
 void sequencer_add(struct sequencer *sequencer, struct ordered_record *record)
@@ -200,7 +196,7 @@ void sequencer_add(struct sequencer *sequencer, struct ordered_record *record)
 void sequencer_finish(struct sequencer *sequencer)
 {
 	vector_for_each(held, &sequencer->held)
-		release(sequencer, held, (struct deferred_chain){ 0 }, 0);
+		release(sequencer, held, NULL, 0);
 	finish_batch(sequencer);
 }
 

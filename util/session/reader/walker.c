@@ -75,7 +75,7 @@ static void advance_counters(struct walker *walker, struct block *block, size_t 
 	u8 *record = block->buffer + at;
 	const struct event *event = event_of_sample(&header->events, record, size, header->swap);
 
-	if (!event || !event_reads_counters(event))
+	if (!event || !event->reads_counters)
 		return;
 	counters_advance(&walker->timeline.counters, event, record, size,
 			 block_position(block, at));
@@ -199,17 +199,35 @@ static void count_losses(struct walker *walker, const struct record *record)
 	}
 }
 
+/* Samples that have passed were not known to have counters, and still hold their totals. */
+static void ignore_late_counters(struct walker *walker, size_t known,
+				 struct input_position position)
+{
+	const struct event_list *events = &walker->header->events;
+
+	for (size_t i = known; walker->timeline.samples && i < events->all.count; i++) {
+		if (events->all.items[i]->reads_counters)
+			damage_add(
+				&walker->input->damage, position,
+				"an event is declared after samples; the counters that it reads are ignored");
+		events->all.items[i]->reads_counters = false;
+	}
+}
+
 static bool change_header(struct walker *walker, const struct record *record)
 {
 	/* Formats are of use only ahead of the samples, where input_open() has taken them. */
 	if (record->header.type == RECORD_TRACING_DATA)
 		return true;
 
+	const size_t known = walker->header->events.all.count;
+
 	pipeline_pause(walker->pipeline);
 	if (walker->input->damage.count)
 		header_recover_from_record(walker->header, record);
 
 	const bool valid = header_add_record(walker->header, record, cursor_over(NULL, 0, false));
+	ignore_late_counters(walker, known, record->position);
 	pipeline_resume(walker->pipeline);
 	timeline_follow_header(&walker->timeline);
 	return valid;
@@ -224,8 +242,10 @@ static bool has_rounds(const struct walker *walker)
 /* False if the record is malformed. */
 static bool act_on(struct walker *walker, struct framer *framer, const struct record *record)
 {
-	const bool in_header =
-		record->position.stream == 0 && record->position.offset < walker->input->header_end;
+	const struct extent taken = walker->input->header_records;
+	const bool in_header = record->position.stream == 0 &&
+			       record->position.offset >= taken.start &&
+			       record->position.offset < taken.end;
 
 	if (!in_header || record->header.type == RECORD_TRACING_DATA)
 		framer_skip(framer, record_payload_size(record));

@@ -10,8 +10,7 @@ enum unwind_end {
 	UNWIND_CUT,	 /* the stack goes on beyond the copy */
 	UNWIND_NO_RULE,	 /* in code that has neither tables nor a frame pointer */
 	UNWIND_BROKEN,	 /* at something that is no frame */
-	UNWIND_NO_COPY,	 /* the kernel could not read the stack, as in an exit, or at an untouched
-			    page */
+	UNWIND_NO_COPY,	 /* the kernel could not read on: an exit, or an untouched page */
 };
 
 struct unwound {

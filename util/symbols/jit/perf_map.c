@@ -36,13 +36,14 @@ void symtab_mark_contested(struct symtab *symtab)
 			furthest = symbol;
 	}
 	/* That misses one that ends before another of its name does. */
-	u64 next_contested = UINT64_MAX;
+	const struct symbol *next = NULL, *next_other = NULL; /* of another name than `next` */
 	for (size_t i = count; i--;) {
 		struct symbol *symbol = &symtab->symbols.items[order[i].id];
 
-		if (symbol->contested)
-			next_contested = symbol->start;
-		symbol->contested |= next_contested < symbol->end;
+		if (next && !string_equal(symbol->raw_name, next->raw_name))
+			next_other = next;
+		symbol->contested |= next_other && next_other->start < symbol->end;
+		next = symbol;
 	}
 	bulk_free(order, count * sizeof(*order));
 }
