@@ -194,7 +194,7 @@ static enum status run_annotate(struct settings *settings, struct stopwatch *wat
 	if (error)
 		return fail(error);
 
-	CLEANUP(analysis_deinit) struct analysis analysis = { 0 };
+	CLEANUP(analysis_abandon) struct analysis analysis = { 0 };
 	struct preparation preparation = { &analysis, settings, watch, NULL };
 
 	parallel_for(settings->workers, 2, prepare, &preparation);
@@ -213,6 +213,11 @@ static enum status run_annotate(struct settings *settings, struct stopwatch *wat
 static struct error *parse_stdio(UNUSED void *target, const char *text)
 {
 	return text ? NULL : error_new("annotate only prints; the browser is --tui of report");
+}
+
+static struct error *parse_group(UNUSED void *target, const char *text)
+{
+	return text ? NULL : error_new("events are always side by side");
 }
 
 static const struct option_group listing_options = {
@@ -235,6 +240,7 @@ static const struct option_group listing_options = {
 		{ "full-paths", 'P', NULL, "show files with their folders", parse_bool,
 		  SETTING(full_source_paths) },
 		{ "json", 0, NULL, "write JSON", parse_bool, SETTING(annotate.json) },
+		{ "group", 0, NULL, NULL, parse_group, WHOLE_SETTINGS },
 		{ "stdio", 0, NULL, "write text (default)", parse_stdio, WHOLE_SETTINGS },
 		{ 0 },
 	},

@@ -4,6 +4,7 @@
 #include "options/annotate.h"
 #include "settings/format.h"
 
+#include "base/clock.h"
 #include "output/browser/browser.h"
 
 #define LARGE_INPUT (32 * MiB)
@@ -75,8 +76,7 @@ static struct error *check_unchanged(const struct scan *before, const struct sca
 		const struct input *a = &before->recordings.items[i]->input;
 		const struct input *b = &now->recordings.items[i]->input;
 
-		if (input_size(a) != input_size(b) || a->modified.tv_sec != b->modified.tv_sec ||
-		    a->modified.tv_nsec != b->modified.tv_nsec)
+		if (input_size(a) != input_size(b) || timespec_compare(a->modified, b->modified))
 			return error_new("%s has changed", a->streams.items[0].name);
 	}
 	return NULL;
@@ -110,7 +110,7 @@ static struct error *read_again(void *context, const char *sort, bool children)
 	struct analysis *spare = &browsing->analyses[browsing->current == browsing->analyses];
 	const bool quiet = settings->quiet;
 
-	analysis_release(spare);
+	analysis_deinit(spare);
 	settings->columns.sort = pool_intern(&settings->configured, sort);
 	settings->columns.fields = NULL;
 	settings->children = children ? CHOICE_YES : CHOICE_NO;
@@ -135,7 +135,7 @@ static struct error *browse(struct terminal *terminal, struct browsing *browsing
 static void browsing_deinit(struct browsing *browsing)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(browsing->analyses); i++)
-		analysis_deinit(&browsing->analyses[i]);
+		analysis_abandon(&browsing->analyses[i]);
 	pool_deinit(&browsing->damage);
 	pool_deinit(&browsing->notes);
 }

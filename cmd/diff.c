@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "console/destination.h"
 #include "output/export/html.h"
+#include "profile/scan/event_facts.h"
 #include "settings/format.h"
 
 #define DEFAULT_KEYS "dso,symbol"
@@ -65,6 +66,12 @@ static struct error *load_saved(const struct settings *settings, struct summary 
 				filter->bytes, path);
 	if (settings->event && !summary_keep_event(run, settings->event))
 		return error_new("--event: %s has no '%s'", path, settings->event);
+	vector_for_each(event, &run->events)
+		if ((settings->branch_stack == CHOICE_YES &&
+		     !string_equal(event->unit, BRANCH_UNIT)) ||
+		    (settings->mem_mode && !string_equal(event->unit, WEIGHT_UNIT)))
+			return error_new("%s counts %s; save it with the same -b or --mem-mode",
+					 path, event->unit);
 	return NULL;
 }
 
@@ -98,14 +105,6 @@ static void choose_keys(struct diff *diff)
 			    sort ? sort + 1 : "");
 }
 
-static void note_throttling(const struct scan *scan, struct pool *notes)
-{
-	if (scan->recordings.items[0]->counts.records[RECORD_THROTTLE])
-		pool_printf(
-			notes,
-			"the kernel throttled sampling, so costs are too low; record with a lower frequency (-F)");
-}
-
 /* A word such as `trace_fields` stands for keys that only a recording knows. */
 static struct error *adopt_keys(struct diff *diff, const struct columns *columns)
 {
@@ -124,7 +123,7 @@ static struct error *read_recording(struct diff *diff, size_t index)
 {
 	const string_vector input = { &diff->paths.items[index], 1, 1 };
 	struct summary *run = &diff->runs.all.items[index];
-	CLEANUP(analysis_release) struct analysis analysis;
+	CLEANUP(analysis_deinit) struct analysis analysis;
 
 	TRY(analysis_run(&analysis, diff->settings, &input, diff->watch));
 	TRY(adopt_keys(diff, &analysis.columns));
@@ -132,7 +131,6 @@ static struct error *read_recording(struct diff *diff, size_t index)
 	vector_for_each(filter, &diff->settings->filters_given.entries)
 		pool_intern(&run->filters, filter->bytes);
 	collect_notes(&analysis, &run->notes);
-	note_throttling(&analysis.scan, &run->notes);
 	report_damage(&analysis.scan);
 	if (diff->settings->keeps_stacks)
 		html_add_run(&diff->html_runs, &analysis.profile, index >= diff->runs.old_count);
@@ -165,6 +163,8 @@ static struct error *read_runs(struct diff *diff)
 	for (size_t i = 0; i < diff->paths.count; i++)
 		if (!diff->runs.all.items[i].path)
 			TRY(read_recording(diff, i));
+	vector_for_each(run, &diff->runs.all)
+		summary_number_twins(run);
 	return NULL;
 }
 
@@ -244,8 +244,7 @@ static struct error *compare(struct diff *diff)
 	if (!formatter_for(format_of(diff->settings)))
 		return error_new("diff cannot write the format %s",
 				 format_name(format_of(diff->settings)));
-	if (diff->settings->relative)
-		return error_new("--percentage: diff compares costs, not shares");
+	TRY(check_output_name(diff->settings));
 	TRY(take_paths(diff));
 	TRY(read_runs(diff));
 	TRY(comparison_init(&diff->comparison, &diff->runs,
@@ -269,6 +268,6 @@ const struct command diff_command = {
 	.options = (const struct option_group *const[]){ &diff_options, &trace_options,
 							 &filter_options, &symbol_options,
 							 &general_options, NULL },
-	.takes_keys = true,
+	.lists = LISTS_KEYS,
 	.run = run_diff,
 };

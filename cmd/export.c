@@ -31,8 +31,7 @@ struct error *settle_report_format(struct settings *settings)
 {
 	const enum format format = format_of(settings);
 
-	if (!settings->format && settings->output && string_ends_with(settings->output, ".svg"))
-		return error_new("there is no SVG format; for a flame graph, name an .html file");
+	TRY(check_output_name(settings));
 	if (format == FORMAT_TEXT)
 		return NULL;
 	if (!format_traits(format)->write)

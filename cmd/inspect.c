@@ -57,7 +57,7 @@ static struct error *inspect_all(const struct analysis *analysis)
 
 enum status run_inspection(struct settings *settings, struct stopwatch *watch)
 {
-	CLEANUP(analysis_deinit) struct analysis analysis;
+	CLEANUP(analysis_abandon) struct analysis analysis;
 	struct error *error = analysis_open(&analysis, settings, &settings->inputs, watch)
 				      ?: inspect_all(&analysis);
 

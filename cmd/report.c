@@ -98,7 +98,7 @@ static enum status run_report(struct settings *settings, struct stopwatch *watch
 	if (inspection_replaces_report(&settings->inspect))
 		return run_inspection(settings, watch);
 
-	CLEANUP(analysis_deinit) struct analysis analysis;
+	CLEANUP(analysis_abandon) struct analysis analysis;
 	struct error *error = analysis_run(&analysis, settings, &settings->inputs, watch)
 				      ?: print_report(&analysis);
 	return error ? fail(error) : report_notes(&analysis);
@@ -123,6 +123,6 @@ const struct command report_command = {
 			&filter_options, &graph_options, &trace_options, &inspect_options,
 			&output_options, &browser_options, &annotation_options, &symbol_options,
 			&general_options, NULL },
-	.takes_keys = true,
+	.lists = LISTS_KEYS_AND_FIELDS,
 	.run = run_report,
 };

@@ -66,7 +66,7 @@ static enum status run_script(struct settings *settings, struct stopwatch *watch
 		return run_inspection(settings, watch);
 	settings->script.inline_frames = settings->inline_frames;
 
-	CLEANUP(analysis_deinit) struct analysis analysis;
+	CLEANUP(analysis_abandon) struct analysis analysis;
 	struct error *error = analysis_open(&analysis, settings, &settings->inputs, watch)
 				      ?: read_and_print(&analysis);
 	return error ? fail(error) : report_notes(&analysis);

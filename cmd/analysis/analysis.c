@@ -187,6 +187,7 @@ static void read_recordings(struct analysis *analysis, struct key_needs needs)
 		.full_dso_paths = settings->verbose,
 		.full_source_paths = settings->full_source_paths,
 		.stable_names = settings->symbols.stable_names,
+		.demangles = settings->symbols.demangle,
 		.nanoseconds = settings->nanoseconds,
 	};
 
@@ -235,7 +236,7 @@ struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 	return analysis_build(analysis, (struct key_needs){ 0 });
 }
 
-void analysis_release(struct analysis *analysis)
+void analysis_deinit(struct analysis *analysis)
 {
 	profile_deinit(&analysis->profile);
 	namer_deinit(&analysis->namer);
@@ -244,10 +245,9 @@ void analysis_release(struct analysis *analysis)
 	scan_deinit(&analysis->scan);
 }
 
-/* The program is about to end, which frees all at once. Other builds tidy up, to reveal leaks. */
-void analysis_deinit(struct analysis *analysis UNUSED)
+void analysis_abandon(struct analysis *analysis UNUSED)
 {
 #ifndef NDEBUG
-	analysis_release(analysis);
+	analysis_deinit(analysis);
 #endif
 }

@@ -33,7 +33,8 @@ MUST_CHECK struct error *analysis_build(struct analysis *analysis, struct key_ne
 MUST_CHECK struct error *analysis_run(struct analysis *analysis, struct settings *settings,
 				      const string_vector *inputs, struct stopwatch *watch);
 
-/* Frees it even in a release build, for a command that goes on to others. */
-void analysis_release(struct analysis *analysis);
-
 void analysis_deinit(struct analysis *analysis);
+
+/* For a program that is about to end, which frees all at once. Debug builds tidy up, to reveal
+ * leaks. */
+void analysis_abandon(struct analysis *analysis);

@@ -114,6 +114,12 @@ static struct error *check_views(const struct analysis *analysis)
 	if (settings->row_filter.has_socket && !scan_samples(scan, SAMPLE_CPU))
 		return error_new(
 			"--socket-filter: the recording does not say on which CPU samples were taken; record with --sample-cpu");
+	if (settings->ignore_callees.compiled && analysis->columns.unit == UNIT_BRANCH)
+		return error_new(
+			"--ignore-callees is for stacks, not branches; add --no-branch-stack");
+	if (settings->symbols.stable_names && settings->symbols.unnamed == UNNAMED_BY_FUNCTION)
+		return error_new(
+			"--group-unnamed: the addresses of unnamed functions are not stable names");
 	if (settings->sort_member && !shows_groups(analysis))
 		return error_new(
 			"--group-sort-idx: the events are not in a group; add --group, or record with -e '{A,B}'");

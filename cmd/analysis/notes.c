@@ -1,5 +1,6 @@
 #include "notes.h"
 
+#include "base/escape.h"
 #include "output/percent.h"
 #include "profile/scan/event_facts.h"
 #include "settings/format.h"
@@ -66,6 +67,10 @@ static void note_unread(const struct recording *recording, const struct settings
 			"%" PRIu64
 			" bytes of hardware trace were not decoded; `perf inject --itrace` turns them into samples",
 			counts->trace_bytes);
+	if (counts->records[RECORD_THROTTLE] && settings->measures_noise)
+		pool_printf(
+			notes,
+			"the kernel throttled sampling, so costs are too low; record with a lower frequency (-F)");
 	if (counts->unknown_records)
 		pool_printf(notes, "%" PRIu64 " records of unknown types were skipped",
 			    counts->unknown_records);

@@ -30,6 +30,8 @@ static const struct {
 				"use --symfs / if it is a copy from that host" },
 	[GAP_OTHER_KERNEL] = { "recorded on another kernel or boot",
 			       "supply its symbols with --kallsyms, -k or the build-id cache" },
+	[GAP_KERNEL_OUTSIDE_ROOT] = { "--symfs has no copy of its symbols",
+				      "add --kallsyms /proc/kallsyms, or --buildid-dir ~/.debug" },
 	[GAP_KERNEL_RESTRICTED] = { "kernel addresses were hidden while recording",
 				    "record as root, or with kernel.kptr_restrict=0" },
 	[GAP_KALLSYMS_HIDDEN] = { "kallsyms shows only zeros",
@@ -101,7 +103,8 @@ static void note_unnamed(const struct analysis *analysis, struct pool *notes)
 	name_culprits culprits = name_tally_culprits(tally, &analysis->scan, worst.index);
 	note_share(&analysis->scan, worst, "has no symbol names:", notes);
 	if (note_culprits(&culprits, worst.total, notes) & BIT(GAP_STRIPPED) &&
-	    analysis->settings->symbols.unnamed == UNNAMED_BY_ADDRESS)
+	    analysis->settings->symbols.unnamed == UNNAMED_BY_ADDRESS &&
+	    !analysis->settings->symbols.stable_names)
 		pool_printf(notes,
 			    "--group-unnamed=function gives stripped code a row for each function");
 	vector_deinit(&culprits);

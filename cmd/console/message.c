@@ -1,5 +1,6 @@
 #include "message.h"
 
+#include "base/escape.h"
 #include "base/text.h"
 
 #include <stdio.h>

@@ -1,20 +1,13 @@
 #include "stopwatch.h"
 
+#include "base/clock.h"
+
 #include <stdio.h>
 #include <sys/resource.h>
-#include <time.h>
-
-static double seconds_on(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void stopwatch_init(struct stopwatch *watch)
 {
-	const double now = seconds_on(CLOCK_MONOTONIC);
+	const double now = clock_seconds(CLOCK_MONOTONIC);
 
 	*watch = (struct stopwatch){ .started = now, .lap_started = now };
 }
@@ -26,7 +19,7 @@ void stopwatch_deinit(struct stopwatch *watch)
 
 double stopwatch_seconds(const struct stopwatch *watch)
 {
-	return seconds_on(CLOCK_MONOTONIC) - watch->started;
+	return clock_seconds(CLOCK_MONOTONIC) - watch->started;
 }
 
 static void add_lap(struct text *out, const char *pass, double wall, double cpu)
@@ -36,7 +29,8 @@ static void add_lap(struct text *out, const char *pass, double wall, double cpu)
 
 void stopwatch_lap(struct stopwatch *watch, const char *pass)
 {
-	const double now = seconds_on(CLOCK_MONOTONIC), cpu = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+	const double now = clock_seconds(CLOCK_MONOTONIC),
+		     cpu = clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
 
 	add_lap(&watch->laps, pass, now - watch->lap_started, cpu - watch->lap_cpu);
 	watch->lap_started = now;
@@ -49,7 +43,7 @@ void stopwatch_print(struct stopwatch *watch)
 
 	getrusage(RUSAGE_SELF, &usage);
 	add_lap(&watch->laps, "total", stopwatch_seconds(watch),
-		seconds_on(CLOCK_PROCESS_CPUTIME_ID));
+		clock_seconds(CLOCK_PROCESS_CPUTIME_ID));
 	fprintf(stderr, "%s%-12s %9.1f MB\n", text_string(&watch->laps), "peak memory",
 		(double)usage.ru_maxrss / 1024);
 }

@@ -5,11 +5,18 @@
 #include "console/stopwatch.h"
 #include "option.h"
 
+/* What its help has after the options. */
+enum help_lists {
+	LISTS_NOTHING,
+	LISTS_KEYS,
+	LISTS_KEYS_AND_FIELDS,
+};
+
 struct command {
 	const char *name;
 	const char *usage; /* what follows the program's name */
 	const char *summary;
 	const struct option_group *const *options;
-	bool takes_keys; /* then its help lists them */
+	enum help_lists lists;
 	enum status (*run)(struct settings *settings, struct stopwatch *watch);
 };

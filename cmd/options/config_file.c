@@ -1,6 +1,7 @@
 #include "config_file.h"
 
 #include "base/file.h"
+#include "base/text_lines.h"
 
 #include <ctype.h>
 #include <fcntl.h>

@@ -30,13 +30,7 @@ static struct error *parse_confidence(void *target, const char *text)
 	return NULL;
 }
 
-static struct error *parse_limit(void *target, const char *text)
-{
-	struct settings *settings = target;
-
-	settings->limit_given = true;
-	return parse_percent(&settings->percent_limit, text);
-}
+#define ONE_METHOD "diff always compares costs, with intervals"
 
 const struct option_group diff_options = {
 	"Comparison",
@@ -65,13 +59,22 @@ const struct option_group diff_options = {
 		{ "event", 0, "NAME", "compare only this event", parse_string, SETTING(event) },
 		{ "percent-limit", 0, "PERCENT",
 		  "hide rows with a smaller share (default: --min-share in text and markdown, else 0)",
-		  parse_limit, WHOLE_SETTINGS },
+		  parse_given_limit, WHOLE_SETTINGS },
 		{ "output", 'o', "FILE", "write to FILE, whose extension may imply the format",
 		  parse_string, SETTING(output) },
 		{ "format", 0, "FORMAT", "text, json, csv, markdown or html", parse_format,
 		  SETTING(format) },
 		{ "force", 'f', NULL, "read files that belong to another user", parse_bool,
 		  SETTING(force) },
+		REFUSE("percentage", 0, "diff compares costs, not shares"),
+		REFUSE("compute", 0, ONE_METHOD),
+		REFUSE("period", 'p', ONE_METHOD),
+		REFUSE("formula", 'F', ONE_METHOD),
+		REFUSE("order", 0, "the largest changes come first"),
+		REFUSE("baseline-only", 0, "rows that are new may be the regression"),
+		REFUSE("field-separator", 't', "use --format csv"),
+		REFUSE("cycles-hist", 0, "blocks of code are not compared"),
+		REFUSE("stream", 0, "streams of branches are not compared"),
 		{ 0 },
 	},
 };

@@ -39,12 +39,16 @@ static void add_option(struct text *out, const struct option_spec *spec)
 	add_entry(out, text_string(&term), spec->help);
 }
 
-static void add_group(struct text *out, const struct option_group *group)
+/* The first option with a name has it, as in the parser. */
+static void add_group(struct text *out, const struct option_group *group, struct pool *names)
 {
 	text_printf(out, "\n%s:\n", group->title);
-	for (const struct option_spec *spec = group->options; spec->name; spec++)
-		if (option_is_listed(spec))
+	for (const struct option_spec *spec = group->options; spec->name; spec++) {
+		if (option_is_listed(spec) &&
+		    pool_find(names, spec->name, strlen(spec->name)) == NO_ID)
 			add_option(out, spec);
+		pool_intern(names, spec->name);
+	}
 }
 
 static void add_keys(struct text *out)
@@ -52,6 +56,10 @@ static void add_keys(struct text *out)
 	text_add(out, "\nKeys, which group samples into rows:\n");
 	for (const struct key *const *key = all_keys; *key; key++)
 		add_entry(out, (*key)->name, (*key)->help);
+}
+
+static void add_fields(struct text *out)
+{
 	text_add(out, "\nNumeric fields, which may be given like keys:\n");
 	for (const struct field *const *field = all_fields; *field; field++)
 		add_entry(out, (*field)->name, (*field)->help);
@@ -60,6 +68,8 @@ static void add_keys(struct text *out)
 void text_add_help(struct text *out, const struct command *command,
 		   const struct command *const *commands)
 {
+	CLEANUP(pool_deinit) struct pool names = { 0 };
+
 	text_printf(out, "Usage: " PROGRAM " %s\n", command->usage);
 	if (command == commands[0]) {
 		text_add(out, "       " PROGRAM " COMMAND [OPTIONS]\n\n"
@@ -68,9 +78,11 @@ void text_add_help(struct text *out, const struct command *command,
 			add_entry(out, (*commands)->name, (*commands)->summary);
 	}
 	for (const struct option_group *const *group = command->options; *group; group++)
-		add_group(out, *group);
-	if (command->takes_keys)
+		add_group(out, *group, &names);
+	if (command->lists != LISTS_NOTHING)
 		add_keys(out);
+	if (command->lists == LISTS_KEYS_AND_FIELDS)
+		add_fields(out);
 	text_add(out,
 		 "\nLong options and keys may be abbreviated. --no-NAME turns a switch off.\n");
 }

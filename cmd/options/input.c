@@ -20,7 +20,7 @@ const struct option_group input_options = {
 	"Input",
 	(const struct option_spec[]){
 		{ "input", 'i', "FILE",
-		  "read this file or directory, or - for standard input; may be repeated (default: standard input if it is a pipe, else perf.data)",
+		  "read this file or directory, or - for standard input; may be repeated, except in script (default: standard input if it is a pipe, else perf.data)",
 		  parse_input, SETTING(inputs) },
 		{ "force", 'f', NULL, "read a file that belongs to another user", parse_bool,
 		  SETTING(force) },

@@ -56,7 +56,7 @@ MUST_CHECK struct error *options_parse(const struct option_group *const *groups,
 
 /* Parsers, named after what they store. */
 option_parser parse_bool, parse_opposite, parse_choice, parse_string, parse_u32, parse_percent,
-	parse_ranges, parse_pattern, parse_format;
+	parse_ranges, parse_pattern, parse_format, parse_given_limit;
 
 /* Those that the configuration shares with the options. */
 option_parser parse_percent_limit, parse_percentage, parse_graph_mode, parse_graph_order,

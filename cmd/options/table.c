@@ -31,7 +31,7 @@ struct error *parse_percent_limit(void *target, const char *text)
 	return NULL;
 }
 
-static struct error *parse_given_limit(void *target, const char *text)
+struct error *parse_given_limit(void *target, const char *text)
 {
 	((struct settings *)target)->limit_given = true;
 	return parse_percent_limit(target, text);

@@ -55,11 +55,9 @@ struct error *parse_u32(void *target, const char *text)
 
 struct error *parse_percent(void *target, const char *text)
 {
-	char *end;
-	const double value = strtod(text, &end);
+	double value;
 
-	if (end == text || (*end && !string_equal(end, "%")) ||
-	    !(value >= 0 && value < PERCENT_LIMIT))
+	if (!string_to_percent(text, &value) || value >= PERCENT_LIMIT)
 		return error_new("'%s' is not a percentage", text);
 	*(double *)target = value;
 	return NULL;

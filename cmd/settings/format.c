@@ -34,3 +34,10 @@ enum format format_of(const struct settings *settings)
 	}
 	return FORMAT_TEXT;
 }
+
+struct error *check_output_name(const struct settings *settings)
+{
+	if (!settings->format && settings->output && string_ends_with(settings->output, ".svg"))
+		return error_new("there is no SVG format; for a flame graph, name an .html file");
+	return NULL;
+}

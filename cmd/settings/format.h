@@ -19,3 +19,6 @@ const char *format_name(enum format format);
 
 /* --format, else what the output file's name implies, else FORMAT_TEXT. */
 enum format format_of(const struct settings *settings);
+
+/* Refuses an extension that promises a format which does not exist. */
+MUST_CHECK struct error *check_output_name(const struct settings *settings);

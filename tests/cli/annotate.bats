@@ -53,6 +53,19 @@ assert_costs() {
 	assert_contains "${lines[0]}" "for cycles, faults (1, 1 samples"
 }
 
+@test "two builds of a function are annotated apart, though name, place and size agree" {
+	local value script=("event name=e")
+	for value in 1 2; do
+		mkdir "$value"
+		echo "int f(void) { return $value; }" | gcc -shared -Wl,--build-id -x c - -o "$value/program"
+		script+=("mmap2 pid=$value start=0x400000 size=0x100000 name=$PWD/$value/program build_id=$(build_id_of "$value/program")"
+			"sample pid=$value ip=0x400000+$(offset_of "$value/program" f)")
+	done
+	printf '%s\n' "${script[@]}" | mkrecording
+	report annotate
+	assert_equal "$(grep -c '<f>:' <<<"$output")" 2
+}
+
 @test "a function ranks by its greatest share, and several inputs give it once" {
 	echo 'int f(void) { return 1; } int g(void) { return 2; }' | gcc -shared -Wl,--build-id -x c - -o program
 	sample_program name=cycles name=faults <<-END

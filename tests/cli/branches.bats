@@ -219,6 +219,21 @@ usual_recording() {
 	assert_rows <<<"5.56% 2 100.00% 2 [entry+0 -> entry+8] [kernel.kallsyms]"
 }
 
+@test "--total-cycles leaves out what -U does" {
+	recording <<-EOF
+		sample ip=$MAIN branches=$AA+0x50:$BB:0:600
+		sample ip=1 branches=$BB+0x50:$AA:0:900
+	EOF
+	report --total-cycles -U -q
+	assert_equal "$(rows | cut -d' ' -f1,2)" "100.00% 600"
+}
+
+@test "--ignore-callees is refused for branches" {
+	recording "$BRANCH_EVENT fields=+branches,+chain" <<<"sample ip=$AA chain=USER,$AA,$MAIN branches=$CALL_AND_LOOP"
+	report_exits 2 -b --ignore-callees main
+	assert_contains "$stderr" "not branches"
+}
+
 @test "--total-cycles has perf's layout" {
 	recording <<-EOF
 		sample ip=$MAIN times=40 branches=$BB+0x50:$AA:0:60000,$AA+0x30:$BB+0x10:0:1500,$MAIN+4:$AA:0:0

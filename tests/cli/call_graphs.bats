@@ -107,7 +107,7 @@ assert_stacks() {
 	report main
 	assert_no_notes
 	report -q -g none --percentage relative aa
-	assert_rows <<<"107.14% 100.00% p lib.so [.] aa"
+	assert_rows <<<"75.00% 70.00% p lib.so [.] aa"
 }
 
 @test "a kernel caller has the recorded dso_size, as the samples do" {
@@ -296,6 +296,12 @@ assert_stacks() {
 	END
 	report script -F ip,dso
 	assert_equal "$(grep -o '(/.*)' <<<"$output" | xargs)" "(/new) (/new)"
+}
+
+@test "-w leaves Self the width of its other title" {
+	recording "event fields=+chain" <<<"sample ip=$AA chain=USER,$AA,$MAIN"
+	report -g none -s sym -w 5,5,6
+	assert_contains "$output" "# Children      Self"
 }
 
 @test "deferred user frames join their samples" {

@@ -126,7 +126,7 @@ daemon parse 500 500 both within noise
 daemon emit 400 400 both within noise
 daemon core::fmt::write 200 200 both within noise
 daemon [unknown] 7 7 both within noise"
-	assert_contains "$stderr" "the old dso 'server-1.2' is taken to be the new 'daemon'"
+	assert_contains "$stderr" "the dso 'server-1.2' is taken to be 'daemon'"
 	local expected
 	expected=$(changes)
 
@@ -332,4 +332,91 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	report -i old.data -s srcline --full-source-path -o paths.json
 	refused "made with --full-source-path" diff paths.json old.data -s srcline
 	report diff paths.json old.data -s srcline --full-source-path
+}
+
+@test "generated code without names is one row, whatever its pid" {
+	local pid
+	for pid in 8 9; do
+		MORE="mmap2 pid=$pid start=0x90000 name=//anon
+			sample pid=$pid ip=0x90000 period=1000000 times=500" run_of "$pid" 100
+	done
+	report diff 8.data 9.data --fail-above 25 --format json
+	assert_equal "$(json '[.events[0].rows[] | .key.symbol, .presence] | sort | join(" ")')" "[unknown] both both f0"
+}
+
+@test "a program whose name changes with every run is one" {
+	local run
+	for run in 1 2 3 4 5 6; do
+		cp app "t-a$run"
+		PROGRAM=t-a$run run_of "$run" 1000 $((run > 3 ? 500 : 100))
+	done
+	report_exits 1 diff {1,2,3}.data --vs {4,5,6}.data --fail-above 50
+	assert_contains "$output" "f1: cpu-clock went from 100.00 ms to 500.00 ms"
+}
+
+@test "a filter that a new name escapes gives no verdict" {
+	run_of old 1000
+	cp app other
+	PROGRAM=other run_of new 3000
+	report_exits 2 diff old.data new.data -d app --fail-above 25
+	assert_contains "$stderr" "no sample of the new runs"
+}
+
+@test "events are compared though they share a name, or were empty when saved" {
+	EVENT=$'name=e\nevent name=e' MORE="sample event=1 times=100" run_of old 100
+	EVENT=$'name=e\nevent name=e' MORE="sample event=1 times=900" run_of new 100
+	report_exits 1 diff old.data new.data --fail-above 25
+	assert_contains "$output" "e #2 went from 100.00 ns to 900.00 ns"
+
+	EVENT=$'name=e\nevent name=faults' run_of old 100
+	EVENT=$'name=e\nevent name=faults' MORE="sample event=1 times=900" run_of new 100
+	report -i old.data -o old.json
+	report_exits 1 diff old.json new.data --fail-above 25
+	assert_contains "$output" "faults went from 0 to 900"
+}
+
+@test "what was counted differently is refused, but not what was only sampled so" {
+	EVENT=name=cpu-clock/freq=100/u run_of old 100
+	EVENT=name=cpu-clock/freq=400,call-graph=fp/u run_of new 100
+	report diff old.data new.data
+
+	run_of old 100
+	EVENT="name=cpu-clock flags=+exclude_kernel" run_of new 100
+	report -i new.data -o new.json
+	report_exits 2 diff old.data new.json
+	assert_contains "$stderr" "--all-user"
+
+	EVENT="name=e fields=+weight,data_src,addr period=100" run_of old 100
+	EVENT="name=e fields=+weight,data_src,addr period=400" run_of new 100
+	report_exits 2 diff old.data new.data --mem-mode
+	assert_contains "$stderr" "different rates"
+}
+
+@test "a saved report is refused where it would differ from its own recording" {
+	run_of run 100 100
+	local case
+	for case in "--no-demangle:" "-S f0:-S f0" "-s pid,symbol --stable-names --percent-limit 1:" ":--mem-mode"; do
+		# shellcheck disable=SC2086 # Several words.
+		report -i run.data ${case%:*} -o run.json
+		# shellcheck disable=SC2086
+		report_exits 2 diff run.json run.data ${case#*:}
+		assert_contains "$stderr" run.json
+	done
+}
+
+@test "a row that some saved runs lack has no change" {
+	run_of a 990 10
+	run_of b 900 100
+	report -i a.data -s dso,symbol --stable-names --percent-limit 2 -o a.json
+	report diff a.json b.data --vs a.data b.data --format json
+	assert_equal "$(json '.events[0].rows[] | select(.key.symbol == "f1") | .change')" null
+}
+
+@test "a note says so if one slow run keeps the gate from failing" {
+	local run count=(1000 1010 990 3000 3100 20000)
+	for run in {0..5}; do
+		run_of "$run" "${count[run]}"
+	done
+	report diff {0,1,2}.data --vs {3,4,5}.data --fail-above 25
+	assert_contains "$stderr" "every new run is past the threshold"
 }

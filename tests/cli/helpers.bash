@@ -143,6 +143,11 @@ assert_rows() {
 	assert_equal "$(rows)" "$(awk 'NF { $1 = $1; print }')"
 }
 
+# assert_joined_rows ROWS: the same on one line, separated by semicolons.
+assert_joined_rows() {
+	assert_equal "$(rows | paste -sd ';')" "$1"
+}
+
 # Comparing with perf
 
 # Drops the tip, the IPC column of dashes, trailing blanks, and empty lines at the end.

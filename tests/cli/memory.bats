@@ -46,6 +46,16 @@ usual_recording() {
 	report_like_perf --mem-mode -v
 }
 
+@test "a variable of the kernel is named beyond its recorded mapping" {
+	printf 'ffffffff81%s\n' '000000 T _text' '000100 T entry' '400000 B in_bss' '400100 B _end' >kallsyms
+	recording <<-EOF
+		sample mode=kernel ip=$ENTRY addr=0xffffffff81400008 weight=3
+		sample mode=kernel ip=$ENTRY addr=0xffffffff91400008 weight=1
+	EOF
+	report --kallsyms kallsyms --mem-mode -F overhead,symbol_daddr,dso_daddr
+	assert_joined_rows "75.00% [k] in_bss+0x8 [kernel.kallsyms];25.00% [k] 0xffffffff91400008 [unknown]"
+}
+
 @test "a pipe gives the same report" {
 	usual_recording
 	report --mem-mode

@@ -101,6 +101,7 @@ sample_kernel() {
 	read -r function _ < <(grep -m 1 ' T schedule$' /proc/kallsyms)
 	MORE="header osrelease=$(uname -r)" sample_kernel "0x$text" "" "0x$function-0x$text"
 	assert_names schedule
+	assert_unnamed "--symfs has no copy" --symfs .
 	MORE="header osrelease=$(uname -r)" sample_kernel "0x$text+0x200000" "" 0x100
 	assert_names -
 	MORE="header osrelease=2.6.32" sample_kernel "0x$text" "" 0x100

@@ -5,8 +5,8 @@ build() {
 	cat <(echo "event name=e") - | mkrecording
 }
 
-# assert_table FIELDS <ROWS: the rows go by period, which tells the samples apart.
-assert_table() {
+# assert_resolved FIELDS <ROWS: the rows go by period, which tells the samples apart.
+assert_resolved() {
 	report_like_perf -F "period,$1"
 	assert_rows
 }
@@ -21,13 +21,13 @@ assert_table() {
 		sample tid=2 period=2
 		sample pid=9 period=1
 	EOF
-	assert_table comm <<<$'10 one\n4 two\n1 :9'
-	assert_table pid <<<$'12 1:two\n2 2:one\n1 9::9'
+	assert_resolved comm <<<$'10 one\n4 two\n1 :9'
+	assert_resolved pid <<<$'12 1:two\n2 2:one\n1 9::9'
 }
 
 @test "thread 0 is swapper" {
 	build <<<"sample pid=0"
-	assert_table comm <<<"1 swapper"
+	assert_resolved comm <<<"1 swapper"
 }
 
 @test "a new process copies its parent's mappings, and a new thread shares them" {
@@ -44,12 +44,12 @@ assert_table() {
 		sample pid=4 ip=0x1000 period=2
 		sample pid=1 ip=0x5000 period=1
 	EOF
-	assert_table pid,dso <<<$'4 2:p before\n3 3:p after\n2 4:p [unknown]\n1 1:p [unknown]'
+	assert_resolved pid,dso <<<$'4 2:p before\n3 3:p after\n2 4:p [unknown]\n1 1:p [unknown]'
 }
 
 @test "a sample after its thread's exit keeps its name and mappings" {
 	build <<<$'comm name=p\nmmap2 start=0x1000 name=/a\nexit\nsample ip=0x1000'
-	assert_table comm,dso <<<"1 p a"
+	assert_resolved comm,dso <<<"1 p a"
 }
 
 @test "an exec changes the name, and the mappings that follow it win" {
@@ -61,7 +61,7 @@ assert_table() {
 		mmap2 start=0x1000 name=/new
 		sample ip=0x1000
 	EOF
-	assert_table comm,dso <<<$'2 old old\n1 new new'
+	assert_resolved comm,dso <<<$'2 old old\n1 new new'
 }
 
 @test "an exec drops the old mappings" {
@@ -101,7 +101,7 @@ assert_table() {
 		fork pid=5 ppid=1
 		sample pid=5 ip=0x1000
 	EOF
-	assert_table comm,dso <<<$'2 old a\n1 mom [unknown]'
+	assert_resolved comm,dso <<<$'2 old a\n1 mom [unknown]'
 }
 
 @test "a mapping splits the one under it, whose pieces keep their offsets" {
@@ -115,7 +115,7 @@ assert_table() {
 		sample ip=0x3000 period=2
 		sample ip=0x4000 period=1
 	EOF
-	assert_table dso,sym <<-EOF
+	assert_resolved dso,sym <<-EOF
 		6 [unknown] [.] 0x0000000000002000
 		5 under [.] 0x0000000000011000
 		4 under [.] 0x0000000000010fff
@@ -155,7 +155,7 @@ assert_table() {
 		comm name=two time=20
 		sample time=10
 	EOF
-	assert_table comm <<<$'2 two\n1 one'
+	assert_resolved comm <<<$'2 two\n1 one'
 }
 
 @test "a record that comes two rounds late changes nothing already done" {
@@ -167,17 +167,17 @@ assert_table() {
 		round
 		comm name=two time=20
 	EOF
-	assert_table comm <<<$'2 one\n1 two'
+	assert_resolved comm <<<$'2 one\n1 two'
 }
 
 @test "equal times keep the order of the input" {
 	build <<<$'default time=5\ncomm name=one\nsample period=2\ncomm name=two\nsample'
-	assert_table comm <<<$'2 one\n1 two'
+	assert_resolved comm <<<$'2 one\n1 two'
 }
 
 @test "an untimed record acts before all that is still waiting" {
 	build <<<$'sample ip=0x1000 time=5\nmmap2 start=0x1000 name=/a time=0'
-	assert_table dso <<<"1 a"
+	assert_resolved dso <<<"1 a"
 }
 
 @test "without times on other records, a file acts in the order it is written" {
@@ -188,7 +188,7 @@ assert_table() {
 		comm name=two
 		sample time=10
 	EOF
-	assert_table comm <<<$'2 one\n1 two'
+	assert_resolved comm <<<$'2 one\n1 two'
 }
 
 @test "random histories with ties, late and untimed records and reused ids resolve as in perf" {

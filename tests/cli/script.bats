@@ -12,7 +12,7 @@ script_like_perf() {
 # prints ARGUMENTS... LINES: less their spacing, and separated by semicolons.
 prints() {
 	script_like_perf --symfs root "${@:1:$#-1}"
-	assert_equal "$(rows | paste -sd ';')" "${!#}"
+	assert_joined_rows "${!#}"
 }
 
 # The samples are stored out of order. With FIELDS, they have stacks.

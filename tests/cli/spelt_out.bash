@@ -31,12 +31,12 @@ build_library() {
 setup_file() {
 	isolate
 	[[ $(uname -m) == x86_64 ]] || skip "the library is x86-64 code"
-	build_library lib.so "$(build_id_of lib.so)" main aa bb
-	build_library twin.so "$(build_id_of twin.so)" twin_of_main
+	build_library lib.so "$(made_up_id lib.so)" main aa bb
+	build_library twin.so "$(made_up_id twin.so)" twin_of_main
 	printf 'ffffffff81000%s\n' '000 T _text' '100 T entry' '200 T work' '300 T _etext' >kallsyms
 }
 
-build_id_of() {
+made_up_id() {
 	sha1sum <<<"$1" | cut -c-40
 }
 
@@ -45,7 +45,7 @@ map_section() {
 	local offset
 	offset=$(objdump -h "$BATS_FILE_TMPDIR/$1" | awk -v name="$2" '$2 == name { print $6 }')
 	echo "mmap2 start=$3 offset=0x$offset name=$BATS_FILE_TMPDIR/$1" \
-		"build_id=$(build_id_of "$1") ${*:4}"
+		"build_id=$(made_up_id "$1") ${*:4}"
 }
 
 # spell_out HEAD <SAMPLES: HEAD has the layout and the events. Also sets KALLSYMS.

@@ -40,7 +40,7 @@ table() {
 # assert_table ARGUMENTS... ROWS: the rows are separated by semicolons.
 assert_table() {
 	table "${@:1:$#-1}"
-	assert_equal "$(rows | paste -sd ';')" "${!#}"
+	assert_joined_rows "${!#}"
 }
 
 @test "the default page" {

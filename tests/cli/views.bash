@@ -19,6 +19,20 @@ program() {
 	echo "mmap2 pid=$1 start=0x20000 size=0x1000 offset=0x1000 name=/libc.so"
 }
 
+# two_programs [FIELDS]: with FIELDS, the samples have stacks.
+two_programs() {
+	mkrecording <<-EOF
+		event name=cpu-clock ${1:-}
+		header sockets=0,0,1,1
+		$(program 1 server)
+		$(program 2 job)
+		sample pid=1 cpu=0 time=1000000000 ip=$LEAF period=40 ${1:+chain=USER,$LEAF,$WORK,$MAIN}
+		sample pid=1 cpu=1 time=1050000500 ip=$COPY period=30 ${1:+chain=USER,$COPY,$WORK,$MAIN}
+		sample pid=1 cpu=2 time=1500000000 ip=$WORK period=10 ${1:+chain=USER,$WORK,$MAIN}
+		sample pid=2 cpu=3 time=2000000000 ip=$LEAF period=20 ${1:+chain=USER,$LEAF,$MAIN}
+	EOF
+}
+
 setup_file() {
 	isolate
 	build_program
@@ -32,11 +46,11 @@ setup() {
 # like_perf ARGUMENTS... ROWS: as perf prints it, with these rows, which semicolons separate.
 like_perf() {
 	report_like_perf --symfs root "${@:1:$#-1}"
-	assert_equal "$(rows | paste -sd ';')" "${!#}"
+	assert_joined_rows "${!#}"
 }
 
 # The same where perf is wrong.
 unlike_perf() {
 	report --symfs root "${@:1:$#-1}"
-	assert_equal "$(rows | paste -sd ';')" "${!#}"
+	assert_joined_rows "${!#}"
 }

@@ -2,20 +2,6 @@
 load helpers
 load views
 
-# two_programs [FIELDS]: with FIELDS, the samples have stacks.
-two_programs() {
-	mkrecording <<-EOF
-		event name=cpu-clock ${1:-}
-		header sockets=0,0,1,1
-		$(program 1 server)
-		$(program 2 job)
-		sample pid=1 cpu=0 time=1000000000 ip=$LEAF period=40 ${1:+chain=USER,$LEAF,$WORK,$MAIN}
-		sample pid=1 cpu=1 time=1050000500 ip=$COPY period=30 ${1:+chain=USER,$COPY,$WORK,$MAIN}
-		sample pid=1 cpu=2 time=1500000000 ip=$WORK period=10 ${1:+chain=USER,$WORK,$MAIN}
-		sample pid=2 cpu=3 time=2000000000 ip=$LEAF period=20 ${1:+chain=USER,$LEAF,$MAIN}
-	EOF
-}
-
 # One task runs main alone, then four run work.
 serial_then_parallel() {
 	mkrecording <<-EOF
@@ -245,21 +231,6 @@ serial_then_parallel() {
 	assert_same_as_perf -f -i "$CORPUS/quipper-ctxsw-namespaces-4.14.data" -s cgroup_id,parallelism --latency
 }
 
-@test "a filter that is given twice keeps only its last list" {
-	mkrecording <<-EOF
-		event name=e
-		$(program 1 one)
-		$(program 2 two)
-		sample pid=1 cpu=0 ip=$LEAF
-		sample pid=2 cpu=1 ip=$COPY
-	EOF
-	like_perf -F sample,pid -c one -c two "1 2:two"
-	like_perf -F sample,pid -d app -d libc.so "1 2:two"
-	like_perf -F sample,pid -S leaf -S copy "1 2:two"
-	like_perf -F sample,pid --pid 1 --pid 2 "1 2:two"
-	like_perf -F sample,pid -C 0 -C 1 "1 2:two"
-}
-
 @test "symbol_size alone gives functions of one size one row" {
 	mkrecording <<-EOF
 		event name=e
@@ -268,6 +239,17 @@ serial_then_parallel() {
 		sample ip=$WORK
 	EOF
 	unlike_perf -s symbol_size "100.00% 128"
+}
+
+@test "callers at one offset of two libraries are two rows of addr" {
+	mkrecording <<-EOF
+		event name=e fields=+chain
+		$(program 1 app)
+		sample ip=$LEAF chain=USER,$LEAF,$MAIN
+		sample ip=$LEAF chain=USER,$LEAF,$COPY
+	EOF
+	report --symfs root -g none -s addr
+	assert_equal "$(rows | grep -c '^50.00% 0.00% 0x1010$')" 2
 }
 
 @test "symoff gives a caller its offset in the function" {
@@ -291,18 +273,6 @@ serial_then_parallel() {
 	refused "has no symbol names" annotate --symfs root absent
 }
 
-@test "--symbol-filter keeps the outer levels of the rows that it finds" {
-	two_programs fields=+chain
-	unlike_perf -g none -H -s comm,sym main "80.00% 80.00% server;80.00% 0.00% [.] main;20.00% 20.00% job;20.00% 0.00% [.] main"
-	unlike_perf -g none -H -s comm,sym work "80.00% 80.00% server;80.00% 10.00% [.] work"
-}
-
-@test "--symbol-filter tests the function that --ignore-callees charges" {
-	two_programs fields=+chain
-	unlike_perf -g none --no-children -s sym --ignore-callees work work "80.00% [.] work"
-	unlike_perf -g none --no-children -s sym --ignore-callees work leaf "20.00% [.] leaf"
-}
-
 @test "a caller's row has no part in the weights of its callees" {
 	mkrecording <<-EOF
 		event name=e fields=+chain,+weight
@@ -314,51 +284,8 @@ serial_then_parallel() {
 	assert_equal "$(json '[.events[0].rows[] | "\(.key.symbol) \(.weight1)"] | sort | join(",")')" "leaf 100,main 0,work 10"
 }
 
-@test "a bracket that does not close hides no name in a list" {
-	mkrecording <<-EOF
-		event name=e
-		$(program 1 'search[n')
-		$(program 2 job)
-		sample pid=1 ip=$LEAF period=3
-		sample pid=2 ip=$WORK
-	EOF
-	like_perf -s comm -c 'search[n,job' "75.00% search[n;25.00% job"
-	like_perf -s sym -S 'leaf,f(,work' "75.00% [.] leaf;25.00% [.] work"
-}
-
-@test "-U hides unnamed code however that is grouped" {
-	mkrecording <<-EOF
-		event name=e fields=+chain
-		$(program 1 app)
-		mmap2 start=0x30000 name=/gone
-		sample ip=0x30010 chain=USER,0x30010,$MAIN
-		sample ip=$LEAF chain=USER,$LEAF,0x30010,$MAIN
-	EOF
-	report --symfs root -U --format folded
-	assert_output <<<"app;main;leaf 1"
-	report diff perf.data perf.data --symfs root -U
-	refute_contains "$output" gone
-	report --symfs root --format folded --symbol-filter gone
-	assert_equal "$output" ""
-}
-
-@test "the share of lost samples does not depend on filters" {
-	mkrecording <<<$'event name=e\nsample cpu=1\nsample cpu=0 times=98\nlost_samples count=1'
-	report -C 1
-	assert_contains "$stderr" "(1.00%) were lost"
-	report -C 1 -o saved.json
-	report diff saved.json perf.data -C 1 --fail-above 10
-}
-
 @test "a physical address has no mark in a spreadsheet" {
 	mkrecording <<<$'event name=e fields=+addr,+data_src,+phys_addr\nsample phys_addr=0x1234'
 	report --mem-mode -s phys_daddr --format csv
 	assert_contains "$output" ,0x0000000000001234
-}
-
-@test "a relative share means the same to a report and to annotate" {
-	two_programs fields=+chain
-	unlike_perf -g none --percentage relative --symbol-filter work -s comm,sym "800.00% 100.00% server [.] work"
-	report annotate --symfs root -c job --percentage relative --percent-limit 50
-	assert_contains "$output" "<leaf>"
 }

@@ -4,6 +4,7 @@
  * Runs the browser on a pseudo-terminal and types each KEYS in turn. Prints how long the first
  * screen and each answer took: milliseconds elapsed, milliseconds of CPU, and the keys.
  */
+#include "base/escape.h"
 #include "base/text.h"
 
 #include <err.h>

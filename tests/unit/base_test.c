@@ -1,7 +1,9 @@
 /* The base library, against the C library where that can do the same. */
+#include "base/escape.h"
 #include "base/file.h"
 #include "base/int_map.h"
 #include "base/sort.h"
+#include "base/text_lines.h"
 
 #include <setjmp.h>
 #include <stdio.h>

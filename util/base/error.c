@@ -16,7 +16,7 @@ static struct error *create(int errno_value, const char *format, va_list argumen
 	text_vprintf(&message, format, arguments);
 	if (errno_value)
 		text_printf(&message, ": %s", strerror(errno_value));
-	*error = (struct error){ errno_value, xstrdup(text_string(&message)) };
+	error->message = xstrdup(text_string(&message));
 	return error;
 }
 

@@ -7,7 +7,6 @@
 #include "base/types.h"
 
 struct error {
-	int errno_value; /* 0 unless a system call failed */
 	char *message;
 };
 

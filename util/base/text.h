@@ -43,6 +43,14 @@ void text_vprintf(struct text *text, const char *format, va_list arguments) PRIN
 void text_add_decimal(struct text *text, u64 value, unsigned digits);
 void text_add_hex(struct text *text, u64 value, unsigned digits);
 
+/* As printf("%#.*x"), which gives zero no prefix. */
+static inline void text_add_prefixed_hex(struct text *text, u64 value, unsigned digits)
+{
+	if (value)
+		text_append(text, "0x", 2);
+	text_add_hex(text, value, digits);
+}
+
 /* With blanks before it, to make at least `width` characters. */
 void text_add_decimal_right(struct text *text, u64 value, size_t width);
 void text_add_hex_right(struct text *text, u64 value, size_t width);
@@ -62,18 +70,6 @@ void text_add_hundredths(struct text *text, double value);
 
 /* A time in nanoseconds as seconds, with nine decimals or cut to six. */
 void text_add_seconds(struct text *text, u64 time, bool to_the_nanosecond);
-
-/* Adds a name from a recording: control characters and invalid UTF-8 become \xNN. */
-void text_add_escaped(struct text *text, const char *name);
-
-/* The same as a string, which the caller frees. */
-char *escaped_copy(const char *name);
-
-/* The same, but at most `limit` bytes of it, and no part of a character. */
-void text_add_fitted(struct text *text, const char *name, size_t limit);
-
-/* The number of bytes that text_add_escaped() adds. */
-size_t escaped_length(const char *name);
 
 /* Pads what was added since `start` to `width` bytes, on its left. */
 void text_align_right(struct text *text, size_t start, size_t width);
@@ -96,5 +92,5 @@ static inline bool string_starts_with(const char *string, const char *prefix)
 
 bool string_ends_with(const char *string, const char *suffix);
 
-/* The length of the UTF-8 character at `bytes`, or 0 if they are not one. */
-unsigned utf8_length(const char *bytes);
+/* A number from 0 up, with or without `%`, and nothing else. */
+bool string_to_percent(const char *string, double *percent);

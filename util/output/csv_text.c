@@ -1,5 +1,7 @@
 #include "output/csv_text.h"
 
+#include "base/escape.h"
+
 void csv_finish_text(struct text *out, size_t start)
 {
 	const char *field = text_string(out) + start;

@@ -1,5 +1,7 @@
 #include "output/json_text.h"
 
+#include "base/escape.h"
+
 void json_add_string(struct text *out, const char *string)
 {
 	if (!string) {

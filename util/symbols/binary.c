@@ -1,5 +1,6 @@
 /* The files of one binary, each found at first use. */
 #include "symbols/binary_private.h"
+#include "symbols/elf/build_ids.h"
 #include "symbols/search/candidates.h"
 
 /* Files of up to this size in all take next to no time to open again. */
@@ -67,6 +68,21 @@ const struct elf_file *binary_code(struct binary *binary)
 const struct elf_file *binary_debug(struct binary *binary)
 {
 	return binary->lacks_debug ? NULL : binary_files(binary)->debug;
+}
+
+bool binaries_share_code(struct binaries *binaries, const struct dso *one, const struct dso *other)
+{
+	if (one == other)
+		return true;
+
+	const struct elf_file *a = binary_code(binaries_get(binaries, one));
+	const struct elf_file *b = binary_code(binaries_get(binaries, other));
+
+	if (!a || !b)
+		return a == b;
+	if (a->build_id.length)
+		return build_id_matches(&a->build_id, &b->build_id);
+	return a->status.st_dev == b->status.st_dev && a->status.st_ino == b->status.st_ino;
 }
 
 struct supplement binary_debug_supplement(struct binary *binary)

@@ -39,6 +39,9 @@ enum name_gap binary_name_gap(struct binary *binary);
 const struct elf_file *binary_code(struct binary *binary);
 const struct elf_file *binary_debug(struct binary *binary);
 
+/* Whether they are one file or copies of one build; also if neither has its code here. */
+bool binaries_share_code(struct binaries *binaries, const struct dso *one, const struct dso *other);
+
 /* The dwz file that the debug file refers to, or its path if it is missing. */
 struct supplement binary_debug_supplement(struct binary *binary);
 

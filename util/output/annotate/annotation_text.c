@@ -1,4 +1,5 @@
 /* An annotated function as text: its disassembly with the source, or the source alone. */
+#include "base/escape.h"
 #include "output/annotate/annotation_output.h"
 
 #include "output/percent.h"

@@ -1,4 +1,5 @@
 /* The loop, and the keys that are the same in every view. */
+#include "base/escape.h"
 #include "output/browser/table.h"
 #include "output/inspect/header_text.h"
 

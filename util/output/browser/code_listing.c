@@ -20,7 +20,7 @@ static bool in_function(const struct namer *namer, const struct place *function,
 	    namer->dsos[place->dso].name_id != namer->dsos[function->dso].name_id)
 		return false;
 	place->symbol = namer_symbol(namer, place->dso, place->address);
-	return identity_equal(place_identity(namer, function), place_identity(namer, place));
+	return places_share_code(namer, function, place);
 }
 
 static void gather_hits(const struct sheet *sheet, const struct place *function, hit_vector *hits)

@@ -1,4 +1,5 @@
 /* Paints the annotation view: costs, the arrows of jumps, instructions and source. */
+#include "base/escape.h"
 #include "output/browser/code.h"
 #include "output/browser/table.h"
 

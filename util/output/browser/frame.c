@@ -1,5 +1,7 @@
 #include "output/browser/frame.h"
 
+#include "base/escape.h"
+
 #include <wchar.h>
 
 void frame_clear(struct frame *frame)

@@ -1,4 +1,5 @@
 /* Views of ready-made lines: menus, and pages of text. */
+#include "base/escape.h"
 #include "output/browser/view.h"
 
 struct list_view {

@@ -84,10 +84,9 @@ static void take_filter(struct view *view, const char *text)
 static void take_limit(struct view *view, const char *text)
 {
 	struct sheet *sheet = sheet_of(view);
-	char *end;
-	const double limit = strtod(text, &end);
+	double limit = 0;
 
-	if (end[*end == '%'] || !(limit >= 0 && limit <= 100)) {
+	if (*text && (!string_to_percent(text, &limit) || limit > 100)) {
 		browser_say(view->browser, "'%s' is not a percentage", text);
 		return;
 	}

@@ -1,5 +1,6 @@
 #include "output/browser/zoom.h"
 
+#include "base/escape.h"
 #include "base/workers.h"
 
 #define LINES_PER_TASK 16384

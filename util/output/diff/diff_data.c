@@ -23,7 +23,7 @@ static bool add_number(struct text *out, const struct change *change, size_t ind
 	const double numbers[ARRAY_SIZE(number_names)] = {
 		change->old_cost,
 		change->new_cost,
-		100 * (change->new_cost / change->old_cost - 1),
+		change->is_partial ? NAN : 100 * (change->new_cost / change->old_cost - 1),
 		100 * (change->least - 1),
 		100 * (change->most - 1),
 	};

@@ -1,4 +1,5 @@
 /* A comparison as Markdown, for a comment on a pull request. */
+#include "base/escape.h"
 #include "output/diff/diff_words.h"
 
 /* GitHub takes comments of up to 65,536 characters. */

@@ -1,4 +1,5 @@
 /* A comparison as tables for a terminal. */
+#include "base/escape.h"
 #include "output/diff/diff_words.h"
 #include "output/percent.h"
 

@@ -1,5 +1,6 @@
 #include "output/diff/diff_words.h"
 
+#include "base/escape.h"
 #include "profile/scan/event_facts.h"
 
 #include <math.h>
@@ -30,7 +31,7 @@ static void add_change(struct text *out, const struct change *change)
 {
 	if (change->presence != PRESENT_IN_BOTH)
 		text_add(out, change->presence == PRESENT_IN_NEW ? "new" : "gone");
-	else if (change->old_cost > 0 && change->new_cost > 0)
+	else if (!change->is_partial && change->old_cost > 0)
 		add_ratio(out, change->new_cost / change->old_cost);
 	else
 		text_add(out, "?");

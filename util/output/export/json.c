@@ -76,6 +76,7 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	json_add_bool_member(out, "stable_names", style->stable_names);
 	json_add_bool_member(out, "inline_frames", profile->options.stacks.inline_frames);
 	json_add_bool_member(out, "full_source_paths", profile->namer->options.full_source_paths);
+	json_add_bool_member(out, "demangled", profile->namer->options.demangles);
 	json_add_bool_member(out, "damaged", style->damaged);
 	json_add_pool_member(out, "notes", style->notes);
 	text_add(out, ",\n\"events\":[");
@@ -93,7 +94,9 @@ static void add_event_head(struct text *out, const struct event_rows *rows,
 	json_add_string_member(out, "name", event->name);
 	json_add_string_member(out, "group", rows->table->group_name);
 	json_add_string_member(out, "unit", facts[index].unit);
-	add_known_number(out, "frequency", event->attr.flags & ATTR_FREQ ? event->attr.period : 0);
+	json_add_string_member(out, "modes", facts[index].modes);
+	add_known_number(out, "frequency", facts[index].frequency);
+	add_known_number(out, "fixed_period", facts[index].fixed_period);
 	json_add_number_member(out, "typical_period", facts[index].typical_period);
 	json_add_number_member(out, "samples", totals->all.samples);
 	json_add_number_member(out, "period", totals->all.period);
@@ -104,6 +107,28 @@ static void add_event_head(struct text *out, const struct event_rows *rows,
 	json_add_number_member(out, "lost_samples",
 			       profile->namer->scan->lost_samples.items[index]);
 	text_add(out, ",\"rows\":[");
+}
+
+/* A comparison has to know that these were counted, and came to nothing. */
+static void add_empty_events(struct text *out, const struct profile *profile,
+			     const struct event_facts *facts)
+{
+	const struct scan *scan = profile->namer->scan;
+	const char *wanted = profile->options.only_event;
+
+	json_begin_array(out, "empty_events");
+	for (u32 index = 0; !profile->options.keep_empty && index < scan->events.count; index++) {
+		const char *name = scan->events.items[index]->name;
+
+		if (profile->totals[index].all.samples ||
+		    (wanted && !event_answers_to(name, wanted)))
+			continue;
+		json_begin_object(out);
+		json_add_string_member(out, "name", name);
+		json_add_string_member(out, "unit", facts[index].unit);
+		text_add_char(out, '}');
+	}
+	text_add_char(out, ']');
 }
 
 static void make_labels(struct json_job *job)
@@ -175,7 +200,9 @@ void write_json(struct writer *writer, const struct profile *profile,
 			text_add(&pending, "]}");
 		}
 	}
-	text_add(&pending, "]}\n");
+	text_add(&pending, "]");
+	add_empty_events(&pending, profile, facts);
+	text_add(&pending, "}\n");
 	writer_flush(writer, &pending);
 	row_numbers_deinit(&job.numbers);
 	vector_for_each(label, &job.labels)

@@ -2,6 +2,7 @@
  * The Profile message of pprof's profile.proto, gzipped. Both formats may be cut between fields and
  * joined again, so each piece is encoded and compressed on its own.
  */
+#include "base/escape.h"
 #include "output/export/formats.h"
 #include "output/export/pprof_fields.h"
 #include "output/export/protobuf.h"

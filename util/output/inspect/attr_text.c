@@ -1,5 +1,7 @@
 #include "output/inspect/attr_text.h"
 
+#include "base/escape.h"
+
 #define PMU_SHIFT 32
 #define AUX_ACTION_OFFSET 116
 

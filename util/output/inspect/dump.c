@@ -1,5 +1,6 @@
 #include "output/inspect/dump.h"
 
+#include "base/escape.h"
 #include "machine/locator.h"
 #include "output/inspect/dump_text.h"
 
@@ -79,10 +80,10 @@ static void add_bytes(const struct dump *dump, struct text *out, const u8 *bytes
 
 static void add_place(struct text *out, const struct record *record, const char *stream)
 {
-	text_add_prefixed_hex(out, record->position.offset);
+	text_add_prefixed_hex(out, record->position.offset, 1);
 	text_add(out, stream);
 	text_add(out, " [");
-	text_add_prefixed_hex(out, record->header.size);
+	text_add_prefixed_hex(out, record->header.size, 1);
 	text_add(out, "]: ");
 }
 

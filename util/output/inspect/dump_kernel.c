@@ -1,4 +1,5 @@
 /* The fields of the kernel's records other than samples, in words. */
+#include "base/escape.h"
 #include "output/inspect/dump_records.h"
 #include "output/inspect/dump_text.h"
 #include "output/inspect/mapping_text.h"

@@ -1,4 +1,5 @@
 /* The fields of the records that the recorder itself writes, in words. */
+#include "base/escape.h"
 #include "output/inspect/attr_text.h"
 #include "output/inspect/dump_records.h"
 #include "output/inspect/header_text.h"

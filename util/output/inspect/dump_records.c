@@ -1,5 +1,6 @@
 #include "output/inspect/dump_records.h"
 
+#include "base/escape.h"
 #include "output/inspect/dump_text.h"
 
 void text_add_name_line(struct text *out, const char *name)
@@ -24,7 +25,7 @@ void text_add_by_layout(struct text *out, struct cursor *body, const char *layou
 		else if (mark[2] == 'x')
 			text_add_hex(out, value, 1);
 		else if (mark[2] == '#')
-			text_add_prefixed_hex(out, value);
+			text_add_prefixed_hex(out, value, 1);
 	}
 	text_add(out, layout);
 }

@@ -252,11 +252,11 @@ void text_add_sample_body(struct text *out, const struct header *header,
 	text_add_char(out, '/');
 	text_add_signed(out, sample->tid);
 	text_add(out, ": ");
-	text_add_prefixed_hex(out, sample->ip);
+	text_add_prefixed_hex(out, sample->ip, 1);
 	text_add(out, " period: ");
 	text_add_decimal(out, sample->period, 1);
 	text_add(out, " addr: ");
-	text_add_prefixed_hex(out, sample->address);
+	text_add_prefixed_hex(out, sample->address, 1);
 	text_add_char(out, '\n');
 	add_details(out, sample, bytes, header->elf_machine);
 }

@@ -14,11 +14,3 @@ void text_add_sample_body(struct text *out, const struct header *header,
 
 /* A word of a call chain. */
 void text_add_chain_entry(struct text *out, size_t index, u64 address);
-
-/* As printf("%#x"). */
-static inline void text_add_prefixed_hex(struct text *out, u64 value)
-{
-	if (value)
-		text_append(out, "0x", 2);
-	text_add_hex(out, value, 1);
-}

@@ -1,6 +1,7 @@
 /* The text of the longer feature sections. */
 #pragma once
 
+#include "base/escape.h"
 #include "base/text.h"
 #include "session/format/header.h"
 

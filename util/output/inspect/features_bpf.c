@@ -1,4 +1,5 @@
 /* The features that list the BPF programs which were loaded, and their type information. */
+#include "base/escape.h"
 #include "output/inspect/features.h"
 
 #define TAG_SIZE 8

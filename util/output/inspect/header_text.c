@@ -1,5 +1,6 @@
 #include "output/inspect/header_text.h"
 
+#include "base/escape.h"
 #include "output/inspect/attr_text.h"
 #include "output/inspect/features.h"
 

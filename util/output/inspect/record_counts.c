@@ -1,5 +1,7 @@
 #include "output/inspect/record_counts.h"
 
+#include "base/escape.h"
+
 static void add_count(struct text *out, const char *name, u64 count)
 {
 	text_printf(out, "%20s events: %10" PRIu64, name, count);

@@ -1,5 +1,6 @@
 #include "output/inspect/task_tree.h"
 
+#include "base/escape.h"
 #include "base/sort.h"
 #include "output/inspect/mapping_text.h"
 

@@ -1,5 +1,7 @@
 #include "output/inspect/thread_counts.h"
 
+#include "base/escape.h"
+
 /* Threads and events are in the order in which they first occur. */
 struct sums {
 	const struct event_list *events;

@@ -1,5 +1,6 @@
 #include "output/script/script.h"
 
+#include "base/escape.h"
 #include "output/script/script_sample.h"
 
 #include <linux/perf_event.h>

@@ -1,5 +1,7 @@
 #include "output/script/script_code.h"
 
+#include "base/escape.h"
+
 void text_add_script_address(struct text *out, u64 address)
 {
 	text_add_hex_right(out, address, SCRIPT_NUMBER_WIDTH);

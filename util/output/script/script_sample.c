@@ -1,5 +1,6 @@
 #include "output/script/script_sample.h"
 
+#include "base/escape.h"
 #include "output/register_names.h"
 #include "profile/scan/branch_kinds.h"
 

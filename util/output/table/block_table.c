@@ -1,5 +1,6 @@
 #include "output/table/block_table.h"
 
+#include "base/escape.h"
 #include "output/percent.h"
 
 enum block_column {

@@ -97,7 +97,8 @@ static struct grid_column grid_column_for(const struct grid *grid, const struct 
 	if (column->field->style == FIELD_BREAKDOWN)
 		return breakdown_column(grid, column);
 
-	const u32 cell_width = MAX(user_width ?: column->field->width, title);
+	const u32 cell_width = MAX(user_width ?: column->field->width,
+				   MAX(title, (u32)strlen(column->field->title)));
 	const u32 members = grid->table->events.count;
 	return (struct grid_column){ .column = column,
 				     .width = MAX(cell_width,

@@ -1,5 +1,6 @@
 #include "output/table/page.h"
 
+#include "base/escape.h"
 #include "output/percent.h"
 #include "output/table/block_table.h"
 #include "output/table/branch_statistics.h"

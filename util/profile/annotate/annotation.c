@@ -1,5 +1,6 @@
 #include "profile/annotate/annotation.h"
 
+#include "base/escape.h"
 #include "base/sort.h"
 #include "profile/annotate/annotation_lines.h"
 #include "symbols/code/function_code.h"

@@ -1,5 +1,6 @@
 #include "profile/annotate/annotation_lines.h"
 
+#include "base/clock.h"
 #include "base/int_map.h"
 
 struct gatherer {
@@ -20,23 +21,17 @@ static bool has_line(const struct source_frame *frame)
 	return frame->file && frame->line;
 }
 
-static bool is_later(struct timespec a, struct timespec b)
-{
-	return (COMPARE(a.tv_sec, b.tv_sec) ?: COMPARE(a.tv_nsec, b.tv_nsec)) > 0;
-}
-
 static u32 file_of(struct gatherer *gatherer, const struct source_frame *frame)
 {
 	struct annotation *annotation = gatherer->annotation;
 	const struct source_file *source = source_files_get(gatherer->files, frame->file);
+	const bool is_newer =
+		gatherer->built.tv_sec && timespec_compare(source->modified, gatherer->built) > 0;
 	const u32 index =
 		*int_map_at(&gatherer->file_index, (uintptr_t)source, annotation->files.count);
 
 	if (index == annotation->files.count)
-		vector_push(&annotation->files,
-			    (struct annotated_file){
-				    source, gatherer->built.tv_sec &&
-						    is_later(source->modified, gatherer->built) });
+		vector_push(&annotation->files, (struct annotated_file){ source, is_newer });
 	return index;
 }
 

@@ -14,19 +14,28 @@ struct collector {
 	VECTOR(struct sort_item) order; /* the function of each hit */
 };
 
+static bool holds(const struct namer *namer, const struct sampled_function *function,
+		  const struct place *place)
+{
+	const struct place own = { .dso = function->dso->id, .symbol = function->symbol };
+
+	return places_share_code(namer, &own, place);
+}
+
 /* Copies of a file share a row, so they share a function. The one mapped first stands for it. */
 static u32 function_at(struct collector *collector, const struct place *place)
 {
 	struct function_costs *costs = collector->costs;
 	const struct identity identity = place_identity(costs->namer, place);
 	const u64 hash = hash_mix(identity.id, identity.number);
-	u32 index = hash_index_find(&collector->function_index, hash, at,
-				    identity_equal(costs->functions.items[at].identity, identity));
+	u32 index =
+		hash_index_find(&collector->function_index, hash, at,
+				holds(costs->namer, &costs->functions.items[at].sampled, place));
 
 	if (index == NO_ID) {
 		index = costs->functions.count;
 		hash_index_add(&collector->function_index, hash, index);
-		vector_push(&costs->functions, (struct function_cost){ .identity = identity });
+		vector_push(&costs->functions, (struct function_cost){ 0 });
 	}
 
 	struct sampled_function *function = &costs->functions.items[index].sampled;

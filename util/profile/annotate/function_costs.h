@@ -6,7 +6,6 @@
 
 struct function_cost {
 	struct sampled_function sampled;
-	struct identity identity;
 	u64 samples;
 	double percent; /* of the period; of several events, the greatest */
 };

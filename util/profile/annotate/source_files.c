@@ -1,5 +1,6 @@
 #include "profile/annotate/source_files.h"
 
+#include "base/escape.h"
 #include "base/file.h"
 
 #include <errno.h>

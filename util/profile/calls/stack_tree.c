@@ -180,9 +180,7 @@ static bool row_is_shown(const struct grower *grower, const struct row *row)
 	const u32 event = point_event(grower->profile->namer, &row->point);
 
 	return grower->shown_events[event] &&
-	       100 * (double)row->sums[SUM_PERIOD] >=
-		       grower->request->percent_limit *
-			       (double)profile_total(grower->profile, event).period;
+	       row_reaches_limit(grower->profile, row, event, grower->request->percent_limit);
 }
 
 static void label_contexts(struct grower *grower, u32 row_count)

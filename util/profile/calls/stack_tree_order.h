@@ -6,7 +6,7 @@
 /* An entry in the tally of addresses. */
 struct address_entry {
 	u64 dso, address;
-	u64 unused_rank;
+	u64 rank; /* always 0, but every entry of a tally has one */
 };
 
 /* `addresses` has the frames if the tree is by address, and is otherwise empty. */

@@ -134,6 +134,8 @@ static void list_changes(struct comparison *comparison, struct event_comparison 
 			.costs = costs + line * runs,
 			.old_cost = old.known.mean,
 			.new_cost = new.known.mean,
+			.is_partial = old.known.mean < old.at_most.mean ||
+				      new.known.mean < new.at_most.mean,
 			.presence = (old.at_most.mean > 0) == (new.at_most.mean > 0)
 					    ? PRESENT_IN_BOTH
 				    : old.at_most.mean > 0 ? PRESENT_IN_OLD
@@ -152,6 +154,32 @@ static int compare_changes(const void *left, const void *right)
 
 	return COMPARE(fabs(b->new_cost - b->old_cost), fabs(a->new_cost - a->old_cost))
 		       ?: COMPARE(b->new_cost, a->new_cost) ?: COMPARE(a->costs, b->costs);
+}
+
+/* Whether every new run is past the threshold from every old one, by this factor. */
+static bool all_runs_grew(const struct run_set *runs, const struct change *change, double factor)
+{
+	u64 most_old = 0, least_new = UINT64_MAX;
+
+	for (size_t run = 0; run < runs->old_count; run++)
+		most_old = MAX(most_old, change->costs[run]);
+	for (size_t run = runs->old_count; run < runs->all.count; run++)
+		least_new = MIN(least_new, change->costs[run]);
+	return (double)least_new > factor * (double)most_old;
+}
+
+/* One very slow run widens the spread so far that nothing can fail. */
+static void note_hidden_growth(struct comparison *comparison, const struct event_comparison *event)
+{
+	const struct change *total = event->changes.items;
+
+	if (comparison->options.gated && comparison->runs->all.count > 2 &&
+	    total->verdict != VERDICT_FAILED &&
+	    all_runs_grew(comparison->runs, total, 1 + comparison->options.threshold / 100))
+		pool_printf(
+			&comparison->notes,
+			"every new run is past the threshold in '%s', but the runs vary too much to fail the gate; record them again",
+			event->name);
 }
 
 static void judge_changes(struct comparison *comparison, struct event_comparison *event,
@@ -173,6 +201,7 @@ static void judge_changes(struct comparison *comparison, struct event_comparison
 			change->verdict = change->least > 1 ? VERDICT_GREW : VERDICT_SHRANK;
 		comparison->failed += change->verdict == VERDICT_FAILED;
 	}
+	note_hidden_growth(comparison, event);
 	qsort(event->changes.items + 1, event->changes.count - 1, sizeof(struct change),
 	      compare_changes);
 }
@@ -191,7 +220,7 @@ static bool is_compared(const struct run_set *runs, const struct summary_event *
 static struct error *compare_events(struct comparison *comparison, struct ledger *ledgers)
 {
 	const struct run_set *runs = comparison->runs;
-	bool any_cost = false;
+	bool any_cost = false, any_new_cost = false;
 
 	vector_for_each(event, &runs->all.items[0].events) {
 		struct ledger *ledger = &ledgers[comparison->events.count];
@@ -202,10 +231,16 @@ static struct error *compare_events(struct comparison *comparison, struct ledger
 		vector_push(&comparison->events,
 			    (struct event_comparison){ .name = event->name, .unit = event->unit });
 		list_changes(comparison, &vector_last(&comparison->events), ledger);
-		any_cost |= vector_last(&comparison->events).changes.items[0].share > 0;
+
+		const struct change *total = vector_last(&comparison->events).changes.items;
+		any_cost |= total->share > 0;
+		any_new_cost |= total->new_cost > 0;
 	}
 	if (!any_cost)
 		return error_new("the filters leave no sample to compare");
+	if (!any_new_cost && comparison->options.gated && runs->all.items->filters.entries.count)
+		return error_new(
+			"no verdict: the filters leave no sample of the new runs; has something been renamed?");
 
 	/* Bonferroni: the risk is shared out among all that is judged. */
 	const double risk = (1 - comparison->options.confidence / 100) / (double)comparison->judged;
@@ -224,7 +259,7 @@ struct error *comparison_init(struct comparison *comparison, const struct run_se
 	TRY(comparison_check_runs(comparison, sort));
 	pairing_init(&comparison->pairing, runs, &comparison->keys);
 	vector_for_each(renaming, &comparison->pairing.renamings)
-		pool_printf(&comparison->notes, "the old %s '%s' is taken to be the new '%s'",
+		pool_printf(&comparison->notes, "the %s '%s' is taken to be '%s'",
 			    comparison->keys.items[renaming->key], renaming->old_name,
 			    renaming->new_name);
 

@@ -32,6 +32,7 @@ struct change {
 	double share;		   /* percent of the total, on the side where that is greater */
 	enum verdict verdict;
 	enum presence presence;
+	bool is_partial; /* a saved report has left it out, so a mean is too low */
 	bool judged;
 };
 

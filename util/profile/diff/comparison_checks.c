@@ -5,12 +5,38 @@
 #define TOLERABLE_LOSS 5.0 /* percent of the samples */
 #define FEWEST_TELLING_RUNS 6
 
+static bool says_how_to_sample(const char *term)
+{
+	static const char *const starts[] = { "freq=", "period=", "call-graph=", "stack-size=",
+					      "max-stack=" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (string_starts_with(term, starts[i]))
+			return true;
+	return false;
+}
+
+/* `NAME` or `NAME/TERM,TERM`, without the closing slash. */
+static void add_counted_terms(struct text *out, const char *name, size_t length)
+{
+	AUTO_FREE char *copy = xstrndup(name, length);
+	char *rest = copy, mark = '/';
+
+	text_add(out, strsep(&rest, "/"));
+	for (const char *term; (term = strsep(&rest, ","));) {
+		if (!*term || says_how_to_sample(term))
+			continue;
+		text_printf(out, "%c%s", mark, term);
+		mark = ',';
+	}
+}
+
 void text_add_counted_name(struct text *out, const char *name)
 {
 	const char *cut = strrchr(name, '/') ?: strrchr(name, ':');
 	const bool has_modifiers = cut && !cut[1 + strspn(cut + 1, EVENT_MODIFIERS)];
 
-	text_append(out, name, has_modifiers ? (size_t)(cut - name) : strlen(name));
+	add_counted_terms(out, name, has_modifiers ? (size_t)(cut - name) : strlen(name));
 	for (const char *letter = &EVENT_MODIFIERS[strlen(IDLE_MODIFIERS)]; *letter; letter++)
 		if (has_modifiers && strchr(cut, *letter))
 			text_printf(out, ":%c", *letter);
@@ -79,10 +105,10 @@ static bool same_strings(const struct pool *a, const struct pool *b)
 	return a->entries.count == b->entries.count;
 }
 
-static bool compares_sources(const struct comparison *comparison)
+static bool any_starts_with(const string_vector *keys, const char *start)
 {
-	vector_for_each(key, &comparison->keys)
-		if (string_starts_with(*key, "src"))
+	vector_for_each(key, keys)
+		if (string_starts_with(*key, start))
 			return true;
 	return false;
 }
@@ -100,9 +126,70 @@ static struct error *check_made_alike(const struct comparison *comparison,
 	if (comparison->options.children && run->inline_frames != first->inline_frames)
 		return error_new("only one of %s and %s was made with --no-inline", first->path,
 				 run->path);
-	if (compares_sources(comparison) && run->full_source_paths != first->full_source_paths)
+	if (any_starts_with(&comparison->keys, "src") &&
+	    run->full_source_paths != first->full_source_paths)
 		return error_new("only one of %s and %s was made with --full-source-path",
 				 first->path, run->path);
+	if (any_starts_with(&comparison->keys, "sym") && run->demangled != first->demangled)
+		return error_new("only one of %s and %s was made with --no-demangle", first->path,
+				 run->path);
+	return NULL;
+}
+
+/* Branches and weights are those of the samples, so they grow with the rate of sampling. */
+static struct error *check_counted_alike(const struct summary *first,
+					 const struct summary_event *twin,
+					 const struct summary *run,
+					 const struct summary_event *event)
+{
+	const bool knows_rates = (twin->frequency || twin->fixed_period) &&
+				 (event->frequency || event->fixed_period);
+
+	if (!string_equal(twin->unit, event->unit))
+		return error_new(
+			"%s counts %s, but %s counts %s; give each the same -b, --no-branch-stack or --mem-mode",
+			first->path, twin->unit, run->path, event->unit);
+	if (twin->modes && event->modes && !string_equal(twin->modes, event->modes))
+		return error_new(
+			"%s counts '%s' in %s code, but %s in %s code; record each with the same --all-user or --all-kernel",
+			first->path, twin->name, twin->modes, run->path, event->modes);
+	if (!unit_sums_periods(event->unit) && knows_rates &&
+	    (twin->frequency != event->frequency || twin->fixed_period != event->fixed_period))
+		return error_new(
+			"%s and %s were sampled at different rates, so their %s cannot be compared; record each with the same -c or -F",
+			first->path, run->path, event->unit);
+	return NULL;
+}
+
+static bool filters_functions(const struct summary *run)
+{
+	vector_for_each(filter, &run->filters.entries)
+		if (string_starts_with(filter->bytes, "--symbol"))
+			return true;
+	return false;
+}
+
+/* What a saved report has left out may be part of a row that it has. */
+static struct error *check_rows_whole(const struct comparison *comparison,
+				      const struct summary *run)
+{
+	const size_t keys = run->keys.count - any_starts_with(&run->keys, key_ipc_lbr.name);
+
+	if (!run->stable_names && filters_functions(run))
+		return error_new(
+			"the filter of %s may have missed clones of its functions; save it with --stable-names",
+			run->path);
+	if (run->percent_limit <= 0)
+		return NULL;
+	if (!run->stable_names || keys != comparison->keys.count)
+		return error_new(
+			"%s lacks the rows below its --percent-limit, which may be parts of those to compare; save it with --stable-names and the keys of the comparison",
+			run->path);
+	vector_for_each(key, &run->keys)
+		if (key_names_thread(*key))
+			return error_new(
+				"%s lacks the threads below its --percent-limit, and threads are compared by name; save it with the key comm",
+				run->path);
 	return NULL;
 }
 
@@ -118,21 +205,15 @@ static struct error *check_alike(struct comparison *comparison, const struct sum
 	vector_for_each(event, &run->events) {
 		const struct summary_event *twin = summary_event_like(first, event->name);
 
-		if (twin && !string_equal(twin->unit, event->unit))
-			return error_new(
-				"%s counts %s, but %s counts %s; give each the same -b, --no-branch-stack or --mem-mode",
-				first->path, twin->unit, run->path, event->unit);
+		if (twin)
+			TRY(check_counted_alike(first, twin, run, event));
 	}
 	TRY(check_made_alike(comparison, run));
 	if (comparison->options.children && !run->children)
 		return error_new(
 			"--children: %s has no costs of children; record with -g, and save without --no-children",
 			run->path);
-	if (run->percent_limit > 0 &&
-	    (!run->stable_names || run->keys.count != comparison->keys.count))
-		return error_new(
-			"%s lacks the rows below its --percent-limit, which may be parts of those to compare; save it with --stable-names and the keys of the comparison",
-			run->path);
+	TRY(check_rows_whole(comparison, run));
 	if (run->cpu && first->cpu && !string_equal(run->cpu, first->cpu))
 		pool_printf(
 			&comparison->notes,

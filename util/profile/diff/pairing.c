@@ -19,6 +19,7 @@ enum side {
 struct candidate {
 	const char *name;
 	double share[SIDES];
+	u64 runs; /* that have it, as bits */
 	double named_share;
 	struct int_map functions; /* from the hash of a name to a label that has it */
 	bool paired;
@@ -26,10 +27,15 @@ struct candidate {
 
 typedef VECTOR(struct candidate) candidate_vector;
 
+struct label_shares {
+	double of[SIDES];
+	u64 runs;
+};
+
 struct matcher {
 	struct pairing *pairing;
-	VECTOR(struct label_shares { double of[SIDES]; }) shares; /* by label */
-	u32 symbol_key;						  /* or NO_ID */
+	VECTOR(struct label_shares) shares; /* by label */
+	u32 symbol_key;			    /* or NO_ID */
 };
 
 /* Whether the key is `base`, or one of its ends of a branch. */
@@ -41,9 +47,15 @@ static bool is_kind(const char *key, const char *base)
 	return !*key || string_equal(key, "_from") || string_equal(key, "_to");
 }
 
-static bool names_thread(const char *key)
+bool key_names_thread(const char *key)
 {
 	return string_equal(key, "pid") || string_equal(key, "tgid");
+}
+
+static bool is_generated(const char *dso)
+{
+	return string_starts_with(dso, JIT_NAME) ||
+	       (string_starts_with(dso, "jit-") && string_ends_with(dso, ".dump"));
 }
 
 /* `function+offset`, of which the offset means nothing if there is no function. */
@@ -69,9 +81,9 @@ void text_add_stable_value(struct text *out, const char *key, const char *value)
 		text_add_stable_name(out, value);
 	else if (is_line && (string_ends_with(value, "]") || string_equal(value, "??:0")))
 		text_add(out, STABLE_UNNAMED);
-	else if (is_kind(key, "dso") && string_starts_with(value, JIT_NAME))
+	else if (is_kind(key, "dso") && is_generated(value))
 		text_add(out, JIT_NAME);
-	else if (names_thread(key) && strchr(value, ':'))
+	else if (key_names_thread(key) && strchr(value, ':'))
 		text_add(out, strchr(value, ':') + 1);
 	else
 		text_add(out, value);
@@ -86,7 +98,7 @@ u64 row_sample_set(const struct summary *run, const struct summary_row *row)
 		const struct key *key = key_named(*name);
 
 		/* Generated code is that of one process. */
-		if (!key || !key->of_code || string_starts_with(value, JIT_NAME))
+		if (!key || !key->of_code || is_generated(value))
 			hash = hash_mix(hash, hash_bytes(value, strlen(value)));
 		value += strlen(value) + 1;
 	}
@@ -118,6 +130,8 @@ static void label_run(struct matcher *matcher, const struct summary *run, const 
 			matcher->shares.items[id].of[side] +=
 				(double)MAX(row->period, row->children_period) /
 				(double)(event->period ?: 1);
+			/* Runs that share a bit only make their names look simultaneous. */
+			matcher->shares.items[id].runs |= BIT(pairing->row_labels.count % 64);
 			vector_push(&ids, id);
 		}
 	}
@@ -154,6 +168,7 @@ static candidate_vector gather_candidates(const struct matcher *matcher, u32 key
 		struct candidate *candidate = &all.items[id];
 		for (enum side side = OLD; side < SIDES; side++)
 			candidate->share[side] += matcher->shares.items[label].of[side];
+		candidate->runs |= matcher->shares.items[label].runs;
 		if (matcher->symbol_key == NO_ID)
 			continue;
 
@@ -218,12 +233,58 @@ static bool may_be_program(const struct candidate *candidate)
 	       !strstr(candidate->name, ".so");
 }
 
-static void pair_up(struct pairing *pairing, u32 key, struct candidate *old, struct candidate *new)
+static void rename_to(struct pairing *pairing, u32 key, struct candidate *old,
+		      const struct candidate *new)
 {
-	old->paired = new->paired = true;
+	old->paired = true;
 	vector_push(&pairing->renamings,
 		    (struct renaming){ key, pool_intern(&pairing->names, old->name),
 				       pool_intern(&pairing->names, new->name) });
+}
+
+static void pair_up(struct pairing *pairing, u32 key, struct candidate *old, struct candidate *new)
+{
+	rename_to(pairing, key, old, new);
+	new->paired = true;
+}
+
+/* Names with one stem. */
+struct family {
+	struct candidate *head; /* the costliest; a new one if there is any */
+	u64 runs;
+	bool coexists; /* some run has two of them */
+};
+
+/* Names that differ only in numbers, and of which no run has two, are one that keeps changing. */
+static void merge_families(struct pairing *pairing, u32 key, const candidate_vector *all)
+{
+	CLEANUP(pool_deinit) struct pool stems = { 0 };
+	CLEANUP(text_deinit) struct text stem = { 0 };
+	AUTO_FREE struct family *families = xcalloc(all->count, sizeof(*families));
+	AUTO_FREE u32 *ids = xcalloc(all->count, sizeof(*ids));
+
+	vector_for_each(candidate, all) {
+		stem.count = 0;
+		add_stem(&stem, candidate->name);
+
+		const u32 id = ids[candidate - all->items] =
+			pool_add(&stems, text_string(&stem), stem.count);
+		struct family *family = &families[id];
+
+		if (!family->head || (family->head->share[NEW] == 0 && candidate->share[NEW] > 0))
+			family->head = candidate;
+		family->coexists |= !stem.count || family->runs & candidate->runs;
+		family->runs |= candidate->runs;
+	}
+	vector_for_each(candidate, all) {
+		const struct family *family = &families[ids[candidate - all->items]];
+
+		if (family->coexists || family->head == candidate)
+			continue;
+		rename_to(pairing, key, candidate, family->head);
+		for (enum side side = OLD; side < SIDES; side++)
+			family->head->share[side] += candidate->share[side];
+	}
 }
 
 typedef VECTOR(struct candidate *) lone_candidates;
@@ -257,10 +318,11 @@ static void find_renamings(const struct matcher *matcher, u32 key)
 	candidate_vector all = gather_candidates(matcher, key);
 	lone_candidates lone[SIDES] = { 0 };
 
+	merge_families(matcher->pairing, key, &all);
 	vector_for_each(candidate, &all)
 		for (enum side side = OLD; side < SIDES; side++)
-			if (candidate->share[side] > 0 && candidate->share[!side] == 0 &&
-			    lone[side].count < CANDIDATE_LIMIT)
+			if (!candidate->paired && candidate->share[side] > 0 &&
+			    candidate->share[!side] == 0 && lone[side].count < CANDIDATE_LIMIT)
 				vector_push(&lone[side], candidate);
 	pair_by(matcher, key, lone, differ_in_version);
 	pair_by(matcher, key, lone, share_functions);
@@ -285,7 +347,7 @@ static u32 renamed_label(struct pairing *pairing, u32 id, size_t key_count, stru
 		const char *name = value;
 
 		vector_for_each(renaming, &pairing->renamings)
-			if (renaming->key == key && string_equal(renaming->old_name, value))
+			if (renaming->key == key && string_equal(renaming->old_name, name))
 				name = renaming->new_name;
 		text_append(label, name, strlen(name) + 1);
 	}
@@ -306,10 +368,11 @@ void pairing_init(struct pairing *pairing, const struct run_set *runs, const str
 	for (u32 key = 0; key < keys->count; key++) {
 		const char *name = keys->items[key];
 
-		if (is_kind(name, "dso") || string_starts_with(name, "comm") || names_thread(name))
+		if (is_kind(name, "dso") || string_starts_with(name, "comm") ||
+		    key_names_thread(name))
 			find_renamings(&matcher, key);
 	}
-	for (size_t run = 0; pairing->renamings.count && run < runs->old_count; run++)
+	for (size_t run = 0; pairing->renamings.count && run < runs->all.count; run++)
 		vector_for_each(id, &pairing->row_labels.items[run])
 			*id = renamed_label(pairing, *id, keys->count, &scratch);
 	vector_deinit(&matcher.shares);

@@ -9,6 +9,7 @@ struct run_set {
 	size_t old_count;
 };
 
+/* They apply to all runs, one after another. */
 struct renaming {
 	u32 key; /* among those compared */
 	const char *old_name, *new_name;
@@ -24,6 +25,9 @@ struct pairing {
 /* Every run must have all of `keys`. */
 void pairing_init(struct pairing *pairing, const struct run_set *runs, const string_vector *keys);
 void pairing_deinit(struct pairing *pairing);
+
+/* Whether its values are `ID:NAME`, and pair by the name. */
+bool key_names_thread(const char *key);
 
 /* Adds the value of a key without what changes from one build or run to the next. */
 void text_add_stable_value(struct text *out, const char *key, const char *value);

@@ -35,6 +35,9 @@ static void add_event(struct summary *summary, const struct profile *profile,
 	struct summary_event event = {
 		.name = summary_copy_string(summary, scan->events.items[index]->name),
 		.unit = facts[index].unit,
+		.modes = facts[index].modes,
+		.frequency = facts[index].frequency,
+		.fixed_period = facts[index].fixed_period,
 		.typical_period = facts[index].typical_period,
 		.samples = profile->totals[index].all.samples,
 		.recorded_samples = scan->recorded_samples.items[index],
@@ -65,6 +68,7 @@ void summary_from_profile(struct summary *summary, const char *path, const struc
 		.stable_names = profile->namer->options.stable_names,
 		.inline_frames = profile->options.stacks.inline_frames,
 		.full_source_paths = profile->namer->options.full_source_paths,
+		.demangled = profile->namer->options.demangles,
 		.damaged = scan_is_damaged(scan),
 	};
 	summary->cpu = summary_copy_string(summary, header_string(header, FEATURE_CPUDESC));
@@ -118,4 +122,19 @@ bool summary_keep_event(struct summary *summary, const char *name)
 	}
 	summary->events.count = kept;
 	return kept > 0;
+}
+
+void summary_number_twins(struct summary *summary)
+{
+	CLEANUP(pool_deinit) struct pool names = { 0 };
+	CLEANUP(int_map_deinit) struct int_map counts = { 0 };
+
+	vector_for_each(event, &summary->events) {
+		const u32 id = pool_add(&names, event->name, strlen(event->name));
+		const u64 number = ++*int_map_at(&counts, id, 0);
+		AUTO_FREE char *numbered = xasprintf("%s #%" PRIu64, event->name, number);
+
+		if (number > 1)
+			event->name = summary_copy_string(summary, numbered);
+	}
 }

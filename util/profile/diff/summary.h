@@ -13,6 +13,8 @@ struct summary_row {
 
 struct summary_event {
 	const char *name, *unit;
+	const char *modes;	     /* in which it counted; NULL if unknown */
+	u64 frequency, fixed_period; /* as it was set up; 0 for the other one, or if unknown */
 	u64 typical_period;
 	u64 samples, recorded_samples, lost_samples;
 	u64 period, selected_period;
@@ -27,7 +29,7 @@ struct summary {
 	struct pool filters, notes;
 	double percent_limit;
 	size_t recordings; /* that it is the sum of */
-	bool children, stable_names, inline_frames, full_source_paths, damaged;
+	bool children, stable_names, inline_frames, full_source_paths, demangled, damaged;
 	VECTOR(struct summary_event) events;
 	struct arena arena;
 };
@@ -45,6 +47,9 @@ void summary_deinit(struct summary *summary);
 
 /* Drops the events that do not answer to this name. False if none is left. */
 bool summary_keep_event(struct summary *summary, const char *name);
+
+/* Makes names unique: the second event called `e` becomes `e #2`. */
+void summary_number_twins(struct summary *summary);
 
 const char *summary_copy_string(struct summary *summary, const char *string);
 

@@ -1,4 +1,5 @@
 /* Reading a saved report. Documentation/json.md is its schema. */
+#include "base/escape.h"
 #include "base/file.h"
 #include "profile/diff/summary.h"
 
@@ -97,6 +98,18 @@ static u64 read_sum(struct reader *reader, json_object *object, const char *name
 		       : 0;
 }
 
+static u64 read_optional_sum(struct reader *reader, json_object *object, const char *name,
+			     u64 otherwise)
+{
+	return has_member(object, name) ? read_sum(reader, object, name) : otherwise;
+}
+
+static bool read_optional_bool(struct reader *reader, json_object *object, const char *name,
+			       bool otherwise)
+{
+	return has_member(object, name) ? read_bool(reader, object, name) : otherwise;
+}
+
 static void read_strings(struct reader *reader, json_object *object, const char *name,
 			 struct pool *strings)
 {
@@ -129,24 +142,32 @@ static struct summary_row read_row(struct reader *reader, json_object *row)
 	};
 }
 
+static struct summary_event read_empty_event(struct reader *reader, json_object *object)
+{
+	return (struct summary_event){
+		.name = summary_copy_string(reader->summary, read_string(reader, object, "name")),
+		.unit = summary_copy_string(reader->summary, read_string(reader, object, "unit")),
+	};
+}
+
 static void read_event(struct reader *reader, json_object *object)
 {
 	struct summary *summary = reader->summary;
 	json_object *rows = member(reader, object, "rows", json_type_array);
-	struct summary_event event = {
-		.name = summary_copy_string(summary, read_string(reader, object, "name")),
-		.unit = summary_copy_string(summary, read_string(reader, object, "unit")),
-		.typical_period = read_sum(reader, object, "typical_period"),
-		.samples = read_sum(reader, object, "samples"),
-		.lost_samples = read_sum(reader, object, "lost_samples"),
-		.period = read_sum(reader, object, "period"),
-		.selected_period = read_sum(reader, object, "selected_period"),
-	};
+	struct summary_event event = read_empty_event(reader, object);
 	u128 sum = 0;
 
-	event.recorded_samples = has_member(object, "recorded_samples")
-					 ? read_sum(reader, object, "recorded_samples")
-					 : event.samples;
+	if (has_member(object, "modes"))
+		event.modes = summary_copy_string(summary, read_string(reader, object, "modes"));
+	event.frequency = read_optional_sum(reader, object, "frequency", 0);
+	event.fixed_period = read_optional_sum(reader, object, "fixed_period", 0);
+	event.typical_period = read_sum(reader, object, "typical_period");
+	event.samples = read_sum(reader, object, "samples");
+	event.recorded_samples =
+		read_optional_sum(reader, object, "recorded_samples", event.samples);
+	event.lost_samples = read_sum(reader, object, "lost_samples");
+	event.period = read_sum(reader, object, "period");
+	event.selected_period = read_sum(reader, object, "selected_period");
 	for (size_t i = 0; i < length_of(rows) && !reader->fault; i++) {
 		vector_push(&event.rows, read_row(reader, json_object_array_get_idx(rows, i)));
 		sum += vector_last(&event.rows).period;
@@ -162,6 +183,7 @@ static void read_report(struct reader *reader, json_object *report)
 	struct summary *summary = reader->summary;
 	json_object *recordings = member(reader, report, "recordings", json_type_array);
 	json_object *events = member(reader, report, "events", json_type_array);
+	json_object *empty = json_object_object_get(report, "empty_events");
 	CLEANUP(pool_deinit) struct pool keys = { 0 };
 
 	if (length_of(recordings))
@@ -177,13 +199,15 @@ static void read_report(struct reader *reader, json_object *report)
 	summary->children = read_bool(reader, report, "children");
 	summary->stable_names = read_bool(reader, report, "stable_names");
 	summary->recordings = length_of(recordings);
-	summary->inline_frames =
-		!has_member(report, "inline_frames") || read_bool(reader, report, "inline_frames");
-	summary->full_source_paths = has_member(report, "full_source_paths") &&
-				     read_bool(reader, report, "full_source_paths");
+	summary->inline_frames = read_optional_bool(reader, report, "inline_frames", true);
+	summary->full_source_paths = read_optional_bool(reader, report, "full_source_paths", false);
+	summary->demangled = read_optional_bool(reader, report, "demangled", true);
 	summary->damaged = read_bool(reader, report, "damaged");
 	for (size_t i = 0; i < length_of(events) && !reader->fault; i++)
 		read_event(reader, json_object_array_get_idx(events, i));
+	for (size_t i = 0; i < length_of(empty) && !reader->fault; i++)
+		vector_push(&summary->events,
+			    read_empty_event(reader, json_object_array_get_idx(empty, i)));
 }
 
 static struct error *read_versioned(struct summary *summary, json_object *report)

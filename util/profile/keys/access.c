@@ -64,7 +64,7 @@ enum level {
 
 static u64 source_of(const struct cell *cell)
 {
-	return point_facet(cell->namer, cell->point, FACET_DATA_SOURCE);
+	return cell_facet(cell, FACET_DATA_SOURCE);
 }
 
 #define PART_OF_SOURCE                                                                             \

@@ -210,7 +210,7 @@ static void format_choice(const struct cell *cell, struct text *out)
 
 static bool has_flag(const struct cell *cell, u64 flag)
 {
-	return point_facet(cell->namer, cell->point, FACET_BRANCH_FLAGS) & flag;
+	return cell_facet(cell, FACET_BRANCH_FLAGS) & flag;
 }
 
 static struct identity identify_mispredict(const struct cell *cell)
@@ -261,7 +261,7 @@ const struct key key_abort = {
 
 static struct identity identify_cycles(const struct cell *cell)
 {
-	return (struct identity){ .id = point_facet(cell->namer, cell->point, FACET_CYCLES) };
+	return (struct identity){ .id = cell_facet(cell, FACET_CYCLES) };
 }
 
 static void format_cycles(const struct cell *cell, struct text *out)

@@ -1,4 +1,5 @@
 /* The keys that say which code was running. */
+#include "base/escape.h"
 #include "profile/keys/key.h"
 #include "profile/naming/stack_names.h"
 
@@ -14,14 +15,6 @@ static const struct place *place_of(const struct cell *cell)
 static const struct named_dso *dso_of(const struct cell *cell)
 {
 	return &cell->namer->dsos[place_of(cell)->dso];
-}
-
-/* As printf("%#.*x"), which gives zero no prefix. */
-static void add_address(struct text *out, u64 address, unsigned digits)
-{
-	if (address)
-		text_add(out, "0x");
-	text_add_hex(out, address, digits);
 }
 
 void cell_add_mark(const struct cell *cell, struct text *out, char mark)
@@ -96,7 +89,7 @@ void cell_add_symbol(const struct cell *cell, struct text *out, char mark, u64 a
 	if (function)
 		cell_add_name(cell, out, start, function);
 	else
-		add_address(out, address, ADDRESS_DIGITS);
+		text_add_prefixed_hex(out, address, ADDRESS_DIGITS);
 	if (place->inlined && !cell->namer->options.stable_names)
 		text_add(out, " (inlined)");
 }
@@ -148,8 +141,8 @@ static void format_symoff(const struct cell *cell, struct text *out)
 
 	cell_add_mark(cell, out, mode_mark(place->mode));
 	if (!place->symbol) {
-		add_address(out, place->address,
-			    cell->width > MARK_WIDTH ? cell->width - MARK_WIDTH : 1);
+		text_add_prefixed_hex(out, place->address,
+				      cell->width > MARK_WIDTH ? cell->width - MARK_WIDTH : 1);
 		return;
 	}
 	text_add_escaped(out, place_function(cell->namer, place));
@@ -174,12 +167,13 @@ static u64 absolute_address(const struct cell *cell)
 {
 	if (cell->point->place.is_caller)
 		return place_of(cell)->address;
-	return point_facet(cell->namer, cell->point, FACET_IP);
+	return cell_facet(cell, FACET_IP);
 }
 
 static struct identity identify_addr(const struct cell *cell)
 {
-	return (struct identity){ .number = absolute_address(cell) };
+	return (struct identity){ place_of(cell)->is_caller ? dso_of(cell)->name_id + 1 : 0,
+				  absolute_address(cell) };
 }
 
 static struct sort_value order_addr(const struct cell *cell)
@@ -189,7 +183,7 @@ static struct sort_value order_addr(const struct cell *cell)
 
 static void format_addr(const struct cell *cell, struct text *out)
 {
-	add_address(out, absolute_address(cell), 1);
+	text_add_prefixed_hex(out, absolute_address(cell), 1);
 }
 
 const struct key key_addr = {
@@ -240,9 +234,8 @@ const struct key key_symbol_size = {
 static struct identity identify_dso_size(const struct cell *cell)
 {
 	const struct dso *dso = cell->namer->scan->dsos.all.items[place_of(cell)->dso];
-	const u64 size = place_of(cell)->is_caller
-				 ? dso->code_size
-				 : point_facet(cell->namer, cell->point, FACET_MAP_SIZE);
+	const bool is_elsewhere = place_of(cell)->dso != cell_facet(cell, FACET_DSO);
+	const u64 size = is_elsewhere ? dso->code_size : cell_facet(cell, FACET_MAP_SIZE);
 
 	return (struct identity){ !!size, size };
 }

@@ -1,17 +1,13 @@
 /* The keys that say which memory was accessed. */
+#include "base/escape.h"
 #include "profile/keys/key.h"
 
 #define USUAL_LINE_SIZE 64
 #define DATA_PLACE (BIT(FACET_DATA_DSO) | BIT(FACET_DATA_ADDRESS))
 
-static u64 facet(const struct cell *cell, enum facet which)
-{
-	return point_facet(cell->namer, cell->point, which);
-}
-
 static u32 data_name_id(const struct cell *cell)
 {
-	return cell->namer->dsos[facet(cell, FACET_DATA_DSO)].name_id;
+	return cell->namer->dsos[cell_facet(cell, FACET_DATA_DSO)].name_id;
 }
 
 /* A variable is followed by the offset of `address`, which is within its DSO. */
@@ -43,17 +39,17 @@ static u32 measure_exact(const struct cell *cell)
 	return key_symbol.measure(cell) + (has_room ? 0 : ADDRESS_WIDTH);
 }
 
-/* Processes may have different things at one address. */
+/* Processes may have different files at one address. */
 static struct identity identify_daddr(const struct cell *cell)
 {
 	return (struct identity){ data_name_id(cell),
-				  hash_mix(hash_mix(0, facet(cell, FACET_DATA_IP)),
-					   facet(cell, FACET_DATA_ADDRESS)) };
+				  hash_mix(hash_mix(0, cell_facet(cell, FACET_DATA_IP)),
+					   cell_facet(cell, FACET_DATA_ADDRESS)) };
 }
 
 static struct sort_value order_daddr(const struct cell *cell)
 {
-	return (struct sort_value){ .number = signed_order((s64)facet(cell, FACET_DATA_IP)) };
+	return (struct sort_value){ .number = signed_order((s64)cell_facet(cell, FACET_DATA_IP)) };
 }
 
 static void format_daddr(const struct cell *cell, struct text *out)
@@ -90,7 +86,8 @@ static struct identity identify_iaddr(const struct cell *cell)
 	const struct place *place = &cell->point->place;
 
 	return (struct identity){ cell->namer->dsos[place->dso].name_id,
-				  hash_mix(hash_mix(0, facet(cell, FACET_IP)), place->address) };
+				  hash_mix(hash_mix(0, cell_facet(cell, FACET_IP)),
+					   place->address) };
 }
 
 static struct sort_value order_iaddr(const struct cell *cell)
@@ -113,12 +110,12 @@ const struct key key_symbol_iaddr = {
 
 static const char *data_dso_name(const struct cell *cell)
 {
-	return cell->namer->dsos[facet(cell, FACET_DATA_DSO)].name;
+	return cell->namer->dsos[cell_facet(cell, FACET_DATA_DSO)].name;
 }
 
 static bool is_mapped(const struct cell *cell)
 {
-	return facet(cell, FACET_DATA_DSO) != DSO_UNMAPPED_ID;
+	return cell_facet(cell, FACET_DATA_DSO) != DSO_UNMAPPED_ID;
 }
 
 static struct identity identify_data_dso(const struct cell *cell)
@@ -161,16 +158,16 @@ static u64 line_of(const struct cell *cell)
 {
 	const u64 size = point_machine(cell->point)->header->cache_line_size ?: USUAL_LINE_SIZE;
 
-	return facet(cell, FACET_DATA_ADDRESS) / size * size;
+	return cell_facet(cell, FACET_DATA_ADDRESS) / size * size;
 }
 
 static struct identity identify_line(const struct cell *cell)
 {
-	const bool is_private = facet(cell, FACET_DATA_SHARING) == SHARING_NONE;
+	const bool is_private = cell_facet(cell, FACET_DATA_SHARING) == SHARING_NONE;
 
 	return (struct identity){
-		facet(cell, FACET_DATA_DSO),
-		hash_mix(hash_mix(0, is_private ? facet(cell, FACET_PID) : 0), line_of(cell)),
+		cell_facet(cell, FACET_DATA_DSO),
+		hash_mix(hash_mix(0, is_private ? cell_facet(cell, FACET_PID) : 0), line_of(cell)),
 	};
 }
 
@@ -179,7 +176,7 @@ static struct sort_value order_line(const struct cell *cell)
 {
 	static const char *const groups[2][2] = { { "3", "2" }, { "1", "0" } };
 	const enum cpu_mode mode =
-		mode_of_dso(cell->namer, facet(cell, FACET_DATA_DSO), cell->point->place.mode);
+		mode_of_dso(cell->namer, cell_facet(cell, FACET_DATA_DSO), cell->point->place.mode);
 
 	return (struct sort_value){ groups[mode == MODE_KERNEL][is_mapped(cell)], line_of(cell) };
 }
@@ -188,7 +185,7 @@ static void format_line(const struct cell *cell, struct text *out)
 {
 	struct point point;
 	const struct cell data = cell_at(cell, &key_symbol, SITE_DATA, &point);
-	const bool is_shared = facet(cell, FACET_DATA_SHARING) == SHARING_MEMORY;
+	const bool is_shared = cell_facet(cell, FACET_DATA_SHARING) == SHARING_MEMORY;
 	const char mark = !is_mapped(cell) ? 'X' : is_shared ? 's' : mode_mark(point.place.mode);
 
 	add_variable(&data, out, mark, line_of(cell), line_of(cell));
@@ -217,13 +214,13 @@ const struct key key_dcacheline = {
 
 static struct identity identify_physical(const struct cell *cell)
 {
-	return (struct identity){ .number = facet(cell, FACET_PHYSICAL_ADDRESS) };
+	return (struct identity){ .number = cell_facet(cell, FACET_PHYSICAL_ADDRESS) };
 }
 
 static void format_physical(const struct cell *cell, struct text *out)
 {
 	cell_add_mark(cell, out, mode_mark(cell->point->place.mode));
-	text_printf(out, "%#.*" PRIx64, ADDRESS_DIGITS, facet(cell, FACET_PHYSICAL_ADDRESS));
+	text_printf(out, "%#.*" PRIx64, ADDRESS_DIGITS, cell_facet(cell, FACET_PHYSICAL_ADDRESS));
 }
 
 const struct key key_phys_daddr = {

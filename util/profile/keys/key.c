@@ -1,5 +1,7 @@
 #include "profile/keys/key.h"
 
+#include "base/escape.h"
+
 const struct key *const all_keys[] = {
 	&key_pid,
 	&key_tgid,

@@ -48,6 +48,11 @@ struct cell {
 	u32 widest;  /* for measure(): the room that the column is known to need */
 };
 
+static inline u64 cell_facet(const struct cell *cell, enum facet facet)
+{
+	return point_facet(cell->namer, cell->point, facet);
+}
+
 struct key {
 	const char *name;
 	const char *title;

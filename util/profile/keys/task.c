@@ -1,13 +1,9 @@
 /* The keys that say who was running, and where. */
+#include "base/escape.h"
 #include "profile/keys/key.h"
 
 #define ID_WIDTH 7
 #define CPU_DIGITS 3
-
-static u64 facet(const struct cell *cell, enum facet which)
-{
-	return point_facet(cell->namer, cell->point, which);
-}
 
 static const char *comm_of(const struct cell *cell)
 {
@@ -16,14 +12,15 @@ static const char *comm_of(const struct cell *cell)
 
 static const char *last_name_of(const struct cell *cell)
 {
-	return threads_last_name(&point_machine(cell->point)->threads, facet(cell, FACET_THREAD));
+	return threads_last_name(&point_machine(cell->point)->threads,
+				 cell_facet(cell, FACET_THREAD));
 }
 
 static struct identity identify_comm(const struct cell *cell)
 {
 	const struct threads *threads = &point_machine(cell->point)->threads;
 
-	return (struct identity){ .id = threads_comm_id(threads, facet(cell, FACET_COMM)) };
+	return (struct identity){ .id = threads_comm_id(threads, cell_facet(cell, FACET_COMM)) };
 }
 
 static struct sort_value order_comm(const struct cell *cell)
@@ -145,15 +142,15 @@ const struct key key_pid = {
 
 static struct identity identify_tgid(const struct cell *cell)
 {
-	return (struct identity){ .id = facet(cell, FACET_PID) };
+	return (struct identity){ .id = cell_facet(cell, FACET_PID) };
 }
 
 static void format_tgid(const struct cell *cell, struct text *out)
 {
 	const struct threads *threads = &point_machine(cell->point)->threads;
-	const s32 pid = (s32)facet(cell, FACET_PID);
+	const s32 pid = (s32)cell_facet(cell, FACET_PID);
 	const u32 leader = point_thread(cell->namer, cell->point)->tid == pid
-				   ? facet(cell, FACET_THREAD)
+				   ? cell_facet(cell, FACET_THREAD)
 				   : threads_last_with_tid(threads, pid);
 	AUTO_FREE char *unnamed = xasprintf(":%" PRId32, pid);
 
@@ -175,13 +172,13 @@ const struct key key_tgid = {
 
 static struct identity identify_cpu(const struct cell *cell)
 {
-	return (struct identity){ .id = facet(cell, FACET_CPU) };
+	return (struct identity){ .id = cell_facet(cell, FACET_CPU) };
 }
 
 static void format_cpu(const struct cell *cell, struct text *out)
 {
 	text_printf(out, "%.*" PRId32, cell->width ? (int)cell->width : CPU_DIGITS,
-		    (s32)facet(cell, FACET_CPU));
+		    (s32)cell_facet(cell, FACET_CPU));
 }
 
 const struct key key_cpu = {
@@ -199,7 +196,7 @@ const struct key key_cpu = {
 static struct identity identify_socket(const struct cell *cell)
 {
 	const u32_vector *sockets = &point_machine(cell->point)->header->cpu_sockets;
-	const u32 cpu = facet(cell, FACET_CPU);
+	const u32 cpu = cell_facet(cell, FACET_CPU);
 
 	return (struct identity){ .id = cpu < sockets->count ? sockets->items[cpu] : (u32)-1 };
 }
@@ -226,12 +223,12 @@ const struct key key_socket = {
 
 static struct identity identify_cgroup(const struct cell *cell)
 {
-	return (struct identity){ .number = facet(cell, FACET_CGROUP) };
+	return (struct identity){ .number = cell_facet(cell, FACET_CGROUP) };
 }
 
 static void format_cgroup(const struct cell *cell, struct text *out)
 {
-	const u64 id = facet(cell, FACET_CGROUP);
+	const u64 id = cell_facet(cell, FACET_CGROUP);
 
 	text_add_escaped(out,
 			 id ? machine_cgroup(point_machine(cell->point), id) ?: "unknown" : "N/A");
@@ -252,7 +249,7 @@ const struct key key_cgroup = {
 static struct namespace_id namespace_of(const struct cell *cell)
 {
 	return threads_namespace(&point_machine(cell->point)->threads,
-				 facet(cell, FACET_NAMESPACE));
+				 cell_facet(cell, FACET_NAMESPACE));
 }
 
 /* The kernel's device numbers and namespace inodes have 32 bits each. */

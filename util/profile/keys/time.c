@@ -6,7 +6,7 @@
 
 static u64 bucket_of(const struct cell *cell)
 {
-	return point_facet(cell->namer, cell->point, FACET_TIME);
+	return cell_facet(cell, FACET_TIME);
 }
 
 static struct identity identify_time(const struct cell *cell)
@@ -41,7 +41,7 @@ const struct key key_time = {
 
 static struct identity identify_parallelism(const struct cell *cell)
 {
-	return (struct identity){ .id = point_facet(cell->namer, cell->point, FACET_PARALLELISM) };
+	return (struct identity){ .id = cell_facet(cell, FACET_PARALLELISM) };
 }
 
 static void format_parallelism(const struct cell *cell, struct text *out)

@@ -1,4 +1,5 @@
 /* The keys of tracepoints: their text, and their fields. */
+#include "base/escape.h"
 #include "profile/keys/key.h"
 #include "profile/keys/trace_words.h"
 
@@ -14,7 +15,7 @@ struct field_key {
 
 static const struct trace_value *value_of(const struct cell *cell)
 {
-	const u32 id = point_facet(cell->namer, cell->point, FACET_TRACE);
+	const u32 id = cell_facet(cell, FACET_TRACE);
 
 	return &cell->namer->scan->traces.values.all.items[id];
 }

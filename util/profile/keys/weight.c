@@ -18,7 +18,7 @@ static u64 value_of(const struct cell *cell)
 {
 	const struct number *number = cell->key->detail;
 
-	return point_facet(cell->namer, cell->point, number->facet);
+	return cell_facet(cell, number->facet);
 }
 
 static struct identity identify_value(const struct cell *cell)

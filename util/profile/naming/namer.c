@@ -185,6 +185,15 @@ struct identity place_identity(const struct namer *namer, const struct place *pl
 	return (struct identity){ base + TAG_SYMBOL, (uintptr_t)place->symbol };
 }
 
+bool places_share_code(const struct namer *namer, const struct place *a, const struct place *b)
+{
+	const struct identity one = place_identity(namer, a), other = place_identity(namer, b);
+	struct dso *const *dsos = namer->scan->dsos.all.items;
+
+	return one.id == other.id && one.number == other.number &&
+	       binaries_share_code(namer->scan->binaries, dsos[a->dso], dsos[b->dso]);
+}
+
 bool text_add_source_file(struct text *text, const struct namer *namer, const struct place *place)
 {
 	const char *file = place->source ? place->source->file : NULL;

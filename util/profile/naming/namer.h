@@ -31,15 +31,11 @@ struct identity {
 	u64 number;
 };
 
-static inline bool identity_equal(struct identity a, struct identity b)
-{
-	return a.id == b.id && a.number == b.number;
-}
-
 struct naming_options {
 	bool full_dso_paths;
 	bool full_source_paths;
 	bool stable_names; /* as the symbols' options say; then a name is a whole identity */
+	bool demangles;	   /* likewise */
 	bool nanoseconds;  /* in times */
 };
 
@@ -108,6 +104,9 @@ const char *place_function(const struct namer *namer, const struct place *place)
 
 /* Equal for places in one function, and for one unnamed address. */
 struct identity place_identity(const struct namer *namer, const struct place *place);
+
+/* Whether two places with symbols are in the same function of the same build. */
+bool places_share_code(const struct namer *namer, const struct place *a, const struct place *b);
 
 /* `file`, and `file:line` or else `function+offset`. False, with nothing added, if unknown. */
 bool text_add_source_file(struct text *text, const struct namer *namer, const struct place *place);

@@ -1,5 +1,7 @@
 #include "profile/naming/stack_names.h"
 
+#include "base/escape.h"
+
 /* An entry of the tallies in which the workers gather their steps. */
 struct step_entry {
 	u32 function_id, label;

@@ -80,7 +80,7 @@ static void count_doubts(struct part_rows *result, u32 event, const struct place
 		name_tally_add(&result->contested, event, place->dso, period);
 }
 
-static bool is_unresolved(const struct namer *namer, const struct point *point)
+bool point_is_unresolved(const struct namer *namer, const struct point *point)
 {
 	if (!symbol_is_named(point->place.symbol))
 		return true;
@@ -98,7 +98,7 @@ static void gather(struct gatherer *gatherer, struct point *point, u32 observati
 	const u64 latency = observation_latency(&maker->namer->scan->layout, point->observation);
 	struct event_totals *totals = &result->totals[point_event(maker->namer, point)];
 
-	if (options->hide_unresolved && is_unresolved(maker->namer, point))
+	if (options->hide_unresolved && point_is_unresolved(maker->namer, point))
 		return;
 	cost_add(&totals->all, cost);
 	totals->latency += latency;
@@ -106,6 +106,8 @@ static void gather(struct gatherer *gatherer, struct point *point, u32 observati
 	const u32 rejects = rejections(gatherer, point);
 	if (rejects & ~options->waived_filters)
 		return;
+	cost_add(&totals->eligible, cost);
+	totals->eligible_latency += latency;
 	if (!rejects) {
 		cost_add(&totals->unfiltered, cost);
 		totals->unfiltered_latency += latency;
@@ -143,6 +145,16 @@ static void gather_batch(struct gatherer *gatherer, const struct observations *p
 	for (u32 i = 0; i < count; i++)
 		gather(gatherer, &points[i], first + i);
 	flush(gatherer);
+}
+
+void event_totals_add(struct event_totals *sum, const struct event_totals *part)
+{
+	cost_add(&sum->all, part->all);
+	cost_add(&sum->eligible, part->eligible);
+	cost_add(&sum->unfiltered, part->unfiltered);
+	sum->latency += part->latency;
+	sum->eligible_latency += part->eligible_latency;
+	sum->unfiltered_latency += part->unfiltered_latency;
 }
 
 void part_rows_init(struct part_rows *result, const struct row_maker *maker,

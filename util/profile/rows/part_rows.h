@@ -16,9 +16,12 @@ struct row_options {
 
 struct event_totals {
 	struct cost all;
+	struct cost eligible; /* it passes all filters but the waived ones */
 	struct cost unfiltered;
-	u64 latency, unfiltered_latency;
+	u64 latency, eligible_latency, unfiltered_latency;
 };
+
+void event_totals_add(struct event_totals *sum, const struct event_totals *part);
 
 struct part_rows {
 	struct tally rows;
@@ -31,6 +34,9 @@ struct part_rows {
 void part_rows_init(struct part_rows *result, const struct row_maker *maker,
 		    const struct row_options *options, const struct observations *part);
 void part_rows_deinit(struct part_rows *result);
+
+/* Whether --hide-unresolved hides it. The point must have its symbol. */
+bool point_is_unresolved(const struct namer *namer, const struct point *point);
 
 /* The observation at its own place, with as much of that filled in as `needs` asks for. */
 struct point observation_point(const struct namer *namer, const struct key_needs *needs,

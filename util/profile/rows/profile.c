@@ -109,14 +109,8 @@ static void merge_parts(struct profile *profile)
 	profile->totals = xcalloc(scan->events.count, sizeof(*profile->totals));
 	profile->idle_filters = row_filter_kinds(profile->options.filter);
 	vector_for_each(part, &profile->parts) {
-		for (size_t event = 0; event < scan->events.count; event++) {
-			cost_add(&profile->totals[event].all, part->totals[event].all);
-			cost_add(&profile->totals[event].unfiltered,
-				 part->totals[event].unfiltered);
-			profile->totals[event].latency += part->totals[event].latency;
-			profile->totals[event].unfiltered_latency +=
-				part->totals[event].unfiltered_latency;
-		}
+		for (size_t event = 0; event < scan->events.count; event++)
+			event_totals_add(&profile->totals[event], &part->totals[event]);
 		name_tally_merge(&profile->unnamed, &part->unnamed);
 		name_tally_merge(&profile->contested, &part->contested);
 		profile->idle_filters &= ~part->filters_passed;

@@ -88,8 +88,11 @@ void profile_deinit(struct profile *profile);
 /* What the shares of this event are taken of. */
 static inline struct cost profile_total(const struct profile *profile, u32 event)
 {
-	return profile->options.relative ? profile->totals[event].unfiltered
-					 : profile->totals[event].all;
+	const struct event_totals *totals = &profile->totals[event];
+
+	if (!profile->options.relative)
+		return totals->all;
+	return profile_searches_rows(&profile->options) ? totals->eligible : totals->unfiltered;
 }
 
 /* Whether a row, which may be NULL, reaches `percent_limit`; with children if there are any. */
@@ -103,7 +106,10 @@ static inline u64 profile_whole(const struct profile *profile, u32 event, const 
 
 	if (!field->of_latency)
 		return profile_total(profile, event).period;
-	return profile->options.relative ? totals->unfiltered_latency : totals->latency;
+	if (!profile->options.relative)
+		return totals->latency;
+	return profile_searches_rows(&profile->options) ? totals->eligible_latency
+							: totals->unfiltered_latency;
 }
 
 static inline size_t table_lines(const struct table *table)

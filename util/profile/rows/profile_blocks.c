@@ -59,9 +59,10 @@ static void add_part(struct blocks *blocks, struct hash_index *index, const stru
 		     const struct observations *part)
 {
 	const struct namer *namer = profile->namer;
-	const struct key_needs needs = row_filter_needs(profile->options.filter);
+	struct key_needs needs = row_filter_needs(profile->options.filter);
 	CLEANUP(filter_cache_deinit) struct filter_cache cache = { 0 };
 
+	needs.symbols |= profile->options.hide_unresolved;
 	for (u32 observation = 0; observation < part->tally.count; observation++) {
 		const struct point point = observation_point(namer, &needs, part, observation);
 		const struct timing timing = { point_facet(namer, &point, FACET_TIMED_SUM),
@@ -69,6 +70,8 @@ static void add_part(struct blocks *blocks, struct hash_index *index, const stru
 		const struct cell cell = row_cell(&profile->maker, NULL, &point);
 		const bool passes = !row_filter_rejects(profile->options.filter, &cell, &cache);
 
+		if (profile->options.hide_unresolved && point_is_unresolved(namer, &point))
+			continue;
 		if (passes || !profile->options.relative)
 			blocks->cycles[point_event(namer, &point)] += timing.cycles;
 		if (!passes || !timing.runs)

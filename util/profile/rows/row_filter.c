@@ -1,6 +1,7 @@
 #include "profile/rows/row_filter.h"
 
 #include "base/file.h"
+#include "base/text_lines.h"
 #include "profile/naming/stack_names.h"
 #include "symbols/names/demangle.h"
 

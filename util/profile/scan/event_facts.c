@@ -23,7 +23,7 @@ const char *scan_event_unit(const struct scan *scan, u32 event)
 	const struct event *own = scan->events.items[event];
 
 	if (scan->layout.unit != UNIT_SAMPLE)
-		return scan->layout.unit == UNIT_BRANCH ? "branches" : "weight";
+		return scan->layout.unit == UNIT_BRANCH ? BRANCH_UNIT : WEIGHT_UNIT;
 	return is_clock(own) || own->is_off_cpu ? TIME_UNIT : "events";
 }
 
@@ -79,8 +79,18 @@ struct event_facts *event_facts_of(const struct scan *scan)
 
 	vector_for_each(part, &scan->parts)
 		add_costs(&scan->layout, *part, costs);
-	for (u32 event = 0; event < scan->events.count; event++)
-		facts[event] = (struct event_facts){ scan_event_unit(scan, event),
-						     typical_period(costs[event]) };
+	for (u32 event = 0; event < scan->events.count; event++) {
+		const struct event_attr *attr = &scan->events.items[event]->attr;
+
+		facts[event] = (struct event_facts){
+			.unit = scan_event_unit(scan, event),
+			.modes = attr->flags & ATTR_EXCLUDE_KERNEL ? "user"
+				 : attr->flags & ATTR_EXCLUDE_USER ? "kernel"
+								   : "all",
+			.frequency = attr->flags & ATTR_FREQ ? attr->period : 0,
+			.fixed_period = attr->flags & ATTR_FREQ ? 0 : attr->period,
+			.typical_period = typical_period(costs[event]),
+		};
+	}
 	return facts;
 }

@@ -4,12 +4,16 @@
 #include "profile/scan/scan.h"
 
 #define TIME_UNIT "nanoseconds"
+#define BRANCH_UNIT "branches"
+#define WEIGHT_UNIT "weight"
 /* Modifiers that change how an event is sampled, and not what it counts. */
 #define IDLE_MODIFIERS "pPHSDWe"
 #define EVENT_MODIFIERS IDLE_MODIFIERS "ukhGIb"
 
 struct event_facts {
 	const char *unit;
+	const char *modes;	     /* which a name need not show: "user", "kernel" or "all" */
+	u64 frequency, fixed_period; /* one of them is 0 */
 	/*
 	 * The mean period of a sample, weighted by period. A sum of periods has about its own value
 	 * times this as its sampling variance.
@@ -28,3 +32,8 @@ bool event_answers_to(const char *name, const char *wanted);
 
 /* What its periods count in this scan. */
 const char *scan_event_unit(const struct scan *scan, u32 event);
+
+static inline bool unit_sums_periods(const char *unit)
+{
+	return !string_equal(unit, BRANCH_UNIT) && !string_equal(unit, WEIGHT_UNIT);
+}

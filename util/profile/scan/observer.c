@@ -132,13 +132,35 @@ static void count_sightings(struct observer *observer)
 	observer->count = 0;
 }
 
+/* The kernel's recorded mapping ends before some of its variables do. */
+static NOINLINE void look_beyond_kernel(struct observer *observer, const struct task *task,
+					struct location *location)
+{
+	const struct dso *kernel = task->origin->kernel;
+	const struct mapping *text = kernel && location->ip > kernel->reference_address
+					     ? locator_mapping(observer->locator, task->kernel,
+							       kernel->reference_address)
+					     : NULL;
+
+	if (text && text->dso == kernel &&
+	    symbol_is_named(
+		    symtab_find(binary_symtab(binaries_get(observer->setup.binaries, kernel)),
+				location->ip + text->bias)))
+		*location = (struct location){ .mapping = text,
+					       .ip = location->ip,
+					       .address = location->ip + text->bias,
+					       .dso = kernel->id };
+}
+
 static void sight_data(struct observer *observer)
 {
 	for (size_t i = 0; i < observer->count; i++) {
 		const struct sample *sample = observer->sightings[i].sample;
+		const struct task *task = locator_task(observer->locator, sample);
 
-		observer->data[i] = locate_other(observer, locator_task(observer->locator, sample),
-						 sample, sample->address);
+		observer->data[i] = locate_other(observer, task, sample, sample->address);
+		if (!observer->data[i].mapping && sample->mode == MODE_KERNEL)
+			look_beyond_kernel(observer, task, &observer->data[i]);
 	}
 }
 

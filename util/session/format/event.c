@@ -1,6 +1,6 @@
 #include "session/format/event.h"
 
-#include "base/text.h"
+#include "base/escape.h"
 
 #include <endian.h>
 

@@ -1,4 +1,5 @@
 /* The feature sections of a header, as far as a report acts on them. */
+#include "base/escape.h"
 #include "session/format/header.h"
 
 #include "base/text.h"

@@ -2,9 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/file.h"
-
-#include <zstd.h>
-#include <zstd_errors.h>
+#include "base/zstd_stream.h"
 
 /* As much as `zstd --long=31` asks for. */
 #define WINDOW_LOG_LIMIT 31
@@ -34,9 +32,7 @@ struct unpacker *unpacker_create(int fd, const void *start, size_t size)
 	struct unpacker *unpacker = xcalloc(1, sizeof(*unpacker));
 
 	unpacker->fd = fd;
-	unpacker->zstd = ZSTD_createDCtx();
-	if (!unpacker->zstd)
-		out_of_memory();
+	unpacker->zstd = zstd_stream_create();
 	ZSTD_DCtx_setParameter(unpacker->zstd, ZSTD_d_windowLogMax, WINDOW_LOG_LIMIT);
 	unpacker->in = (ZSTD_inBuffer){ memcpy(unpacker->buffer, start, size), size, 0 };
 	return unpacker;
@@ -53,10 +49,8 @@ void unpacker_destroy(struct unpacker *unpacker)
 static bool advance(struct unpacker *unpacker, ZSTD_outBuffer *out)
 {
 	const size_t taken = unpacker->in.pos, made = out->pos;
-	const size_t result = ZSTD_decompressStream(unpacker->zstd, out, &unpacker->in);
+	const size_t result = zstd_stream_inflate(unpacker->zstd, out, &unpacker->in);
 
-	if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
-		out_of_memory();
 	unpacker->bytes_in += unpacker->in.pos - taken;
 	unpacker->bytes_out += out->pos - made;
 	if (ZSTD_getErrorCode(result) == ZSTD_error_checksum_wrong)

@@ -1,5 +1,6 @@
 #include "session/reader/inflater.h"
 
+#include "base/zstd_stream.h"
 #include "session/input/unpacker.h"
 
 void inflater_feed(struct inflater *inflater, const struct record *record)
@@ -8,9 +9,7 @@ void inflater_feed(struct inflater *inflater, const struct record *record)
 
 	if (record->header.type == RECORD_COMPRESSED2)
 		payload = cursor_slice(&payload, cursor_u64(&payload));
-	inflater->zstd = inflater->zstd ?: ZSTD_createDCtx();
-	if (!inflater->zstd)
-		out_of_memory();
+	inflater->zstd = inflater->zstd ?: zstd_stream_create();
 	inflater->payload = (ZSTD_inBuffer){ payload.at, cursor_left(&payload), 0 };
 	inflater->bytes_in += record->header.size;
 	inflater->failed |= payload.failed;
@@ -21,7 +20,7 @@ void inflater_fill(struct inflater *inflater, struct block *block)
 {
 	ZSTD_inBuffer *in = &inflater->payload;
 	ZSTD_outBuffer out = { block_room(block), BLOCK_BUFFER_SIZE - block->end, 0 };
-	const size_t result = ZSTD_decompressStream(inflater->zstd, &out, in);
+	const size_t result = zstd_stream_inflate(inflater->zstd, &out, in);
 
 	inflater->bytes_out += out.pos;
 	inflater->failed =

@@ -1,11 +1,12 @@
 #include "symbols/elf/inflate.h"
 
+#include "base/zstd_stream.h"
+
 #include <string.h>
 
 #define ZLIB_CONST
 #include <lzma.h>
 #include <zlib.h>
-#include <zstd.h>
 
 /* Well above the largest module with its debug information; a crafted file gets no further. */
 #define PLAIN_LIMIT (1024 * MiB)
@@ -51,16 +52,14 @@ static bool inflate_gzip(const u8 *bytes, size_t size, byte_vector *plain)
 
 static bool inflate_zstd(const u8 *bytes, size_t size, byte_vector *plain)
 {
-	ZSTD_DCtx *stream = ZSTD_createDCtx();
+	ZSTD_DCtx *stream = zstd_stream_create();
 	ZSTD_inBuffer in = { bytes, size, 0 };
 	ZSTD_outBuffer out = { .size = STEP };
 	size_t wanted = 1;
 
-	if (!stream)
-		out_of_memory();
 	while (wanted && !ZSTD_isError(wanted) && (out.dst = next_step(plain))) {
 		out.pos = 0;
-		wanted = ZSTD_decompressStream(stream, &out, &in);
+		wanted = zstd_stream_inflate(stream, &out, &in);
 		plain->count -= STEP - out.pos;
 		if (!out.pos && in.pos == in.size)
 			break;

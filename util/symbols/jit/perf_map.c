@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hex.h"
 #include "base/sort.h"
+#include "base/text_lines.h"
 
 /* `START SIZE NAME` */
 static void parse_line(struct symtab *symtab, const char *line)

@@ -116,7 +116,8 @@ enum name_gap symtab_add_kallsyms(struct symtab *symtab, struct kallsyms_tables 
 
 		gap = add_from(symtab, list_at(tables, path), dso, tie);
 	}
-	if (gap != GAP_NONE && running && !*context->root)
-		gap = add_from(symtab, list_at(tables, LIVE_LIST), dso, tie);
-	return gap;
+	if (gap == GAP_NONE || !running)
+		return gap;
+	return *context->root ? GAP_KERNEL_OUTSIDE_ROOT
+			      : add_from(symtab, list_at(tables, LIVE_LIST), dso, tie);
 }

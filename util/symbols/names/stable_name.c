@@ -11,6 +11,8 @@ static bool stands_for_no_name(const char *name)
 	const char *offset = strstr(name, "+0x");
 	const char *number = offset ? offset + 3 : string_starts_with(name, "0x") ? name + 2 : name;
 
+	if (string_starts_with(name, "[JIT] tid "))
+		return true;
 	if (*name == '[' && string_ends_with(name, "]"))
 		return !strchr(name + 1, '[');
 	if (number == name)

@@ -1,5 +1,6 @@
 #include "symbols/search/host.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "symbols/elf/build_ids.h"
 
@@ -9,19 +10,6 @@
 
 /* Files that came onto this machine within this time of each other were copied together. */
 #define COPYING_SECONDS 600
-
-static double seconds_of(const struct timespec *time)
-{
-	return (double)time->tv_sec + (double)time->tv_nsec / (double)NANOSECONDS;
-}
-
-static double read_clock(clockid_t clock)
-{
-	struct timespec time;
-
-	clock_gettime(clock, &time);
-	return seconds_of(&time);
-}
 
 void host_init(struct host *host)
 {
@@ -34,8 +22,8 @@ void host_init(struct host *host)
 
 	*host = (struct host){ .kernel_id = build_id_cut(id, length) };
 	uname(&host->names);
-	host->now = read_clock(CLOCK_REALTIME);
-	host->booted = host->now - read_clock(CLOCK_BOOTTIME);
+	host->now = clock_seconds(CLOCK_REALTIME);
+	host->booted = host->now - clock_seconds(CLOCK_BOOTTIME);
 }
 
 bool host_made(const struct host *host, const struct origin *origin)
@@ -90,8 +78,7 @@ bool has_recorded_inode(const struct dso *dso, const struct elf_file *file)
 
 static bool changed_since(const struct timespec *modified, const struct timespec *time)
 {
-	return time->tv_sec && (COMPARE(modified->tv_sec, time->tv_sec)
-					?: COMPARE(modified->tv_nsec, time->tv_nsec)) > 0;
+	return time->tv_sec && timespec_compare(*modified, *time) > 0;
 }
 
 enum name_gap host_check_file(const struct host *host, const struct dso *dso,
@@ -124,7 +111,7 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 
 	if (!jit->process_start)
 		return 0;
-	return start < (finished->tv_sec ? seconds_of(finished) : host->now) ? start : 0;
+	return start < (finished->tv_sec ? timespec_seconds(*finished) : host->now) ? start : 0;
 }
 
 /* No copying tool can preserve st_ctime, so it tells when a file came here. */
@@ -145,7 +132,7 @@ enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit
 		return GAP_STALE_JIT_MAP;
 	if (!host_made(host, jit->origin))
 		return host_check_jit_arrival(host, jit->origin, list);
-	if (seconds_of(&list->st_mtim) < earliest_start(host, jit) ||
+	if (timespec_seconds(list->st_mtim) < earliest_start(host, jit) ||
 	    (fate == PROCESS_ENDED && changed_since(&list->st_mtim, &jit->origin->finished)))
 		return GAP_STALE_JIT_MAP;
 	return GAP_NONE;

@@ -14,6 +14,7 @@ enum name_gap {
 	GAP_STALE_JIT_MAP, /* it is that of another process with the same pid */
 	GAP_LOCAL_JIT_MAP, /* it did not come here along with another host's recording */
 	GAP_OTHER_KERNEL,
-	GAP_KERNEL_RESTRICTED, /* the recording does not say where the kernel was */
-	GAP_KALLSYMS_HIDDEN,   /* the list of its symbols has zeros for addresses */
+	GAP_KERNEL_OUTSIDE_ROOT, /* it is the running one, but --symfs hides that */
+	GAP_KERNEL_RESTRICTED,	 /* the recording does not say where the kernel was */
+	GAP_KALLSYMS_HIDDEN,	 /* the list of its symbols has zeros for addresses */
 };

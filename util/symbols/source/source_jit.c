@@ -1,6 +1,7 @@
 #include "symbols/source/source_jit.h"
 
 #include "base/cursor.h"
+#include "base/escape.h"
 #include "base/text.h"
 
 /* V8 adds the size of an ELF header to each address, for the files that `perf inject` makes. */

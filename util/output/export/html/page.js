@@ -107,7 +107,7 @@ class Page {
 			{ title: "Difference", value: row => row.new - row.old,
 				text: row => (row.new < row.old ? "-" : "+") + this.cost(Math.abs(row.new - row.old)) },
 			{ title: "Change", value: row => row.change ?? Infinity,
-				text: row => row.presence !== "both" ? row.presence : row.old && row.new ? formatChange(row.change) : "?" },
+				text: row => row.presence !== "both" ? row.presence : row.change !== null ? formatChange(row.change) : "?" },
 			{ title: "Interval", value: row => row.change_low ?? Infinity,
 				text: row => `${formatChange(row.change_low)} to ${formatChange(row.change_high)}` },
 			{ title: "Verdict", value: row => row.verdict },

@@ -86,8 +86,7 @@ class Stacks {
 		for (const name of ["cost", "variance"])
 			this[name] = new Float64Array(stacks);
 		for (const run of runs)
-			this.addRun(run, runs.filter(other => other.side === run.side).length,
-				run.side === OLD ? renamed : []);
+			this.addRun(run, runs.filter(other => other.side === run.side).length, renamed);
 		this.indexChildren();
 		this.nameFrames();
 	}
@@ -95,7 +94,7 @@ class Stacks {
 	// Costs are means over the runs of a side.
 	addRun(run, runsOnSide, renamed) {
 		const rename = (key, value) =>
-			renamed.find(entry => entry.key === key && entry.old === value)?.new ?? value;
+			renamed.reduce((name, entry) => entry.key === key && entry.old === name ? entry.new : name, value);
 		const intern = (labels, keys, lists) =>
 			lists.map(values => labels.add(values.map((value, i) => rename(keys[i], value))));
 		const frames = intern(this.frames, run.code_keys, run.frames);
