@@ -12,6 +12,7 @@
 struct printout {
 	struct analysis *analysis;
 	struct function_costs costs;
+	u32_vector chosen; /* of those, by name */
 	struct annotator *annotator;
 	VECTOR(struct annotation_event) events;
 	struct annotation_style style;
@@ -43,6 +44,7 @@ static void printout_deinit(struct printout *printout)
 {
 	annotator_destroy(printout->annotator);
 	function_costs_deinit(&printout->costs);
+	vector_deinit(&printout->chosen);
 	vector_deinit(&printout->events);
 	text_deinit(&printout->out);
 }
@@ -100,25 +102,43 @@ static void list_candidates(const struct function_costs *costs, const u32_vector
 		say("and %zu more", found->count - CANDIDATES_SHOWN);
 }
 
-/* Says itself what is wrong, since that may take a list. */
-static const struct function_cost *choose(const struct function_costs *costs, const char *name)
+/* No name or filter could choose among them, as among several builds of one file. */
+static bool look_alike(const struct function_costs *costs, const u32_vector *found)
 {
-	u32_vector found = {};
-	const enum name_fit fit = function_costs_find(costs, name, &found);
-	const struct function_cost *chosen = NULL;
+	const struct function_cost *first = &costs->functions.items[found->items[0]];
+
+	vector_for_each(index, found) {
+		const struct function_cost *other = &costs->functions.items[*index];
+
+		if (other->sampled.dso->path != first->sampled.dso->path ||
+		    function_cost_address(costs, other) != function_cost_address(costs, first))
+			return false;
+	}
+	return true;
+}
+
+/* Says itself what is wrong, since that may take a list. */
+static bool choose(const struct function_costs *costs, const char *name, u32_vector *found)
+{
+	const enum name_fit fit = function_costs_find(costs, name, found);
 
 	if (fit == FIT_NONE)
 		say("no function called '%s' has samples", name);
 	else if (fit == FIT_PART)
 		say("no function called '%s' has samples; these have it in their names:", name);
-	else if (found.count > 1)
+	else if (!look_alike(costs, found))
 		say("'%s' is ambiguous; give one of these names, or narrow it with --dsos:", name);
 	else
-		chosen = &costs->functions.items[found.items[0]];
-	if (!chosen)
-		list_candidates(costs, &found);
-	vector_deinit(&found);
-	return chosen;
+		return true;
+	list_candidates(costs, found);
+	return false;
+}
+
+static struct error *add_chosen(struct printout *printout)
+{
+	vector_for_each(index, &printout->chosen)
+		TRY(add_function(printout, &printout->costs.functions.items[*index]));
+	return NULL;
 }
 
 static enum status print_functions(struct analysis *analysis)
@@ -128,15 +148,11 @@ static enum status print_functions(struct analysis *analysis)
 	CLEANUP(printout_deinit) struct printout printout;
 
 	printout_init(&printout, analysis);
-
-	const struct function_cost *named =
-		request->symbol ? choose(&printout.costs, request->symbol) : NULL;
-
-	if (request->symbol && !named)
+	if (request->symbol && !choose(&printout.costs, request->symbol, &printout.chosen))
 		return STATUS_FAILED;
 	text_add(&printout.out, request->json ? "{\"functions\":[" : "");
 
-	struct error *error = named ? add_function(&printout, named) : add_hottest(&printout);
+	struct error *error = request->symbol ? add_chosen(&printout) : add_hottest(&printout);
 
 	text_add(&printout.out, request->json ? "]}\n" : "");
 	stopwatch_lap(analysis->watch, "annotate");

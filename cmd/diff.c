@@ -164,7 +164,7 @@ static struct error *read_runs(struct diff *diff)
 		if (!diff->runs.all.items[i].path)
 			TRY(read_recording(diff, i));
 	vector_for_each(run, &diff->runs.all)
-		summary_number_twins(run);
+		summary_label_events(run);
 	return NULL;
 }
 

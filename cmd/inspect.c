@@ -5,15 +5,11 @@
 #include "output/inspect/header_text.h"
 #include "output/inspect/thread_counts.h"
 
-static const char *narrowing_option_given(const struct settings *settings)
+static struct error *refuse_in_inspection(const char *dashes, const char *option)
 {
-	if (settings->filters_given.entries.count)
-		return pool_string(&settings->filters_given, 0);
-	if (settings->event)
-		return "--event";
-	if (settings->columns.sort || settings->columns.fields)
-		return "--sort or --fields";
-	return settings->hierarchy ? "--hierarchy" : NULL;
+	return error_new(
+		"%s%s cannot go with --stats, --tasks, --mmaps or --dump-raw-trace, which show the whole recording and no table",
+		dashes, option);
 }
 
 static struct error *check_request(const struct settings *settings)
@@ -27,13 +23,11 @@ static struct error *check_request(const struct settings *settings)
 			"choose one of --stats, --tasks or --mmaps, --dump-raw-trace, and --threads");
 	if (request->header_only)
 		return views ? error_new("--header-only shows nothing else; use --header") : NULL;
+	if (settings->filters_given.entries.count)
+		return refuse_in_inspection("", pool_string(&settings->filters_given, 0));
 
-	const char *option = narrowing_option_given(settings);
-	if (option)
-		return error_new(
-			"%s cannot go with --stats, --tasks, --mmaps or --dump-raw-trace, which show the whole recording",
-			option);
-	return NULL;
+	const char *option = settings->event ? "event" : option_given(settings, ROLE_TABLE);
+	return option ? refuse_in_inspection("--", option) : NULL;
 }
 
 static struct error *inspect_all(const struct analysis *analysis)

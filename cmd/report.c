@@ -109,6 +109,8 @@ static const struct option_group browser_options = {
 	(const struct option_spec[]){
 		{ "tui", 0, NULL, "browse and annotate the report interactively", parse_bool,
 		  SETTING(browser) },
+		{ "stdio", 0, NULL, "print it instead (default)", parse_opposite,
+		  SETTING(browser) },
 		{ 0 },
 	},
 };

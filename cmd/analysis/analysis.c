@@ -104,8 +104,9 @@ static enum grouping grouping_for(const struct settings *settings, const struct 
 {
 	if (settings->group != CHOICE_AUTO)
 		return settings->group == CHOICE_YES ? GROUPS_ALWAYS : GROUPS_NEVER;
-	return settings->splits_groups && groups_are_recorded(scan) ? GROUPS_NEVER
-								    : GROUPS_AS_RECORDED;
+
+	const bool splits = settings->splits_groups || settings->total_cycles;
+	return splits && groups_are_recorded(scan) ? GROUPS_NEVER : GROUPS_AS_RECORDED;
 }
 
 static struct profile_options profile_options_for(struct analysis *analysis, bool has_stacks)

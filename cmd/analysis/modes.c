@@ -71,9 +71,9 @@ static struct error *check_total_cycles(const struct settings *settings)
 		return error_new(
 			"--total-cycles has a table of its own, which takes no --sort, --fields, --hierarchy or --format");
 	if (columns->samples || columns->period || columns->cpu_utilization ||
-	    settings->widths.count)
+	    settings->widths.count || settings->group == CHOICE_YES)
 		return error_new(
-			"--total-cycles has columns of its own, which take no -n, -w, --show-total-period or --show-cpu-utilization");
+			"--total-cycles has columns of its own, which take no -n, -w, --group, --show-total-period or --show-cpu-utilization");
 	return NULL;
 }
 

@@ -111,4 +111,5 @@ const struct option_group graph_options = {
 		  parse_bool, SETTING(stacks.stitch_lbr) },
 		{ 0 },
 	},
+	ROLE_TABLE,
 };

@@ -24,4 +24,5 @@ const struct option_group mode_options = {
 		  parse_bool, SETTING(mem_mode) },
 		{ 0 },
 	},
+	ROLE_TABLE,
 };

@@ -41,6 +41,7 @@ static inline bool option_needs_value(const struct option_spec *spec)
 struct option_group {
 	const char *title;
 	const struct option_spec *options; /* ended by one without a name */
+	enum option_role role;		   /* of each, besides its own */
 };
 
 extern const struct option_group annotation_options, diff_options, filter_options, general_options,
@@ -48,7 +49,7 @@ extern const struct option_group annotation_options, diff_options, filter_option
 	table_options, trace_options, view_options;
 
 /* Those that every command refuses. */
-extern const struct option_spec refused_options[];
+extern const struct option_group refused_options;
 
 /* `groups` ends in NULL. Arguments that are not options go to `settings->operands`. */
 MUST_CHECK struct error *options_parse(const struct option_group *const *groups, int argc,

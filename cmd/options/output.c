@@ -21,6 +21,8 @@ const struct option_group output_options = {
 		{ "format", 0, "FORMAT", "text, json, csv, folded, pprof or html", parse_format,
 		  SETTING(format) },
 		{ "event", 0, "NAME", "show only this event", parse_string, SETTING(event) },
+		{ "skip-empty", 0, NULL, "leave out events without samples (default)",
+		  parse_opposite, SETTING(keep_empty) },
 		{ "stable-names", 0, NULL,
 		  "drop clone suffixes and hashes from names, as diff does", parse_bool,
 		  SETTING(symbols.stable_names) },

@@ -11,6 +11,7 @@
 /* One spelling of an option. */
 struct spelling {
 	const struct option_spec *spec;
+	enum option_role group_role;
 	bool negated;
 };
 
@@ -26,35 +27,35 @@ static bool argument_is_optional(const struct option_spec *spec)
 	return spec->argument && !option_needs_value(spec);
 }
 
-static void add_spelling(struct parser *parser, const struct option_spec *spec, const char *name,
-			 bool negated)
+static void add_spelling(struct parser *parser, struct spelling spelling, const char *name)
 {
-	const int argument = !spec->argument || negated	  ? no_argument
-			     : argument_is_optional(spec) ? optional_argument
-							  : required_argument;
+	const struct option_spec *spec = spelling.spec;
+	const int argument = !spec->argument || spelling.negated ? no_argument
+			     : argument_is_optional(spec)	 ? optional_argument
+								 : required_argument;
 
 	vector_push(&parser->long_options,
 		    (struct option){ pool_intern(&parser->names, name), argument, NULL,
 				     FIRST_LONG + (int)parser->spellings.count });
-	vector_push(&parser->spellings, (struct spelling){ spec, negated });
-	if (spec->letter && !negated) {
+	vector_push(&parser->spellings, spelling);
+	if (spec->letter && !spelling.negated) {
 		text_add_char(&parser->letters, spec->letter);
 		text_repeat(&parser->letters, ':', argument);
 	}
 }
 
 /* The first option with a name has it, so one command may take what another refuses. */
-static void add_options(struct parser *parser, const struct option_spec *specs)
+static void add_options(struct parser *parser, const struct option_group *group)
 {
-	for (const struct option_spec *spec = specs; spec->name; spec++) {
+	for (const struct option_spec *spec = group->options; spec->name; spec++) {
 		if (pool_find(&parser->names, spec->name, strlen(spec->name)) != NO_ID)
 			continue;
-		add_spelling(parser, spec, spec->name, false);
+		add_spelling(parser, (struct spelling){ spec, group->role, false }, spec->name);
 		if (option_needs_value(spec))
 			continue;
 
 		AUTO_FREE char *negation = xasprintf("no-%s", spec->name);
-		add_spelling(parser, spec, negation, true);
+		add_spelling(parser, (struct spelling){ spec, group->role, true }, negation);
 	}
 }
 
@@ -77,23 +78,19 @@ static struct spelling spelling_of(const struct parser *parser, int code)
 	return *spelling;
 }
 
-static void note_role(struct spelling spelling, const char *text, struct settings *settings)
+static void note_role(struct spelling spelling, enum option_role role, struct settings *settings)
 {
-	const struct option_spec *spec = spelling.spec;
-
-	if (spec->role == ROLE_FILTER)
-		pool_printf(&settings->filters_given, "--%s%s%s%s", spelling.negated ? "no-" : "",
-			    spec->name, text ? "=" : "", text ?: "");
-
-	string_vector *given = &settings->given[spec->role];
+	string_vector *given = &settings->given[role];
 	size_t kept = 0;
 
+	if (role == ROLE_NONE)
+		return;
 	vector_for_each(name, given)
-		if (*name != spec->name)
+		if (*name != spelling.spec->name)
 			given->items[kept++] = *name;
 	given->count = kept;
 	if (!spelling.negated)
-		vector_push(given, spec->name);
+		vector_push(given, spelling.spec->name);
 }
 
 static struct error *apply(struct spelling spelling, const char *text, struct settings *settings)
@@ -104,8 +101,11 @@ static struct error *apply(struct spelling spelling, const char *text, struct se
 		return NULL;
 	if (!spec->parse)
 		return error_new("--%s is not supported: %s", spec->name, spec->help);
-	if (spec->role != ROLE_NONE)
-		note_role(spelling, text, settings);
+	note_role(spelling, spec->role, settings);
+	note_role(spelling, spelling.group_role, settings);
+	if (spec->role == ROLE_FILTER)
+		pool_printf(&settings->filters_given, "--%s%s%s%s", spelling.negated ? "no-" : "",
+			    spec->name, text ? "=" : "", text ?: "");
 
 	const char *value = spelling.negated ? NULL : text ?: "";
 	return error_within(spec->parse((char *)settings + spec->offset, value), "--%s",
@@ -146,8 +146,8 @@ struct error *options_parse(const struct option_group *const *groups, int argc, 
 	/* Report operands in their place, and leave the wording of errors to us. */
 	text_add(&parser.letters, "-:");
 	for (; *groups; groups++)
-		add_options(&parser, (*groups)->options);
-	add_options(&parser, refused_options);
+		add_options(&parser, *groups);
+	add_options(&parser, &refused_options);
 	vector_push(&parser.long_options, (struct option){ 0 });
 
 	const char *letters = text_string(&parser.letters);

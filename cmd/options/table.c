@@ -60,7 +60,7 @@ const struct option_group table_options = {
 		  SETTING(separator), ROLE_LAYOUT },
 		{ "column-widths", 'w', "N,N...", "set the widths of columns; 0 is automatic",
 		  parse_widths, SETTING(widths), ROLE_LAYOUT },
-		{ "stdio", 0, NULL, "print the table (default)", parse_opposite, SETTING(browser) },
 		{ 0 },
 	},
+	ROLE_TABLE,
 };

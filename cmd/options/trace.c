@@ -15,4 +15,5 @@ const struct option_group trace_options = {
 		  SETTING(sample_filter.switches.shown), ROLE_FILTER },
 		{ 0 },
 	},
+	ROLE_TABLE,
 };

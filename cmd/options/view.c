@@ -29,8 +29,6 @@ const struct option_group view_options = {
 		  parse_choice, SETTING(group) },
 		{ "group-sort-idx", 0, "N", "order a group's rows by its event N, counted from 0",
 		  parse_u32, SETTING(sort_member) },
-		{ "skip-empty", 0, NULL, "leave out events without samples (default)",
-		  parse_opposite, SETTING(keep_empty) },
 		{ "hierarchy", 'H', NULL, "show a tree, with a level for each key or {KEY,KEY}",
 		  parse_bool, SETTING(hierarchy), ROLE_LAYOUT },
 		{ "latency", 0, NULL, "order rows by their share of the elapsed time", parse_bool,
@@ -41,4 +39,5 @@ const struct option_group view_options = {
 		{ "ns", 0, NULL, "show times to the nanosecond", parse_bool, SETTING(nanoseconds) },
 		{ 0 },
 	},
+	ROLE_TABLE,
 };

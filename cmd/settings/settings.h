@@ -34,6 +34,7 @@ enum option_role {
 	ROLE_LAYOUT,	 /* it shapes printed text, and nothing else */
 	ROLE_GRAPH,	 /* it shapes call graphs, printed or browsed */
 	ROLE_RANKING,	 /* it chooses among the hottest functions */
+	ROLE_TABLE,	 /* it has no effect where samples are not counted into rows */
 	ROLE_COUNT,
 };
 

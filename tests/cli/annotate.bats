@@ -66,6 +66,36 @@ assert_costs() {
 	assert_equal "$(grep -c '<f>:' <<<"$output")" 2
 }
 
+@test "copies without a build id are one function, and builds at one path are both shown" {
+	local value id
+	mkdir copy
+	echo "int f(void) { return 0; }" | gcc -shared -Wl,--build-id=none -x c - -o program
+	cp program copy/
+	mkrecording <<-END
+		event name=e
+		default start=0x400000 size=0x100000 ip=0x400000+$(offset_of program f)
+		mmap2 pid=1 name=$PWD/program
+		mmap2 pid=2 name=$PWD/copy/program
+		sample pid=1
+		sample pid=2
+	END
+	report annotate f --json
+	assert_equal "$(json '.functions | length')" 1
+
+	for value in 1 2; do
+		echo "int f(void) { return $value; }" | gcc -shared -Wl,--build-id -x c - -o program
+		id=$(build_id_of program)
+		install -D program ".debug/.build-id/${id:0:2}/${id:2}/elf"
+		mkrecording "$value.data" <<-END
+			event name=e
+			mmap2 start=0x400000 size=0x100000 name=$PWD/program build_id=$id
+			sample ip=0x400000+$(offset_of program f)
+		END
+	done
+	report annotate -i 1.data -i 2.data f --json
+	assert_equal "$(json '.functions | length')" 2
+}
+
 @test "a function ranks by its greatest share, and several inputs give it once" {
 	echo 'int f(void) { return 1; } int g(void) { return 2; }' | gcc -shared -Wl,--build-id -x c - -o program
 	sample_program name=cycles name=faults <<-END

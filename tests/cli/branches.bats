@@ -228,6 +228,16 @@ usual_recording() {
 	assert_equal "$(rows | cut -d' ' -f1,2)" "100.00% 600"
 }
 
+@test "--total-cycles shows every member of a group" {
+	recording "$BRANCH_EVENT name=a"$'\n'"$BRANCH_EVENT name=b"$'\ngroup' <<-EOF
+		sample ip=$MAIN branches=$AA+0x50:$BB:0:600
+		sample event=1 ip=$MAIN branches=$BB+0x50:$AA:0:900
+	EOF
+	report --total-cycles -q
+	assert_equal "$(rows | cut -d' ' -f2 | xargs)" "600 900"
+	refused "--group" --total-cycles --group
+}
+
 @test "--ignore-callees is refused for branches" {
 	recording "$BRANCH_EVENT fields=+branches,+chain" <<<"sample ip=$AA chain=USER,$AA,$MAIN branches=$CALL_AND_LOOP"
 	report_exits 2 -b --ignore-callees main

@@ -359,7 +359,10 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	cp app other
 	PROGRAM=other run_of new 3000
 	report_exits 2 diff old.data new.data -d app --fail-above 25
-	assert_contains "$stderr" "no sample of the new runs"
+	assert_contains "$stderr" "no sample of new.data"
+	report_exits 2 diff old.data old.data --vs old.data new.data -d app --fail-above 25
+	report diff old.data new.data -d app
+	assert_contains "$stderr" "no sample of new.data"
 }
 
 @test "events are compared though they share a name, or were empty when saved" {
@@ -368,11 +371,37 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	report_exits 1 diff old.data new.data --fail-above 25
 	assert_contains "$output" "e #2 went from 100.00 ns to 900.00 ns"
 
+	EVENT=$'name=e\nevent name=idle\nevent name=idle' MORE="sample event=2 times=900" run_of old 100
+	report -i old.data -o old.json
+	report diff old.json old.data --fail-above 25
+
 	EVENT=$'name=e\nevent name=faults' run_of old 100
 	EVENT=$'name=e\nevent name=faults' MORE="sample event=1 times=900" run_of new 100
 	report -i old.data -o old.json
 	report_exits 1 diff old.json new.data --fail-above 25
 	assert_contains "$output" "faults went from 0 to 900"
+}
+
+@test "events that differ only in how they are sampled pair in their order" {
+	EVENT=$'name=e/period=1/\nevent name=e/period=2/' MORE="sample event=1 times=100" run_of old 100
+	EVENT=$'name=e/period=3/\nevent name=e/period=4/' MORE="sample event=1 times=900" run_of new 100
+	report_exits 1 diff old.data new.data --fail-above 25
+	assert_contains "$output" "e/period=2/ went from 100.00 ns to 900.00 ns"
+}
+
+@test "a saved event that lost all its samples gives no verdict" {
+	EVENT=$'name=e\nevent name=lossy' MORE="sample event=1 times=100" run_of old 100
+	EVENT=$'name=e\nevent name=lossy' MORE="lost_samples event=1 count=900" run_of new 100
+	report -i new.data -o new.json
+	report_exits 2 diff old.data new.json --fail-above 25
+	assert_contains "$stderr" "lost 100.0%"
+}
+
+@test "the generated code of all processes is summed before a saved report is cut" {
+	MORE=$'repeat 11\nmmap2 pid=50+i start=0x9000 name=//anon\nsample pid=50+i ip=0x9000 period=1000000 times=80\nend
+		sample pid=50 ip=0x9000 period=1000000 times=120' run_of old 9000
+	report -i old.data -s dso,symbol --stable-names --percent-limit 1 -o old.json
+	report diff old.json old.data --fail-above 25
 }
 
 @test "what was counted differently is refused, but not what was only sampled so" {

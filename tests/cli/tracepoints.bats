@@ -101,6 +101,13 @@ one_event() {
 	done
 }
 
+@test "a field is not taken from inside a string that looks like it" {
+	one_event '"comm=%s prio=%d", REC->comm, REC->prio' text:a,u8:32,text:prio=1,zeros:8,u32:120 \
+		'char comm[16];8;16;0' 'int prio;24;4;1'
+	report -s prio
+	assert_rows <<<"100.00% 120"
+}
+
 @test "a 32-bit kernel's long has four bytes" {
 	LONG=4 one_event '"n=%ld p=%lx", REC->n, REC->p' u32:-2,u32:0xc0001000 \
 		'long n;8;4;1' 'unsigned long p;12;4;0'

@@ -60,7 +60,10 @@ on_terminal() {
 	refused "--comms=solo cannot go with" --tasks -c solo
 	refused "--time=1,2 cannot go with" --stats --time 1,2
 	refused "--event cannot go with" --stats --event e
-	refused "--sort or --fields cannot go with" -D -s comm
+	refused "--show-nr-samples cannot go with" --stats -n
+	refused "--branch-stack cannot go with" --tasks -b
+	report --stats --stdio --no-children --skip-empty
+	refused "--sort cannot go with" -D -s comm
 	refused "--header-only shows nothing else" --header-only --stats
 	refused "which take no -n" --total-cycles -n
 }

@@ -70,19 +70,28 @@ const struct elf_file *binary_debug(struct binary *binary)
 	return binary->lacks_debug ? NULL : binary_files(binary)->debug;
 }
 
+static u64 hash_of_code(struct binary *binary, const struct elf_file *code)
+{
+	if (once_begin(&binary->code_hashed)) {
+		binary->code_hash = hash_bytes(code->bytes, code->size);
+		once_finish(&binary->code_hashed);
+	}
+	return binary->code_hash;
+}
+
 bool binaries_share_code(struct binaries *binaries, const struct dso *one, const struct dso *other)
 {
 	if (one == other)
 		return true;
 
-	const struct elf_file *a = binary_code(binaries_get(binaries, one));
-	const struct elf_file *b = binary_code(binaries_get(binaries, other));
+	struct binary *first = binaries_get(binaries, one), *second = binaries_get(binaries, other);
+	const struct elf_file *a = binary_code(first), *b = binary_code(second);
 
 	if (!a || !b)
 		return a == b;
 	if (a->build_id.length)
 		return build_id_matches(&a->build_id, &b->build_id);
-	return a->status.st_dev == b->status.st_dev && a->status.st_ino == b->status.st_ino;
+	return a->size == b->size && hash_of_code(first, a) == hash_of_code(second, b);
 }
 
 struct supplement binary_debug_supplement(struct binary *binary)

@@ -29,6 +29,9 @@ struct binary {
 	struct once supplement_found;
 	struct supplement supplement;
 
+	struct once code_hashed;
+	u64 code_hash;
+
 	struct once go_read;
 	go_functions go;
 

@@ -106,6 +106,8 @@ static void add_up_zoomed(const struct sheet *sheet, u32 member, struct event_to
 			 (struct cost){ row->sums[SUM_PERIOD], row->sums[SUM_SAMPLES] });
 		totals->unfiltered_latency += latency == NO_ID ? 0 : row->sums[latency];
 	}
+	totals->eligible = totals->unfiltered;
+	totals->eligible_latency = totals->unfiltered_latency;
 }
 
 static void settle_totals(struct sheet *sheet)

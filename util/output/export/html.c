@@ -3,7 +3,7 @@
 #include "output/export/formats.h"
 #include "output/json_text.h"
 #include "profile/calls/stack_tree.h"
-#include "profile/diff/comparison_checks.h"
+#include "profile/diff/event_labels.h"
 #include "profile/scan/event_facts.h"
 
 #define ITEMS_PER_PIECE 16384
@@ -94,15 +94,16 @@ static void add_labels(struct text *out, const char *name, const struct labels *
 static void add_events(struct text *out, const struct profile *profile)
 {
 	const struct scan *scan = profile->namer->scan;
+	CLEANUP(event_labeller_deinit) struct event_labeller labeller = { 0 };
 
 	json_begin_array(out, "events");
 	for (u32 event = 0; event < scan->events.count; event++) {
-		CLEANUP(text_deinit) struct text counted = { 0 };
+		const struct event_label label =
+			event_label_next(&labeller, scan->events.items[event]->name);
 
-		text_add_counted_name(&counted, scan->events.items[event]->name);
 		json_begin_object(out);
-		json_add_string_member(out, "name", scan->events.items[event]->name);
-		json_add_string_member(out, "counts", text_string(&counted));
+		json_add_string_member(out, "name", label.name);
+		json_add_string_member(out, "counts", label.counts);
 		json_add_string_member(out, "unit", scan_event_unit(scan, event));
 		json_add_number_member(out, "total", profile_total(profile, event).period);
 		text_add_char(out, '}');

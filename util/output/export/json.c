@@ -82,17 +82,17 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	text_add(out, ",\n\"events\":[");
 }
 
-static void add_event_head(struct text *out, const struct event_rows *rows,
-			   const struct event_facts *facts)
+static void add_event_head(struct text *out, const struct profile *profile, u32 index,
+			   const char *group, const struct event_facts *facts)
 {
-	const struct profile *profile = rows->profile;
-	const u32 index = event_rows_event(rows);
 	const struct event *event = profile->namer->scan->events.items[index];
 	const struct event_totals *totals = &profile->totals[index];
 
+	json_add_comma(out);
 	text_add(out, "\n{");
 	json_add_string_member(out, "name", event->name);
-	json_add_string_member(out, "group", rows->table->group_name);
+	json_add_number_member(out, "index", index);
+	json_add_string_member(out, "group", group);
 	json_add_string_member(out, "unit", facts[index].unit);
 	json_add_string_member(out, "modes", facts[index].modes);
 	add_known_number(out, "frequency", facts[index].frequency);
@@ -123,10 +123,8 @@ static void add_empty_events(struct text *out, const struct profile *profile,
 		if (profile->totals[index].all.samples ||
 		    (wanted && !event_answers_to(name, wanted)))
 			continue;
-		json_begin_object(out);
-		json_add_string_member(out, "name", name);
-		json_add_string_member(out, "unit", facts[index].unit);
-		text_add_char(out, '}');
+		add_event_head(out, profile, index, NULL, facts);
+		text_add(out, "]}");
 	}
 	text_add_char(out, ']');
 }
@@ -192,10 +190,10 @@ void write_json(struct writer *writer, const struct profile *profile,
 			const struct event_rows rows = { profile, table, member,
 							 style->percent_limit };
 
-			json_add_comma(&pending);
-			add_event_head(&pending, &rows, facts);
-			writer_flush(writer, &pending);
 			job.event_index = event_rows_event(&rows);
+			add_event_head(&pending, profile, job.event_index, table->group_name,
+				       facts);
+			writer_flush(writer, &pending);
 			write_event_rows(writer, &rows, ',', add_row, &job);
 			text_add(&pending, "]}");
 		}

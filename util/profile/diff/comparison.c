@@ -57,7 +57,7 @@ static struct error *enter_run(const struct comparison *comparison, struct ledge
 }
 
 static struct error *ledger_fill(struct ledger *ledger, const struct comparison *comparison,
-				 const char *name)
+				 const struct summary_event *event)
 {
 	const struct run_set *runs = comparison->runs;
 	AUTO_FREE u32 *lines = xcalloc(comparison->pairing.labels.entries.count, sizeof(u32));
@@ -65,7 +65,7 @@ static struct error *ledger_fill(struct ledger *ledger, const struct comparison 
 	ledger->events = xcalloc(runs->all.count, sizeof(*ledger->events));
 	add_line(ledger, NO_ID, runs->all.count);
 	for (size_t run = 0; run < runs->all.count; run++) {
-		ledger->events[run] = summary_event_like(&runs->all.items[run], name);
+		ledger->events[run] = summary_event_like(&runs->all.items[run], event);
 		ledger->coarsest_period =
 			fmax(ledger->coarsest_period, (double)ledger->events[run]->typical_period);
 		TRY(enter_run(comparison, ledger, run, lines));
@@ -171,14 +171,12 @@ static bool all_runs_grew(const struct run_set *runs, const struct change *chang
 /* One very slow run widens the spread so far that nothing can fail. */
 static void note_hidden_growth(struct comparison *comparison, const struct event_comparison *event)
 {
-	const struct change *total = event->changes.items;
-
-	if (comparison->options.gated && comparison->runs->all.count > 2 &&
-	    total->verdict != VERDICT_FAILED &&
-	    all_runs_grew(comparison->runs, total, 1 + comparison->options.threshold / 100))
+	if (comparison->options.gated && comparison->runs->all.count > 2 && !comparison->failed &&
+	    all_runs_grew(comparison->runs, event->changes.items,
+			  1 + comparison->options.threshold / 100))
 		pool_printf(
 			&comparison->notes,
-			"every new run is past the threshold in '%s', but the runs vary too much to fail the gate; record them again",
+			"every new run is past the threshold in '%s', but the runs vary too much, or have too few samples, to fail the gate; record them again, for longer",
 			event->name);
 }
 
@@ -201,7 +199,6 @@ static void judge_changes(struct comparison *comparison, struct event_comparison
 			change->verdict = change->least > 1 ? VERDICT_GREW : VERDICT_SHRANK;
 		comparison->failed += change->verdict == VERDICT_FAILED;
 	}
-	note_hidden_growth(comparison, event);
 	qsort(event->changes.items + 1, event->changes.count - 1, sizeof(struct change),
 	      compare_changes);
 }
@@ -210,43 +207,70 @@ static bool is_compared(const struct run_set *runs, const struct summary_event *
 {
 	bool sampled = false;
 
-	if (run_without_event(runs, event->name))
+	if (run_without_event(runs, event))
 		return false;
 	vector_for_each(run, &runs->all)
-		sampled |= summary_event_like(run, event->name)->samples;
-	return sampled && summary_event_like(runs->all.items, event->name) == event;
+		sampled |= summary_event_like(run, event)->samples;
+	return sampled;
+}
+
+static bool run_has_cost(const struct comparison *comparison, size_t run)
+{
+	vector_for_each(event, &comparison->events)
+		if (event->changes.items->costs[run])
+			return true;
+	return false;
+}
+
+/* A run whose code has a new name, and so escapes a filter, would pass for a saving. */
+static struct error *check_filters_leave_samples(struct comparison *comparison)
+{
+	const struct run_set *runs = comparison->runs;
+	const struct summary *emptied = NULL;
+	bool any_cost = false;
+
+	for (size_t run = 0; run < runs->all.count; run++) {
+		if (run_has_cost(comparison, run))
+			any_cost = true;
+		else if (run >= runs->old_count)
+			emptied = &runs->all.items[run];
+	}
+	if (!any_cost)
+		return error_new("the filters leave no sample to compare");
+	if (!emptied || !emptied->filters.entries.count)
+		return NULL;
+
+	AUTO_FREE char *doubt = xasprintf(
+		"the filters leave no sample of %s; has something been renamed?", emptied->path);
+	if (comparison->options.gated)
+		return error_new("no verdict: %s", doubt);
+	pool_intern(&comparison->notes, doubt);
+	return NULL;
 }
 
 static struct error *compare_events(struct comparison *comparison, struct ledger *ledgers)
 {
 	const struct run_set *runs = comparison->runs;
-	bool any_cost = false, any_new_cost = false;
 
 	vector_for_each(event, &runs->all.items[0].events) {
 		struct ledger *ledger = &ledgers[comparison->events.count];
 
 		if (!is_compared(runs, event))
 			continue;
-		TRY(ledger_fill(ledger, comparison, event->name));
+		TRY(ledger_fill(ledger, comparison, event));
 		vector_push(&comparison->events,
 			    (struct event_comparison){ .name = event->name, .unit = event->unit });
 		list_changes(comparison, &vector_last(&comparison->events), ledger);
-
-		const struct change *total = vector_last(&comparison->events).changes.items;
-		any_cost |= total->share > 0;
-		any_new_cost |= total->new_cost > 0;
 	}
-	if (!any_cost)
-		return error_new("the filters leave no sample to compare");
-	if (!any_new_cost && comparison->options.gated && runs->all.items->filters.entries.count)
-		return error_new(
-			"no verdict: the filters leave no sample of the new runs; has something been renamed?");
+	TRY(check_filters_leave_samples(comparison));
 
 	/* Bonferroni: the risk is shared out among all that is judged. */
 	const double risk = (1 - comparison->options.confidence / 100) / (double)comparison->judged;
 	const struct margins margins = margins_for(risk, runs->all.count);
 	for (size_t i = 0; i < comparison->events.count; i++)
 		judge_changes(comparison, &comparison->events.items[i], &ledgers[i], margins);
+	vector_for_each(event, &comparison->events)
+		note_hidden_growth(comparison, event);
 	return NULL;
 }
 

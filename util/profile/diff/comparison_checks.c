@@ -5,64 +5,11 @@
 #define TOLERABLE_LOSS 5.0 /* percent of the samples */
 #define FEWEST_TELLING_RUNS 6
 
-static bool says_how_to_sample(const char *term)
-{
-	static const char *const starts[] = { "freq=", "period=", "call-graph=", "stack-size=",
-					      "max-stack=" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
-		if (string_starts_with(term, starts[i]))
-			return true;
-	return false;
-}
-
-/* `NAME` or `NAME/TERM,TERM`, without the closing slash. */
-static void add_counted_terms(struct text *out, const char *name, size_t length)
-{
-	AUTO_FREE char *copy = xstrndup(name, length);
-	char *rest = copy, mark = '/';
-
-	text_add(out, strsep(&rest, "/"));
-	for (const char *term; (term = strsep(&rest, ","));) {
-		if (!*term || says_how_to_sample(term))
-			continue;
-		text_printf(out, "%c%s", mark, term);
-		mark = ',';
-	}
-}
-
-void text_add_counted_name(struct text *out, const char *name)
-{
-	const char *cut = strrchr(name, '/') ?: strrchr(name, ':');
-	const bool has_modifiers = cut && !cut[1 + strspn(cut + 1, EVENT_MODIFIERS)];
-
-	add_counted_terms(out, name, has_modifiers ? (size_t)(cut - name) : strlen(name));
-	for (const char *letter = &EVENT_MODIFIERS[strlen(IDLE_MODIFIERS)]; *letter; letter++)
-		if (has_modifiers && strchr(cut, *letter))
-			text_printf(out, ":%c", *letter);
-}
-
-const struct summary_event *summary_event_like(const struct summary *run, const char *name)
-{
-	CLEANUP(text_deinit) struct text wanted = { 0 }, own = { 0 };
-
-	vector_for_each(event, &run->events)
-		if (string_equal(event->name, name))
-			return event;
-	text_add_counted_name(&wanted, name);
-	vector_for_each(event, &run->events) {
-		own.count = 0;
-		text_add_counted_name(&own, event->name);
-		if (string_equal(text_string(&own), text_string(&wanted)))
-			return event;
-	}
-	return NULL;
-}
-
-const struct summary *run_without_event(const struct run_set *runs, const char *name)
+const struct summary *run_without_event(const struct run_set *runs,
+					const struct summary_event *event)
 {
 	vector_for_each(run, &runs->all)
-		if (!summary_event_like(run, name))
+		if (!summary_event_like(run, event))
 			return run;
 	return NULL;
 }
@@ -203,7 +150,7 @@ static struct error *check_alike(struct comparison *comparison, const struct sum
 				 joined(&other, &first->filters), run->path,
 				 joined(&own, &run->filters));
 	vector_for_each(event, &run->events) {
-		const struct summary_event *twin = summary_event_like(first, event->name);
+		const struct summary_event *twin = summary_event_like(first, event);
 
 		if (twin)
 			TRY(check_counted_alike(first, twin, run, event));
@@ -255,8 +202,7 @@ static struct error *check_events(struct comparison *comparison)
 
 	vector_for_each(run, &comparison->runs->all) {
 		vector_for_each(event, &run->events) {
-			const struct summary *lacking =
-				run_without_event(comparison->runs, event->name);
+			const struct summary *lacking = run_without_event(comparison->runs, event);
 
 			any_common |= event->samples && !lacking;
 			if (!event->samples || !lacking)

@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 
-#define JIT_NAME "[JIT]"
 /* Only the costliest names that one side lacks are tried against each other. */
 #define CANDIDATE_LIMIT 64
 #define LEAST_OVERLAP 0.5
@@ -54,7 +53,7 @@ bool key_names_thread(const char *key)
 
 static bool is_generated(const char *dso)
 {
-	return string_starts_with(dso, JIT_NAME) ||
+	return string_starts_with(dso, STABLE_GENERATED) ||
 	       (string_starts_with(dso, "jit-") && string_ends_with(dso, ".dump"));
 }
 
@@ -82,7 +81,7 @@ void text_add_stable_value(struct text *out, const char *key, const char *value)
 	else if (is_line && (string_ends_with(value, "]") || string_equal(value, "??:0")))
 		text_add(out, STABLE_UNNAMED);
 	else if (is_kind(key, "dso") && is_generated(value))
-		text_add(out, JIT_NAME);
+		text_add(out, STABLE_GENERATED);
 	else if (key_names_thread(key) && strchr(value, ':'))
 		text_add(out, strchr(value, ':') + 1);
 	else

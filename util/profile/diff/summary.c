@@ -1,5 +1,6 @@
 #include "profile/diff/summary.h"
 
+#include "profile/diff/event_labels.h"
 #include "profile/scan/event_facts.h"
 
 const char *summary_copy_string(struct summary *summary, const char *string)
@@ -35,6 +36,7 @@ static void add_event(struct summary *summary, const struct profile *profile,
 	struct summary_event event = {
 		.name = summary_copy_string(summary, scan->events.items[index]->name),
 		.unit = facts[index].unit,
+		.index = index,
 		.modes = facts[index].modes,
 		.frequency = facts[index].frequency,
 		.fixed_period = facts[index].fixed_period,
@@ -124,17 +126,31 @@ bool summary_keep_event(struct summary *summary, const char *name)
 	return kept > 0;
 }
 
-void summary_number_twins(struct summary *summary)
+static int compare_indexes(const void *a, const void *b)
 {
-	CLEANUP(pool_deinit) struct pool names = { 0 };
-	CLEANUP(int_map_deinit) struct int_map counts = { 0 };
+	const struct summary_event *first = a, *second = b;
 
+	return COMPARE(first->index, second->index);
+}
+
+void summary_label_events(struct summary *summary)
+{
+	CLEANUP(event_labeller_deinit) struct event_labeller labeller = { 0 };
+
+	vector_sort(&summary->events, compare_indexes);
 	vector_for_each(event, &summary->events) {
-		const u32 id = pool_add(&names, event->name, strlen(event->name));
-		const u64 number = ++*int_map_at(&counts, id, 0);
-		AUTO_FREE char *numbered = xasprintf("%s #%" PRIu64, event->name, number);
+		const struct event_label label = event_label_next(&labeller, event->name);
 
-		if (number > 1)
-			event->name = summary_copy_string(summary, numbered);
+		event->name = summary_copy_string(summary, label.name);
+		event->counts = summary_copy_string(summary, label.counts);
 	}
+}
+
+const struct summary_event *summary_event_like(const struct summary *run,
+					       const struct summary_event *other)
+{
+	vector_for_each(event, &run->events)
+		if (string_equal(event->counts, other->counts))
+			return event;
+	return NULL;
 }

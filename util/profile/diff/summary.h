@@ -13,6 +13,8 @@ struct summary_row {
 
 struct summary_event {
 	const char *name, *unit;
+	const char *counts;	     /* see struct event_label */
+	u64 index;		     /* among those of the recording */
 	const char *modes;	     /* in which it counted; NULL if unknown */
 	u64 frequency, fixed_period; /* as it was set up; 0 for the other one, or if unknown */
 	u64 typical_period;
@@ -48,8 +50,12 @@ void summary_deinit(struct summary *summary);
 /* Drops the events that do not answer to this name. False if none is left. */
 bool summary_keep_event(struct summary *summary, const char *name);
 
-/* Makes names unique: the second event called `e` becomes `e #2`. */
-void summary_number_twins(struct summary *summary);
+/* Puts the events in the order of recording, and gives them their unique names and `counts`. */
+void summary_label_events(struct summary *summary);
+
+/* The run's event that counts the same as this one of any run, or NULL. */
+const struct summary_event *summary_event_like(const struct summary *run,
+					       const struct summary_event *other);
 
 const char *summary_copy_string(struct summary *summary, const char *string);
 

@@ -142,19 +142,15 @@ static struct summary_row read_row(struct reader *reader, json_object *row)
 	};
 }
 
-static struct summary_event read_empty_event(struct reader *reader, json_object *object)
-{
-	return (struct summary_event){
-		.name = summary_copy_string(reader->summary, read_string(reader, object, "name")),
-		.unit = summary_copy_string(reader->summary, read_string(reader, object, "unit")),
-	};
-}
-
 static void read_event(struct reader *reader, json_object *object)
 {
 	struct summary *summary = reader->summary;
 	json_object *rows = member(reader, object, "rows", json_type_array);
-	struct summary_event event = read_empty_event(reader, object);
+	struct summary_event event = {
+		.name = summary_copy_string(summary, read_string(reader, object, "name")),
+		.unit = summary_copy_string(summary, read_string(reader, object, "unit")),
+		.index = read_optional_sum(reader, object, "index", summary->events.count),
+	};
 	u128 sum = 0;
 
 	if (has_member(object, "modes"))
@@ -206,8 +202,7 @@ static void read_report(struct reader *reader, json_object *report)
 	for (size_t i = 0; i < length_of(events) && !reader->fault; i++)
 		read_event(reader, json_object_array_get_idx(events, i));
 	for (size_t i = 0; i < length_of(empty) && !reader->fault; i++)
-		vector_push(&summary->events,
-			    read_empty_event(reader, json_object_array_get_idx(empty, i)));
+		read_event(reader, json_object_array_get_idx(empty, i));
 }
 
 static struct error *read_versioned(struct summary *summary, json_object *report)

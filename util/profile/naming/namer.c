@@ -1,5 +1,7 @@
 #include "profile/naming/namer.h"
 
+#include "symbols/names/stable_name.h"
+
 /* The ids of an identity: what its number is, and for which name. */
 enum identity_tag {
 	TAG_ADDRESS,
@@ -15,6 +17,13 @@ struct shared_names {
 	struct pool pool;
 };
 
+static const char *shown_name(const struct naming_options *options, const struct dso *dso)
+{
+	if (options->stable_names && (dso->kind == DSO_JIT || dso->kind == DSO_JITDUMP))
+		return STABLE_GENERATED;
+	return options->full_dso_paths ? dso->path : dso->name;
+}
+
 static void name_dsos(struct namer *namer)
 {
 	const struct dso_table *table = &namer->scan->dsos;
@@ -25,7 +34,7 @@ static void name_dsos(struct namer *namer)
 		const struct dso *dso = table->all.items[id];
 		struct named_dso *named = &namer->dsos[id];
 
-		named->name = namer->options.full_dso_paths ? dso->path : dso->name;
+		named->name = shown_name(&namer->options, dso);
 		named->name_id = *int_map_at(&first_by_name, (uintptr_t)named->name, id);
 		if (named->name_id != id)
 			named->has_namesake = namer->dsos[named->name_id].has_namesake = true;

@@ -112,16 +112,35 @@ static const char *labelled_word(const char *text, const char *name)
 	return NULL;
 }
 
+/* A file may be called `a prio=1`. */
+static bool a_string_has_label(const struct trace_value *value, const char *name,
+			       struct text *scratch)
+{
+	vector_for_each(field, &value->event->fields) {
+		if (!field->is_string)
+			continue;
+
+		const struct cursor bytes = trace_field_bytes(field, trace_value_raw(value));
+		scratch->count = 0;
+		text_append(scratch, (const char *)bytes.at, cursor_left(&bytes));
+		if (labelled_word(text_string(scratch), name))
+			return true;
+	}
+	return false;
+}
+
 /*
  * The field as the event's text has it, which spells flags and states by name. NULL for a string
  * with a blank, since only its first word would be found.
  */
-static const char *word_for(const struct trace_value *value, const struct trace_field *field)
+static const char *word_for(const struct trace_value *value, const struct trace_field *field,
+			    struct text *scratch)
 {
 	const struct cursor bytes = trace_field_bytes(field, trace_value_raw(value));
 
 	if (!value->text || !*field->name ||
-	    (field->is_string && memchr(bytes.at, ' ', cursor_left(&bytes))))
+	    (field->is_string && memchr(bytes.at, ' ', cursor_left(&bytes))) ||
+	    a_string_has_label(value, field->name, scratch))
 		return NULL;
 	return labelled_word(value->text, field->name);
 }
@@ -142,7 +161,7 @@ static bool describe_cells(struct trace_value *value, struct trace_decoder *deco
 			continue;
 
 		const struct trace_field *field = &event->fields.items[column.field];
-		const char *word = column.raw ? NULL : word_for(value, field);
+		const char *word = column.raw ? NULL : word_for(value, field, scratch);
 		if (word) {
 			value->cells[i] = arena_string(arena, word, strcspn(word, " "));
 			continue;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 /* What all code that has no name is called then. */
+#define STABLE_GENERATED "[JIT]"
 #define STABLE_UNNAMED "[unknown]"
 
 /*
