@@ -104,12 +104,15 @@ static bool add_members(const struct event_list *events, const struct sample *le
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		const struct counter_value moved = read_block_counter(&block, i);
-		struct sample *member = &samples->samples[samples->count];
+		const struct event *event = moved.value ? event_by_id(events, moved.id) : NULL;
 
+		if (!event)
+			continue;
+
+		struct sample *member = &samples->samples[samples->count++];
 		*member = *leader;
-		member->event = event_by_id(events, moved.id);
+		member->event = event;
 		member->period = moved.value;
-		samples->count += member->event && member->period;
 	}
 	return true;
 }
