@@ -77,7 +77,7 @@ static struct error *check_unchanged(const struct scan *before, const struct sca
 		const struct input *b = &now->recordings.items[i]->input;
 
 		if (input_size(a) != input_size(b) || timespec_compare(a->modified, b->modified))
-			return error_new("%s has changed", a->streams.items[0].name);
+			return error_new("%s has changed", input_name(a));
 	}
 	return NULL;
 }
@@ -111,7 +111,7 @@ static struct error *read_again(void *context, const char *sort, bool children)
 	const bool quiet = settings->quiet;
 
 	analysis_deinit(spare);
-	settings->columns.sort = pool_intern(&settings->configured, sort);
+	settings->columns.sort = pool_intern(&settings->strings, sort);
 	settings->columns.fields = NULL;
 	settings->children = children ? CHOICE_YES : CHOICE_NO;
 	settings->quiet = true; /* progress would spoil the screen */

@@ -5,7 +5,7 @@
 #include "settings/format.h"
 
 /* The name of an option that was given and that the format has no use for, or NULL. */
-static const char *idle_option(const struct settings *settings, enum format format)
+static const char *inapplicable_option(const struct settings *settings, enum format format)
 {
 	if (settings->graph_requested && settings->graph.mode != GRAPH_NONE)
 		return "call-graph";
@@ -16,7 +16,7 @@ static const char *idle_option(const struct settings *settings, enum format form
 
 static struct error *check_text_options(const struct settings *settings, enum format format)
 {
-	const char *option = idle_option(settings, format);
+	const char *option = inapplicable_option(settings, format);
 
 	if (inspection_is_requested(&settings->inspect))
 		return error_new(

@@ -106,7 +106,7 @@ static enum grouping grouping_for(const struct settings *settings, const struct 
 		return settings->group == CHOICE_YES ? GROUPS_ALWAYS : GROUPS_NEVER;
 
 	const bool splits = settings->splits_groups || settings->total_cycles;
-	return splits && groups_are_recorded(scan) ? GROUPS_NEVER : GROUPS_AS_RECORDED;
+	return splits && scan_has_groups(scan) ? GROUPS_NEVER : GROUPS_AS_RECORDED;
 }
 
 static struct profile_options profile_options_for(struct analysis *analysis, bool has_stacks)
@@ -203,7 +203,7 @@ static void read_recordings(struct analysis *analysis, struct key_needs needs)
 }
 
 /* Where one task ran at a time, latency would only repeat the overhead. */
-static struct error *drop_idle_latency(struct analysis *analysis)
+static struct error *drop_redundant_latency(struct analysis *analysis)
 {
 	if (analysis->request.latency != LATENCY_AFTER_OVERHEAD ||
 	    !(analysis->scan.layout.present & BIT(FACET_PARALLELISM)) ||
@@ -222,7 +222,7 @@ struct error *analysis_build(struct analysis *analysis, struct key_needs further
 	read_recordings(analysis, needs);
 
 	TRY(check_scanned(analysis));
-	TRY(drop_idle_latency(analysis));
+	TRY(drop_redundant_latency(analysis));
 	profile_init(&analysis->profile, &analysis->namer, &analysis->options);
 	TRY(check_for_cycles(&analysis->profile));
 	stopwatch_lap(analysis->watch, "rows");

@@ -72,7 +72,7 @@ static struct error *check_for_samples(const struct scan *scan)
 		if (has_samples(scan, *recording))
 			continue;
 		report_damage(scan);
-		return error_new("%s has no samples: %s", (*recording)->input.streams.items[0].name,
+		return error_new("%s has no samples: %s", input_name(&(*recording)->input),
 				 contents_besides_samples(*recording));
 	}
 	return NULL;
@@ -94,7 +94,7 @@ static bool shows_groups(const struct analysis *analysis)
 	const enum grouping grouping = analysis->options.grouping;
 
 	return grouping == GROUPS_ALWAYS ||
-	       (grouping == GROUPS_AS_RECORDED && groups_are_recorded(&analysis->scan));
+	       (grouping == GROUPS_AS_RECORDED && scan_has_groups(&analysis->scan));
 }
 
 static struct error *check_views(const struct analysis *analysis)
@@ -108,10 +108,10 @@ static struct error *check_views(const struct analysis *analysis)
 			"the recording does not say how many tasks were running; record with --latency or --switch-events");
 	if (facets & BIT(FACET_PARALLELISM) && settings->inspect.input_order)
 		return error_new("--disable-order: latency and parallelism need the order of time");
-	if (facets & BIT(FACET_TIME) && !scan_samples(scan, SAMPLE_TIME))
+	if (facets & BIT(FACET_TIME) && !scan_has_fields(scan, SAMPLE_TIME))
 		return error_new(
 			"the key 'time': the recording has no time stamps; record with -T");
-	if (settings->row_filter.has_socket && !scan_samples(scan, SAMPLE_CPU))
+	if (settings->row_filter.has_socket && !scan_has_fields(scan, SAMPLE_CPU))
 		return error_new(
 			"--socket-filter: the recording does not say on which CPU samples were taken; record with --sample-cpu");
 	if (settings->ignore_callees.compiled && analysis->columns.unit == UNIT_BRANCH)
@@ -137,10 +137,10 @@ struct error *check_recorded(const struct analysis *analysis)
 	if (wants_stacks && !stacks_are_recorded(settings, scan))
 		return error_new(
 			"the recording has no call stacks; record with -g or --call-graph dwarf");
-	if (settings->sample_filter.cpus.count && !scan_samples(scan, SAMPLE_CPU))
+	if (settings->sample_filter.cpus.count && !scan_has_fields(scan, SAMPLE_CPU))
 		return error_new(
 			"--cpu: the recording does not say on which CPU samples were taken; record with --sample-cpu");
-	if (settings->sample_filter.times.count && !scan_samples(scan, SAMPLE_TIME))
+	if (settings->sample_filter.times.count && !scan_has_fields(scan, SAMPLE_TIME))
 		return error_new("--time: the recording has no time stamps; record with -T");
 	if (analysis->columns.needs.facets.exact & BIT(FACET_HISTORY_LENGTH) &&
 	    !settings->branch_history)
@@ -164,4 +164,16 @@ struct error *check_scanned(const struct analysis *analysis)
 		if (!settings->event || event_answers_to((*event)->name, settings->event))
 			return NULL;
 	return no_such_event("--event", settings->event, scan->events.items, scan->events.count);
+}
+
+struct error *check_for_cycles(const struct profile *profile)
+{
+	if (!profile->options.blocks ||
+	    (profile->options.relative && row_filter_kinds(profile->options.filter)))
+		return NULL;
+	for (size_t event = 0; event < profile->namer->scan->events.count; event++)
+		if (profile->blocks.cycles[event])
+			return NULL;
+	return error_new(
+		"--total-cycles: no branch has a count of cycles; record with -b on a CPU that times them, such as Intel's since Skylake");
 }

@@ -14,3 +14,6 @@ MUST_CHECK struct error *check_recorded(const struct analysis *analysis);
 
 /* Once the recordings are read: each must have samples, and the one of --event must exist. */
 MUST_CHECK struct error *check_scanned(const struct analysis *analysis);
+
+/* Once the rows are made: --total-cycles must have something to show. */
+MUST_CHECK struct error *check_for_cycles(const struct profile *profile);

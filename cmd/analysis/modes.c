@@ -14,7 +14,7 @@
 static bool samples_plain_branches(const struct header *header)
 {
 	vector_for_each(event, &header->events.all)
-		if (event_samples(*event, SAMPLE_BRANCH_STACK) &&
+		if (event_has_fields(*event, SAMPLE_BRANCH_STACK) &&
 		    !((*event)->attr.branch_sample_type & BRANCH_SAMPLE_CALL_STACK))
 			return true;
 	return false;
@@ -23,12 +23,12 @@ static bool samples_plain_branches(const struct header *header)
 /* A file says so in a feature, which a pipe leaves out. */
 static bool is_about_branches(const struct header *header)
 {
-	if (header_samples(header, SAMPLE_STACK_USER))
+	if (header_has_fields(header, SAMPLE_STACK_USER))
 		return false;
 	if (header->is_pipe)
 		return samples_plain_branches(header);
 	return header->features[FEATURE_BRANCH_STACK].present &&
-	       header_samples(header, SAMPLE_BRANCH_STACK);
+	       header_has_fields(header, SAMPLE_BRANCH_STACK);
 }
 
 static bool all_about_branches(const struct scan *scan)
@@ -50,7 +50,7 @@ static struct error *choose_memory_mode(struct column_request *request,
 {
 	if (settings->branch_stack == CHOICE_YES || settings->total_cycles)
 		return error_new("--mem-mode cannot be combined with a report of branches");
-	if (!scan_samples(scan, SAMPLE_DATA_SRC))
+	if (!scan_has_fields(scan, SAMPLE_DATA_SRC))
 		return error_new(
 			"--mem-mode: the recording has no memory accesses; record with -d -W, or with `perf mem record`");
 	request->unit = UNIT_ACCESS;
@@ -79,7 +79,7 @@ static struct error *check_total_cycles(const struct settings *settings)
 
 static struct error *check_for_branches(const struct scan *scan)
 {
-	return scan_samples(scan, SAMPLE_BRANCH_STACK)
+	return scan_has_fields(scan, SAMPLE_BRANCH_STACK)
 		       ? NULL
 		       : error_new("the recording has no branch stacks; record with -b or -j any");
 }
@@ -111,25 +111,4 @@ struct error *choose_mode(struct column_request *request, const struct settings 
 	request->unit = UNIT_BRANCH;
 	request->default_sort = settings->total_cycles ? field_overhead.name : BRANCH_SORT;
 	return NULL;
-}
-
-struct error *check_for_cycles(const struct profile *profile)
-{
-	if (!profile->options.blocks ||
-	    (profile->options.relative && row_filter_kinds(profile->options.filter)))
-		return NULL;
-	for (size_t event = 0; event < profile->namer->scan->events.count; event++)
-		if (profile->blocks.cycles[event])
-			return NULL;
-	return error_new(
-		"--total-cycles: no branch has a count of cycles; record with -b on a CPU that times them, such as Intel's since Skylake");
-}
-
-bool groups_are_recorded(const struct scan *scan)
-{
-	vector_for_each(recording, &scan->recordings)
-		vector_for_each(event, &(*recording)->input.header.events.all)
-			if ((*event)->group_size > 1)
-				return true;
-	return false;
 }

@@ -23,8 +23,7 @@ void collect_damage(const struct scan *scan, struct pool *lines)
 		}
 		if (input->damage.count > DAMAGE_KEPT)
 			pool_printf(lines, "%s is damaged in %" PRIu64 " more places",
-				    input->streams.items[0].name,
-				    input->damage.count - DAMAGE_KEPT);
+				    input_name(input), input->damage.count - DAMAGE_KEPT);
 	}
 }
 
@@ -145,7 +144,7 @@ static void note_missing_file(const struct sources *sources, struct pool *notes)
 						       : "install it, or use --debuginfod");
 }
 
-static void note_idle_filters(const struct profile *profile, struct pool *notes)
+static void note_unmatched_filters(const struct profile *profile, struct pool *notes)
 {
 	static const char *const options[FILTER_KINDS] = {
 		[FILTER_COMMS] = "--comms",
@@ -165,7 +164,7 @@ static void note_idle_filters(const struct profile *profile, struct pool *notes)
 	if (!samples)
 		pool_printf(notes, "no sample is left after --cpu, --time and --hide-unresolved");
 	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)
-		if (profile->idle_filters & BIT(kind))
+		if (profile->unmatched_filters & BIT(kind))
 			pool_printf(notes, "%s matches no sample", options[kind]);
 }
 
@@ -188,7 +187,7 @@ static void make_notes(const struct analysis *analysis, struct pool *notes)
 	note_missing_names(analysis, notes);
 	note_missing_file(analysis->namer.sources, notes);
 	note_unwinding(&analysis->scan, notes);
-	note_idle_filters(&analysis->profile, notes);
+	note_unmatched_filters(&analysis->profile, notes);
 	note_unshown_events(analysis, notes);
 }
 

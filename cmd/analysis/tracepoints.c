@@ -2,12 +2,16 @@
 
 #include "settings/format.h"
 
+/* Only a report in text gives each event its own titles. Other formats do not, nor does diff. */
+static bool goes_by_key_names(const struct settings *settings)
+{
+	return format_of(settings) != FORMAT_TEXT || settings->measures_noise;
+}
+
 void offer_trace_keys(struct column_request *request, const struct settings *settings,
 		      struct scan *scan)
 {
-	/* Only text gives each event its own titles. */
-	const bool shares_titles = settings->group == CHOICE_YES ||
-				   format_of(settings) != FORMAT_TEXT || settings->measures_noise;
+	const bool shares_titles = settings->group == CHOICE_YES || goes_by_key_names(settings);
 
 	traces_init(scan, settings->raw_trace, shares_titles);
 	request->traces = &scan->traces;
@@ -16,7 +20,6 @@ void offer_trace_keys(struct column_request *request, const struct settings *set
 		request->default_sort = settings->raw_trace ? "trace_fields" : "trace";
 }
 
-/* Other formats know a value only by the name of its key. */
 static struct error *check_names_differ(const struct columns *columns)
 {
 	vector_for_each(column, &columns->shown)
@@ -39,7 +42,7 @@ struct error *plan_traces(struct analysis *analysis)
 		return error_new(
 			"%s: the recording describes no tracepoint; record with -e SYSTEM:EVENT",
 			shows_text ? "the key 'trace'" : "--raw-trace");
-	if (format_of(settings) != FORMAT_TEXT || settings->measures_noise)
+	if (goes_by_key_names(settings))
 		TRY(check_names_differ(&analysis->columns));
 	if (shows_text)
 		traces_want_text(traces);

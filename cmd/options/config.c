@@ -77,7 +77,7 @@ static struct error *apply(struct settings *settings, const struct config_spec *
 	}
 	if (!value || !*value)
 		return error_new("it needs a value");
-	return spec->parse(target, pool_intern(&settings->configured, value));
+	return spec->parse(target, pool_intern(&settings->strings, value));
 }
 
 static struct error *take_setting(void *context, const char *name, const char *value)

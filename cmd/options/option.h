@@ -48,7 +48,7 @@ extern const struct option_group annotation_options, diff_options, filter_option
 	graph_options, input_options, inspect_options, mode_options, output_options, symbol_options,
 	table_options, trace_options, view_options;
 
-/* Those that every command refuses. */
+/* Refused with a reason, unless the command has an option of that name. */
 extern const struct option_group refused_options;
 
 /* `groups` ends in NULL. Arguments that are not options go to `settings->operands`. */

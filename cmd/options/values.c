@@ -79,7 +79,7 @@ struct error *parse_pattern(void *target, const char *text)
 int word_index(const char *word, const char *const *words)
 {
 	for (int i = 0; *word && words[i]; i++)
-		if (strncasecmp(word, words[i], strlen(word)) == 0)
+		if (string_abbreviates(word, words[i]))
 			return i;
 	return -1;
 }

@@ -20,27 +20,6 @@ void settings_init(struct settings *settings)
 	};
 }
 
-void pattern_deinit(struct pattern *pattern)
-{
-	if (pattern->compiled)
-		regfree(&pattern->regex);
-	pattern->compiled = false;
-}
-
-struct error *pattern_set(struct pattern *pattern, const char *text)
-{
-	char reason[128];
-
-	pattern_deinit(pattern);
-
-	const int failure = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
-	pattern->compiled = !failure;
-	if (!failure)
-		return NULL;
-	regerror(failure, &pattern->regex, reason, sizeof(reason));
-	return error_new("'%s' is not a regular expression: %s", text, reason);
-}
-
 void settings_deinit(struct settings *settings)
 {
 	for (size_t role = 0; role < ROLE_COUNT; role++)
@@ -48,7 +27,7 @@ void settings_deinit(struct settings *settings)
 	vector_deinit(&settings->operands);
 	vector_deinit(&settings->inputs);
 	vector_deinit(&settings->annotation.paths.mappings);
-	pool_deinit(&settings->configured);
+	pool_deinit(&settings->strings);
 	free(settings->symfs);
 	pool_deinit(&settings->filters_given);
 	sample_filter_deinit(&settings->sample_filter);

@@ -1,6 +1,7 @@
 /* Everything that the user can set. Options fill it in; each stage gets the part that it needs. */
 #pragma once
 
+#include "base/pattern.h"
 #include "output/annotate/annotation_output.h"
 #include "output/inspect/inspection.h"
 #include "output/script/script.h"
@@ -38,12 +39,6 @@ enum option_role {
 	ROLE_COUNT,
 };
 
-/* A regular expression that the user may give. */
-struct pattern {
-	bool compiled;
-	regex_t regex;
-};
-
 struct annotate_request {
 	const char *symbol;
 	u32 top;
@@ -60,7 +55,7 @@ struct settings {
 	bool help, version;
 	bool quiet, verbose, timing;
 	unsigned workers;
-	struct pool configured; /* owns the strings that came from configuration files */
+	struct pool strings; /* owns the values that are not in argv */
 
 	string_vector given[ROLE_COUNT]; /* the names of the options with each role */
 	string_vector operands;		 /* the arguments that are not options */
@@ -142,6 +137,3 @@ static inline bool chosen(enum choice choice, bool automatic)
 {
 	return choice == CHOICE_AUTO ? automatic : choice == CHOICE_YES;
 }
-
-MUST_CHECK struct error *pattern_set(struct pattern *pattern, const char *text);
-void pattern_deinit(struct pattern *pattern);

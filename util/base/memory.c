@@ -48,11 +48,6 @@ void *xcalloc(size_t count, size_t size)
 	return checked(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
-void *xrealloc(void *old, size_t size)
-{
-	return checked(realloc(old, MAX(size, 1)));
-}
-
 char *xstrdup(const char *text)
 {
 	return checked(strdup(text));
@@ -101,7 +96,7 @@ void *bulk_table(size_t size)
 void *bulk_grow(void *old, size_t old_size, size_t new_size)
 {
 	if (new_size < BULK_THRESHOLD)
-		return xrealloc(old, new_size);
+		return checked(realloc(old, MAX(new_size, 1)));
 
 	if (old_size < BULK_THRESHOLD) {
 		void *memory = bulk_zeroed(new_size);

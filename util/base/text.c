@@ -157,3 +157,11 @@ bool string_to_percent(const char *string, double *percent)
 	*percent = strtod(string, &end);
 	return end != string && !end[*end == '%'] && *percent >= 0;
 }
+
+void text_add_page_size(struct text *text, u64 size)
+{
+	if (size)
+		text_add_byte_size(text, size);
+	else
+		text_add(text, "N/A");
+}

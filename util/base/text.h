@@ -65,6 +65,9 @@ static inline void text_add_signed(struct text *text, s64 value)
 /* Such as `24G`. As in perf, there is never one of a unit: a gigabyte is 1024M. */
 void text_add_byte_size(struct text *text, u64 bytes);
 
+/* Likewise, but `N/A` for 0. */
+void text_add_page_size(struct text *text, u64 size);
+
 /* As printf("%.2f") for a value that is not negative. */
 void text_add_hundredths(struct text *text, double value);
 
@@ -83,6 +86,12 @@ void text_deinit(struct text *text);
 static inline bool string_equal(const char *a, const char *b)
 {
 	return strcmp(a, b) == 0;
+}
+
+/* Whether the word is the name, perhaps cut short, in either case. */
+static inline bool string_abbreviates(const char *word, const char *name)
+{
+	return strncasecmp(word, name, strlen(word)) == 0;
 }
 
 static inline bool string_starts_with(const char *string, const char *prefix)

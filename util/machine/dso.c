@@ -33,7 +33,7 @@ static bool describes(const struct dso *wanted, const struct dso *dso)
 	       wanted->reference_address == dso->reference_address &&
 	       same_file(&wanted->identity, &dso->identity) &&
 	       memcmp(&wanted->mapped_id, &dso->mapped_id, sizeof(dso->mapped_id)) == 0 &&
-	       strcmp(wanted->path, dso->path) == 0;
+	       string_equal(wanted->path, dso->path);
 }
 
 static struct dso *find_or_add(struct dso_table *table, const struct dso *wanted)

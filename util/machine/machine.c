@@ -8,7 +8,7 @@ static bool has_monotonic_times(const struct header *header)
 		const struct event_attr *attr = &(*event)->attr;
 
 		if (!(attr->flags & ATTR_USE_CLOCK_ID) || attr->clock_id != CLOCK_MONOTONIC ||
-		    !event_samples(*event, SAMPLE_TIME))
+		    !event_has_fields(*event, SAMPLE_TIME))
 			return false;
 	}
 	return header->events.all.count;

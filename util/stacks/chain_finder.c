@@ -169,12 +169,12 @@ const chain_runs *chain_finder_find(struct chain_finder *finder, const struct sa
 
 	const size_t user_start = chain_user_start(chain);
 
-	if (event_samples(event, SAMPLE_BRANCH_STACK) &&
+	if (event_has_fields(event, SAMPLE_BRANCH_STACK) &&
 	    event->attr.branch_sample_type & BRANCH_SAMPLE_CALL_STACK)
 		add_lbr_calls(finder, sample, task, user_start);
 	else if (user_start < chain->count)
 		insert_leaf_caller(finder, sample, task, user_start);
-	else if (event_samples(event, SAMPLE_STACK_USER) && sample->details->user_registers.abi)
+	else if (event_has_fields(event, SAMPLE_STACK_USER) && sample->details->user_registers.abi)
 		add_unwound(finder, sample, task);
 
 	assign_maps(finder, sample, task, user_start);

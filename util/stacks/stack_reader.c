@@ -258,7 +258,7 @@ static struct stack_node read_or_borrow_stack(struct stack_reader *reader,
 {
 	while (reader->latest.count <= task->thread)
 		vector_push(&reader->latest, NO_STACK);
-	if (event_samples(sample->event, SAMPLE_CALLCHAIN))
+	if (event_has_fields(sample->event, SAMPLE_CALLCHAIN))
 		reader->latest.items[task->thread] = read_own_stack(reader, sample, task);
 	return reader->latest.items[task->thread];
 }

@@ -115,8 +115,7 @@ static bool has_text(const struct zoom *zoom, const struct profile *profile, con
 		if (!column->key || column->key->needs.symbols != columns->needs.symbols)
 			continue;
 		scratch->count = 0;
-		text_add_key_value(scratch, &profile->maker, column->key, &row->point,
-				   row->sums[SUM_SAMPLES]);
+		text_add_row_value(scratch, &profile->maker, column->key, row);
 		if (strstr(text_string(scratch), zoom->text))
 			return true;
 	}

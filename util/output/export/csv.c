@@ -35,8 +35,7 @@ static void add_row(const void *context, const struct row *row, struct text *out
 		text_add_char(out, ',');
 
 		const size_t start = out->count;
-		text_add_key_value(out, &job->profile->maker, column->key, &row->point,
-				   row->sums[SUM_SAMPLES]);
+		text_add_row_value(out, &job->profile->maker, column->key, row);
 		csv_finish_text(out, start);
 	}
 	vector_for_each(number, &job->numbers) {

@@ -222,7 +222,7 @@ void write_html(struct writer *writer, const struct profile *profile,
 
 	vector_for_each(recording, &profile->namer->scan->recordings)
 		text_printf(&title, "%s%s", title.count ? ", " : "",
-			    (*recording)->input.streams.items[0].name);
+			    input_name(&(*recording)->input));
 	vector_for_each(filter, &style->filters->entries)
 		text_printf(&title, " %s", filter->bytes);
 	if (style->percent_limit > 0)

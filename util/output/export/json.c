@@ -40,7 +40,7 @@ static void add_recording(struct text *out, const struct recording *recording)
 
 	json_add_comma(out);
 	text_add(out, "\n{");
-	json_add_string_member(out, "path", recording->input.streams.items[0].name);
+	json_add_string_member(out, "path", input_name(&recording->input));
 	json_add_string_member(out, "hostname", header->hostname);
 	json_add_string_member(out, "os_release", header->release);
 	json_add_string_member(out, "arch", header->arch);
@@ -163,8 +163,7 @@ static void add_row(const void *context, const struct row *row, struct text *out
 		label++;
 
 		const size_t start = out->count;
-		text_add_key_value(out, &job->profile->maker, column->key, &row->point,
-				   row->sums[SUM_SAMPLES]);
+		text_add_row_value(out, &job->profile->maker, column->key, row);
 		json_finish_string(out, start);
 	}
 	vector_for_each(number, &job->numbers) {

@@ -3,24 +3,13 @@
 #include "output/inspect/attr_text.h"
 #include "output/inspect/dump_records.h"
 #include "output/inspect/header_text.h"
-#include "output/inspect/mapping_text.h"
 #include "output/inspect/number_runs.h"
 
 #define THREAD_NAME_SIZE 16
-#define ORIGINAL_ATTR_SIZE 64
-
-enum update_kind {
-	UPDATE_UNIT,
-	UPDATE_SCALE,
-	UPDATE_NAME,
-	UPDATE_CPUS,
-};
 
 static void add_attr(struct text *out, struct described *it)
 {
-	const u32 size = load_u32(it->body.at + sizeof(u32), it->body.swap) ?: ORIGINAL_ATTR_SIZE;
-
-	text_add_attr(out, it->header, cursor_slice(&it->body, size));
+	text_add_attr(out, it->header, event_attr_take(&it->body));
 	text_end_line(out);
 }
 
@@ -85,17 +74,17 @@ static void add_event_update(struct text *out, struct described *it)
 	const u64 kind = cursor_u64(&it->body);
 
 	text_add_by_layout(out, &it->body, "\n... id:    %8u\n... ");
-	if (kind == UPDATE_UNIT || kind == UPDATE_NAME) {
-		text_add(out, kind == UPDATE_UNIT ? "unit:  " : "name:  ");
+	if (kind == EVENT_UPDATE_UNIT || kind == EVENT_UPDATE_NAME) {
+		text_add(out, kind == EVENT_UPDATE_UNIT ? "unit:  " : "name:  ");
 		text_add_escaped(out, cursor_string(&it->body));
-	} else if (kind == UPDATE_SCALE) {
+	} else if (kind == EVENT_UPDATE_SCALE) {
 		const union {
 			u64 bits;
 			double value;
 		} scale = { cursor_u64(&it->body) };
 
 		text_printf(out, "scale: %f", scale.value);
-	} else if (kind == UPDATE_CPUS) {
+	} else if (kind == EVENT_UPDATE_CPUS) {
 		text_add_cpu_map(out, &it->body);
 	} else {
 		text_add(out, "unknown type");

@@ -19,7 +19,7 @@ static void add_share(struct text *out, const char *name, u64 count, u64 total)
 {
 	add_count(out, name, count);
 	if (total)
-		text_printf(out, "  (%4.1f%%)", 100.0 * (double)count / (double)total);
+		text_printf(out, "  (%4.1f%%)", percent_of(count, total));
 	text_end_line(out);
 }
 

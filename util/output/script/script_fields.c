@@ -124,7 +124,7 @@ static enum event_class class_of(const struct event *event)
 
 static bool has_stacks(const struct script_fields *fields, const struct event *event)
 {
-	return !fields->hides_stacks && event_samples(event, SAMPLE_CALLCHAIN);
+	return !fields->hides_stacks && event_has_fields(event, SAMPLE_CALLCHAIN);
 }
 
 static u32 default_fields(const struct script_fields *fields, const struct event *event)

@@ -137,13 +137,6 @@ static void add_titles(struct text *out, const struct table_job *job)
 	text_add(out, "\n#\n");
 }
 
-bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
-		   double percent_limit)
-{
-	return row_reaches_limit(profile, *table_line(table, line), table->events.items[0],
-				 percent_limit);
-}
-
 static void add_graph(struct text *out, struct table_job *job, const struct row *row,
 		      unsigned worker)
 {

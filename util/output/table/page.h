@@ -25,7 +25,3 @@ void write_page(struct writer *writer, const struct profile *profile,
 /* Such as `cycles`, or `anon group { a, b }`. */
 void text_add_table_name(struct text *out, const struct profile *profile,
 			 const struct table *table);
-
-/* The same for a line, by its first event. */
-bool line_is_shown(const struct profile *profile, const struct table *table, size_t line,
-		   double percent_limit);

@@ -34,7 +34,7 @@ static void add_counted_name(struct text *out, const char *name)
 	const bool has_modifiers = cut && !cut[1 + strspn(cut + 1, EVENT_MODIFIERS)];
 
 	add_counted_terms(out, name, has_modifiers ? (size_t)(cut - name) : strlen(name));
-	for (const char *letter = &EVENT_MODIFIERS[strlen(IDLE_MODIFIERS)]; *letter; letter++)
+	for (const char *letter = &EVENT_MODIFIERS[strlen(SAMPLING_MODIFIERS)]; *letter; letter++)
 		if (has_modifiers && strchr(cut, *letter))
 			text_printf(out, ":%c", *letter);
 }

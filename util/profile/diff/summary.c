@@ -15,8 +15,7 @@ static struct summary_row summarize_row(struct summary *summary, const struct pr
 	vector_for_each(column, &profile->options.columns->shown) {
 		if (!column->key)
 			continue;
-		text_add_key_value(values, &profile->maker, column->key, &row->point,
-				   row->sums[SUM_SAMPLES]);
+		text_add_row_value(values, &profile->maker, column->key, row);
 		text_add_char(values, '\0');
 	}
 	return (struct summary_row){
@@ -107,7 +106,7 @@ u32 summary_find_key(const struct summary *summary, const char *word)
 	const u32 exact = place_of_key(summary, word);
 
 	for (const struct key *const *key = all_keys; *key && exact == NO_ID; key++)
-		if (abbreviates(word, (*key)->name))
+		if (string_abbreviates(word, (*key)->name))
 			return place_of_key(summary, (*key)->name);
 	return exact;
 }

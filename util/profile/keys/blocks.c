@@ -4,8 +4,6 @@
 #include "symbols/code/function_code.h"
 #include "symbols/code/x86_length.h"
 
-#define AARCH64_INSTRUCTION_SIZE 4
-
 struct measuring {
 	struct blocks *blocks;
 	const struct scan *scan;
@@ -60,7 +58,7 @@ static struct throughput throughput_of(const struct block_of_code *blocks, size_
 	if (!cycles)
 		return (struct throughput){ 0 };
 	return (struct throughput){ (double)executed / (double)cycles,
-				    100.0 * (double)covered / (double)instructions->count };
+				    percent_of(covered, instructions->count) };
 }
 
 static void measure_function(void *context, size_t index, unsigned worker UNUSED)

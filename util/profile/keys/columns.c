@@ -23,9 +23,9 @@ static struct column column_named(const char *word, enum preference preference, 
 	const struct key *const *key = all_keys;
 	const struct field *const *field = all_fields;
 
-	while (*key && !abbreviates(word, (*key)->name))
+	while (*key && !string_abbreviates(word, (*key)->name))
 		key++;
-	while (*field && !abbreviates(word, (*field)->name))
+	while (*field && !string_abbreviates(word, (*field)->name))
 		field++;
 	if (*field && (!*key || (preference == FIELDS_FIRST && comes_before_keys(*field, unit))))
 		return (struct column){ .field = *field };

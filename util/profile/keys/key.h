@@ -134,21 +134,12 @@ struct sort_value cell_order_descending(const struct cell *cell);
 /* All that FACET_DATA_SOURCE says, as `|OP LOAD|LVL L1 hit|...`. */
 void text_add_access(struct text *out, const struct cell *cell);
 
-/* Such as `4K`, or `N/A` for 0. */
-void text_add_page_size(struct text *out, u64 size);
-
 /* A measure() that formats the value. */
 u32 cell_measure_text(const struct cell *cell);
 
 static inline u64 signed_order(s64 value)
 {
 	return (u64)value ^ BIT(63);
-}
-
-/* The name of a key or a field may be cut short, and be in either case. */
-static inline bool abbreviates(const char *word, const char *name)
-{
-	return strncasecmp(word, name, strlen(word)) == 0;
 }
 
 /* Such as `[k] `, unless the style is bare. */

@@ -126,14 +126,6 @@ const struct key key_retire_lat = {
 	WEIGHT(FACET_WEIGHT3),
 };
 
-void text_add_page_size(struct text *out, u64 size)
-{
-	if (size)
-		text_add_byte_size(out, size);
-	else
-		text_add(out, "N/A");
-}
-
 static void format_page_size(const struct cell *cell, struct text *out)
 {
 	text_add_page_size(out, value_of(cell));

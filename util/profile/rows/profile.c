@@ -107,13 +107,13 @@ static void merge_parts(struct profile *profile)
 	VECTOR(struct tally *) tallies = { 0 };
 
 	profile->totals = xcalloc(scan->events.count, sizeof(*profile->totals));
-	profile->idle_filters = row_filter_kinds(profile->options.filter);
+	profile->unmatched_filters = row_filter_kinds(profile->options.filter);
 	vector_for_each(part, &profile->parts) {
 		for (size_t event = 0; event < scan->events.count; event++)
 			event_totals_add(&profile->totals[event], &part->totals[event]);
 		name_tally_merge(&profile->unnamed, &part->unnamed);
 		name_tally_merge(&profile->contested, &part->contested);
-		profile->idle_filters &= ~part->filters_passed;
+		profile->unmatched_filters &= ~part->filters_passed;
 		vector_push(&tallies, &part->rows);
 	}
 	tallies_merge(tallies.items, tallies.count, profile->options.workers);

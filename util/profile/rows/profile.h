@@ -43,7 +43,6 @@ typedef VECTOR(const struct row *) row_vector;
 struct table {
 	u32_vector events;	/* indexes into the scan's */
 	const char *group_name; /* NULL unless the group was recorded as one */
-	bool is_group;
 	bool leads;	 /* its first event leads others, whether or not they are shown beside it */
 	u32 sort_member; /* an index into `events` */
 	/* For each line, a row of each event; NULL where an event has none with those keys. */
@@ -61,8 +60,8 @@ struct profile {
 
 	struct event_totals *totals; /* by event of the scan */
 	struct name_tally unnamed, contested;
-	u32 waived_filters; /* see struct row_options */
-	u32 idle_filters;   /* the kinds that matched nothing, as bits */
+	u32 waived_filters;    /* see struct row_options */
+	u32 unmatched_filters; /* the kinds that matched nothing, as bits */
 	VECTOR(struct table) tables;
 };
 
@@ -120,6 +119,14 @@ static inline size_t table_lines(const struct table *table)
 static inline const struct row *const *table_line(const struct table *table, size_t line)
 {
 	return table->cells.items + line * table->events.count;
+}
+
+/* Whether the row of the line's first event reaches `percent_limit`. */
+static inline bool line_is_shown(const struct profile *profile, const struct table *table,
+				 size_t line, double percent_limit)
+{
+	return row_reaches_limit(profile, *table_line(table, line), table->events.items[0],
+				 percent_limit);
 }
 
 /* The row that gives a line its keys: that of the first event that has one. */

@@ -79,6 +79,12 @@ void row_key_set_event(u64 *key, u32 event);
 void text_add_key_value(struct text *out, const struct row_maker *maker, const struct key *key,
 			const struct point *point, u64 samples);
 
+static inline void text_add_row_value(struct text *out, const struct row_maker *maker,
+				      const struct key *key, const struct row *row)
+{
+	text_add_key_value(out, maker, key, &row->point, row->sums[SUM_SAMPLES]);
+}
+
 static inline struct cell row_cell(const struct row_maker *maker, const struct key *key,
 				   const struct point *point)
 {

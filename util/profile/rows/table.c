@@ -7,21 +7,13 @@ struct seat {
 	u32 member;
 };
 
-static bool has_recorded_groups(const struct scan *scan)
-{
-	vector_for_each(event, &scan->events)
-		if ((*event)->group_size > 1)
-			return true;
-	return false;
-}
-
 /* By event. */
 static struct seat *create_tables(struct profile *profile)
 {
 	const struct scan *scan = profile->namer->scan;
 	const enum grouping grouping = profile->options.grouping;
-	const bool first_leads_all = grouping != GROUPS_AS_RECORDED && !has_recorded_groups(scan) &&
-				     scan->events.count > 1;
+	const bool first_leads_all =
+		grouping != GROUPS_AS_RECORDED && !scan_has_groups(scan) && scan->events.count > 1;
 	const bool all_in_one = first_leads_all && grouping == GROUPS_ALWAYS;
 	struct seat *seats = xcalloc(scan->events.count, sizeof(*seats));
 	const struct event *open_group = NULL;
@@ -45,7 +37,6 @@ static struct seat *create_tables(struct profile *profile)
 			vector_push(&profile->tables,
 				    (struct table){
 					    .group_name = recorded ? leader->group_name : NULL,
-					    .is_group = recorded || all_in_one,
 					    .leads = leader->group_size > 1 ||
 						     (first_leads_all &&
 						      leader == scan->events.items[0]),
@@ -66,7 +57,7 @@ static bool is_found(struct profile *profile, const struct row *row)
 {
 	if (!row_filter_finds_substring(profile->options.filter, profile->namer, &row->point.place))
 		return false;
-	profile->idle_filters &= ~BIT(FILTER_SUBSTRING);
+	profile->unmatched_filters &= ~BIT(FILTER_SUBSTRING);
 	return true;
 }
 

@@ -30,8 +30,8 @@ const char *scan_event_unit(const struct scan *scan, u32 event)
 /* The kernel gives a clock one period for good, and adjusts that of others to meet a frequency. */
 static bool period_may_vary(const struct event *event)
 {
-	return event_samples(event, SAMPLE_READ) || event_samples(event, SAMPLE_DATA_SRC) ||
-	       (event_samples(event, SAMPLE_PERIOD) && !is_clock(event));
+	return event_has_fields(event, SAMPLE_READ) || event_has_fields(event, SAMPLE_DATA_SRC) ||
+	       (event_has_fields(event, SAMPLE_PERIOD) && !is_clock(event));
 }
 
 u64 event_facts_needs(const struct scan *scan)

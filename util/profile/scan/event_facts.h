@@ -7,8 +7,8 @@
 #define BRANCH_UNIT "branches"
 #define WEIGHT_UNIT "weight"
 /* Modifiers that change how an event is sampled, and not what it counts. */
-#define IDLE_MODIFIERS "pPHSDWe"
-#define EVENT_MODIFIERS IDLE_MODIFIERS "ukhGIb"
+#define SAMPLING_MODIFIERS "pPHSDWe"
+#define EVENT_MODIFIERS SAMPLING_MODIFIERS "ukhGIb"
 
 struct event_facts {
 	const char *unit;

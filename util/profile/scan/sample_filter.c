@@ -142,7 +142,7 @@ void sample_filter_place_slices(struct sample_filter *filter, struct time_span s
 static const struct event *event_named(const struct event_list *events, const char *name)
 {
 	vector_for_each(event, &events->all)
-		if (name && strcmp((*event)->name, name) == 0)
+		if (name && string_equal((*event)->name, name))
 			return *event;
 	return NULL;
 }

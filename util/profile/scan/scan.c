@@ -39,11 +39,20 @@ bool scan_is_damaged(const struct scan *scan)
 	return false;
 }
 
-bool scan_samples(const struct scan *scan, u64 fields)
+bool scan_has_fields(const struct scan *scan, u64 fields)
 {
 	vector_for_each(recording, &scan->recordings)
-		if (header_samples(&(*recording)->input.header, fields))
+		if (header_has_fields(&(*recording)->input.header, fields))
 			return true;
+	return false;
+}
+
+bool scan_has_groups(const struct scan *scan)
+{
+	vector_for_each(recording, &scan->recordings)
+		vector_for_each(event, &(*recording)->input.header.events.all)
+			if ((*event)->group_size > 1)
+				return true;
 	return false;
 }
 

@@ -47,7 +47,10 @@ static inline u16 scan_elf_machine(const struct scan *scan)
 }
 
 /* Whether some event of some recording has all these sample fields. */
-bool scan_samples(const struct scan *scan, u64 fields);
+bool scan_has_fields(const struct scan *scan, u64 fields);
+
+/* Whether some recording has a group of events. */
+bool scan_has_groups(const struct scan *scan);
 
 /* Whether every recording says when its tasks started and stopped running. */
 bool scan_has_switches(const struct scan *scan);

@@ -20,7 +20,7 @@ void traces_init(struct scan *scan, bool raw, bool one_table)
 					    .recording = *recording,
 					    .event = *event,
 					    .data = &header->tracing,
-					    .format = event_samples(*event, SAMPLE_RAW)
+					    .format = event_has_fields(*event, SAMPLE_RAW)
 							      ? header_trace_format(header,
 										    &(*event)->attr)
 							      : NULL,

@@ -205,3 +205,11 @@ enum feature {
 	FEATURE_CLN_SIZE,
 	FEATURE_END,
 };
+
+/* What an EVENT_UPDATE record sets. */
+enum event_update {
+	EVENT_UPDATE_UNIT,
+	EVENT_UPDATE_SCALE,
+	EVENT_UPDATE_NAME,
+	EVENT_UPDATE_CPUS,
+};

@@ -23,6 +23,12 @@ static u64 read_flags(struct cursor *cursor)
 	return flags;
 }
 
+struct cursor event_attr_take(struct cursor *body)
+{
+	/* The first version left its size at 0. */
+	return cursor_slice(body, load_u32(body->at + sizeof(u32), body->swap) ?: SMALLEST_ATTR);
+}
+
 struct event_attr event_attr_decode(struct cursor stored)
 {
 	u8 padded[KNOWN_ATTR] = { 0 };
@@ -81,7 +87,7 @@ struct event *event_list_add(struct event_list *events, struct cursor attr)
 	event->leader = event;
 	event->has_branch_counters = event->attr.branch_sample_type & BRANCH_SAMPLE_COUNTERS;
 	event->reads_counters =
-		event_samples(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
+		event_has_fields(event, SAMPLE_READ) && event->attr.read_format & READ_ID;
 	event->name = event_name_from_attr(&event->attr);
 	memcpy(vector_extend(&event->raw_attr, size), attr.at, size);
 
@@ -107,9 +113,9 @@ void event_rename(struct event *event, const char *name)
 	free(event->name);
 	event->name = escaped_copy(name);
 	event->is_named = true;
-	event->is_off_cpu = event->attr.type == EVENT_SOFTWARE &&
-			    event->attr.config == SOFTWARE_BPF_OUTPUT &&
-			    event_samples(event, SAMPLE_RAW) && string_equal(name, "offcpu-time");
+	event->is_off_cpu =
+		event->attr.type == EVENT_SOFTWARE && event->attr.config == SOFTWARE_BPF_OUTPUT &&
+		event_has_fields(event, SAMPLE_RAW) && string_equal(name, "offcpu-time");
 }
 
 void event_list_deinit(struct event_list *events)

@@ -100,6 +100,9 @@ struct event_list {
 	bool read_counters;	       /* some do */
 };
 
+/* Takes the attribute that an ATTR record starts with. The record must be whole. */
+struct cursor event_attr_take(struct cursor *body);
+
 /* What an older, shorter attribute lacks is zero. */
 struct event_attr event_attr_decode(struct cursor stored);
 
@@ -133,7 +136,7 @@ static inline const struct event *event_of_sample(const struct event_list *event
 	return event_by_id(events, load_u64(record + first->sample.id, swap));
 }
 
-static inline bool event_samples(const struct event *event, u64 fields)
+static inline bool event_has_fields(const struct event *event, u64 fields)
 {
 	return (event->attr.sample_type & fields) == fields;
 }

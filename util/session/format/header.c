@@ -1,8 +1,5 @@
 #include "session/format/header.h"
 
-#define ORIGINAL_ATTR_SIZE 64
-#define EVENT_UPDATE_NAME 2
-
 void header_name_tracepoint(const struct header *header, struct event *event)
 {
 	const struct trace_format *format = header_trace_format(header, &event->attr);
@@ -19,8 +16,7 @@ bool header_takes_record(u32 type)
 
 static bool add_attr_record(struct header *header, struct cursor body)
 {
-	const u32 size = load_u32(body.at + sizeof(u32), body.swap) ?: ORIGINAL_ATTR_SIZE;
-	struct event *event = event_list_add(&header->events, cursor_slice(&body, size));
+	struct event *event = event_list_add(&header->events, event_attr_take(&body));
 
 	if (!event)
 		return false;
@@ -75,10 +71,10 @@ void header_recover_from_record(struct header *header, const struct record *reco
 		header_recover_events(header, body);
 }
 
-bool header_samples(const struct header *header, u64 fields)
+bool header_has_fields(const struct header *header, u64 fields)
 {
 	vector_for_each(event, &header->events.all)
-		if (event_samples(*event, fields))
+		if (event_has_fields(*event, fields))
 			return true;
 	return false;
 }

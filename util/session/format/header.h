@@ -76,7 +76,7 @@ const char *header_string(const struct header *header, enum feature feature);
 bool feature_next_build_id(struct cursor *section, struct record *entry);
 
 /* Whether some event has all these sample fields. */
-bool header_samples(const struct header *header, u64 fields);
+bool header_has_fields(const struct header *header, u64 fields);
 
 /* Whether some event has these ATTR_* flags. */
 bool header_has_flags(const struct header *header, u64 flags);

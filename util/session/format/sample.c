@@ -164,6 +164,6 @@ bool sample_salvage(const struct event *event, u8 *record, size_t size, bool swa
 
 	layout.has_details = false;
 	/* These two have their weight among the details. */
-	return !event->is_off_cpu && !event_samples(event, SAMPLE_READ) &&
+	return !event->is_off_cpu && !event_has_fields(event, SAMPLE_READ) &&
 	       sample_decode(event, layout, record, size, swap, sample, NULL);
 }

@@ -101,7 +101,7 @@ static struct error *open_first_stream(struct input *input, const char *path, bo
 	stream_unpack(&input->streams.items[0]);
 	return error_within(read_header(input),
 			    string_equal(path, "-") ? "cannot read %s" : "cannot read '%s'",
-			    input->streams.items[0].name);
+			    input_name(input));
 }
 
 /* What follows the number in a name that starts with `data.N`; else NULL. */

@@ -31,3 +31,8 @@ void input_deinit(struct input *input);
 
 /* The bytes of records in all streams; 0 for a pipe. */
 u64 input_size(const struct input *input);
+
+static inline const char *input_name(const struct input *input)
+{
+	return input->streams.items[0].name;
+}

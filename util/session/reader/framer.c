@@ -66,7 +66,7 @@ static void find_chains(struct framer *framer, const u8 *sample, size_t size)
 	const struct header *header = framer->header;
 	const struct event *event = event_of_sample(&header->events, sample, size, header->swap);
 
-	if (event && event_samples(event, SAMPLE_CALLCHAIN) && !framer->chain_offset)
+	if (event && event_has_fields(event, SAMPLE_CALLCHAIN) && !framer->chain_offset)
 		framer->chain_offset = event->sample.fixed_size;
 }
 

@@ -106,10 +106,11 @@ static void emit(struct sequencer *sequencer, const struct event *event,
 /* Whether the sample's chain ends in a promise of user frames; and which. */
 static bool awaits_user_chain(const struct event *event, struct cursor sample, u64 *cookie)
 {
-	if (!(event->attr.flags & ATTR_DEFER_CALLCHAIN) || !event_samples(event, SAMPLE_CALLCHAIN))
+	if (!(event->attr.flags & ATTR_DEFER_CALLCHAIN) ||
+	    !event_has_fields(event, SAMPLE_CALLCHAIN))
 		return false;
 	cursor_bytes(&sample, event->sample.fixed_size);
-	if (event_samples(event, SAMPLE_READ))
+	if (event_has_fields(event, SAMPLE_READ))
 		read_block_take(&sample, event->attr.read_format);
 	cursor_array(&sample, cursor_u64(&sample) - 2, sizeof(u64));
 

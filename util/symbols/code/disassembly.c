@@ -10,8 +10,6 @@
 #define QUOTE(number) #number
 #define LIBRARY_NAME(version) "libcapstone.so." QUOTE(version)
 
-#define AARCH64_INSTRUCTION_SIZE 4
-
 struct capstone {
 	void *library;
 	typeof(cs_open) *open;

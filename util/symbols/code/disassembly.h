@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define AARCH64_INSTRUCTION_SIZE 4
+
 /* Only x86 has the choice. */
 enum asm_syntax {
 	SYNTAX_ATT,

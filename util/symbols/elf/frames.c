@@ -109,7 +109,7 @@ static bool read_cie(struct frame_entry *entry, u64 offset)
 	entry->has_augmentation_data = *letters == 'z';
 	if (entry->has_augmentation_data)
 		read_augmentation(entry, letters + 1, cursor_slice(&cie, cursor_uleb(&cie)));
-	else if (!strcmp(letters, "S"))
+	else if (string_equal(letters, "S"))
 		entry->signal_frame = true;
 	else if (*letters)
 		return false;
