@@ -215,7 +215,7 @@ static enum status run_annotate(struct settings *settings, struct stopwatch *wat
 
 	parallel_for(settings->workers, 2, prepare, &preparation);
 	if (preparation.error)
-		return fail(preparation.error);
+		return fail_after_damage(&analysis.scan, preparation.error);
 
 	const enum status listed = print_functions(&analysis);
 

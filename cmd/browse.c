@@ -160,5 +160,6 @@ enum status run_browser(struct settings *settings, struct page_style style, stru
 	struct error *error =
 		error_within(terminal_create(&terminal), "--tui") ?: browse(terminal, &browsing);
 	terminal_destroy(terminal);
-	return error ? fail(error) : report_notes(browsing.current);
+	return error ? fail_after_damage(&browsing.analyses[0].scan, error)
+		     : report_notes(browsing.current);
 }

@@ -124,14 +124,14 @@ static struct error *read_recording(struct diff *diff, size_t index)
 	const string_vector input = { &diff->paths.items[index], 1, 1 };
 	struct summary *run = &diff->runs.all.items[index];
 	CLEANUP(analysis_deinit) struct analysis analysis;
+	struct error *error = analysis_run(&analysis, diff->settings, &input, diff->watch);
 
-	TRY(analysis_run(&analysis, diff->settings, &input, diff->watch));
-	TRY(adopt_keys(diff, &analysis.columns));
+	report_damage(&analysis.scan);
+	TRY(error ?: adopt_keys(diff, &analysis.columns));
 	summary_from_profile(run, input.items[0], &analysis.profile);
 	vector_for_each(filter, &diff->settings->filters_given.entries)
 		pool_intern(&run->filters, filter->bytes);
 	collect_notes(&analysis, &run->notes);
-	report_damage(&analysis.scan);
 	if (diff->settings->keeps_stacks)
 		html_add_run(&diff->html_runs, &analysis.profile, index >= diff->runs.old_count);
 	return NULL;
@@ -230,12 +230,9 @@ static enum status conclude(const struct diff *diff)
 			note("%s", line->bytes);
 	if (settings->output || format_of(settings) != FORMAT_TEXT)
 		say_failures(&diff->comparison);
-	vector_for_each(run, &diff->runs.all) {
-		if (run->damaged) {
-			say("the costs of %s are incomplete: its recording is damaged", run->path);
+	vector_for_each(run, &diff->runs.all)
+		if (run->damaged)
 			return STATUS_DAMAGED;
-		}
-	}
 	return diff->comparison.failed ? STATUS_THRESHOLD : STATUS_DONE;
 }
 

@@ -55,7 +55,7 @@ enum status run_inspection(struct settings *settings, struct stopwatch *watch)
 	struct error *error = analysis_open(&analysis, settings, &settings->inputs, watch)
 				      ?: inspect_all(&analysis);
 
-	return error ? fail(error) : report_damage(&analysis.scan);
+	return error ? fail_after_damage(&analysis.scan, error) : report_damage(&analysis.scan);
 }
 
 void add_requested_headers(struct text *out, const struct analysis *analysis)

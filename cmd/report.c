@@ -101,7 +101,7 @@ static enum status run_report(struct settings *settings, struct stopwatch *watch
 	CLEANUP(analysis_abandon) struct analysis analysis;
 	struct error *error = analysis_run(&analysis, settings, &settings->inputs, watch)
 				      ?: print_report(&analysis);
-	return error ? fail(error) : report_notes(&analysis);
+	return error ? fail_after_damage(&analysis.scan, error) : report_notes(&analysis);
 }
 
 static const struct option_group browser_options = {

@@ -69,7 +69,7 @@ static enum status run_script(struct settings *settings, struct stopwatch *watch
 	CLEANUP(analysis_abandon) struct analysis analysis;
 	struct error *error = analysis_open(&analysis, settings, &settings->inputs, watch)
 				      ?: read_and_print(&analysis);
-	return error ? fail(error) : report_notes(&analysis);
+	return error ? fail_after_damage(&analysis.scan, error) : report_notes(&analysis);
 }
 
 static struct error *parse_fields(void *target, const char *text)
@@ -130,6 +130,9 @@ static const struct option_group script_options = {
 		REFUSE("Latency", 'L', "a tracepoint's common fields are not printed"),
 		REFUSE("show-kernel-path", 0, "the kernel always has its recorded name"),
 		REFUSE("max-blocks", 0, "instructions are shown by `maps-report annotate`"),
+		REFUSE("stop-bt", 0, "stacks can be cut only by depth, with --max-stack"),
+		REFUSE("per-event-dump", 0, "all events go to one output"),
+		REFUSE("addr-range", 0, "--symbols takes single addresses"),
 		REFUSE("script", 's', NO_SCRIPTS),
 		REFUSE("gen-script", 'g', NO_SCRIPTS),
 		REFUSE("dlfilter", 0, NO_SCRIPTS),

@@ -2,7 +2,6 @@
 
 #include "console/destination.h"
 #include "modes.h"
-#include "notes.h"
 #include "profile/scan/event_facts.h"
 
 #include <unistd.h>
@@ -55,6 +54,11 @@ static const char *contents_besides_samples(const struct recording *recording)
 		return "it holds the counts of `perf stat record`, which `perf stat report` shows";
 	if (records[RECORD_SAMPLE])
 		return "none of its sample records could be read";
+	if (recording->input.header.features[FEATURE_DIR_FORMAT].present &&
+	    recording->input.streams.count == 1)
+		return "its files data.0, data.1 and so on are missing";
+	if (recording->input.damage.count)
+		return "there are none in what is left of it";
 	return "it holds only records about tasks and mappings; record for longer, or more often with -F";
 }
 
@@ -68,13 +72,10 @@ static bool has_samples(const struct scan *scan, const struct recording *recordi
 
 static struct error *check_for_samples(const struct scan *scan)
 {
-	vector_for_each(recording, &scan->recordings) {
-		if (has_samples(scan, *recording))
-			continue;
-		report_damage(scan);
-		return error_new("%s has no samples: %s", input_name(&(*recording)->input),
-				 contents_besides_samples(*recording));
-	}
+	vector_for_each(recording, &scan->recordings)
+		if (!has_samples(scan, *recording))
+			return error_new("%s has no samples: %s", input_name(&(*recording)->input),
+					 contents_besides_samples(*recording));
 	return NULL;
 }
 

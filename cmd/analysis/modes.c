@@ -25,7 +25,7 @@ static bool is_about_branches(const struct header *header)
 {
 	if (header_has_fields(header, SAMPLE_STACK_USER))
 		return false;
-	if (header->is_pipe)
+	if (header->is_pipe || header->has_lost_features)
 		return samples_plain_branches(header);
 	return header->features[FEATURE_BRANCH_STACK].present &&
 	       header_has_fields(header, SAMPLE_BRANCH_STACK);

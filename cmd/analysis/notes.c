@@ -37,6 +37,12 @@ enum status report_damage(const struct scan *scan)
 	return lines.entries.count ? STATUS_DAMAGED : STATUS_DONE;
 }
 
+enum status fail_after_damage(const struct scan *scan, struct error *error)
+{
+	report_damage(scan);
+	return fail(error);
+}
+
 static void note_losses(const struct analysis *analysis, struct pool *notes)
 {
 	const struct scan *scan = &analysis->scan;
@@ -166,6 +172,9 @@ static void note_unmatched_filters(const struct profile *profile, struct pool *n
 	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)
 		if (profile->unmatched_filters & BIT(kind))
 			pool_printf(notes, "%s matches no sample", options[kind]);
+	if (samples && profile->unmatched_filters & BIT(FILTER_SYMBOLS) &&
+	    profile->options.columns->children)
+		pool_printf(notes, "--symbol-filter also finds callers and inlined functions");
 }
 
 static void note_unshown_events(const struct analysis *analysis, struct pool *notes)

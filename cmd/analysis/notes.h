@@ -10,6 +10,9 @@ void collect_damage(const struct scan *scan, struct pool *lines);
 /* Says what is damaged, and returns the status for that. */
 enum status report_damage(const struct scan *scan);
 
+/* As fail(), but first says what was damaged, since that is often the cause. */
+enum status fail_after_damage(const struct scan *scan, struct error *error);
+
 /* One line each, such as lost samples and missing names. The caller frees the pool. */
 void collect_notes(const struct analysis *analysis, struct pool *notes);
 

@@ -5,6 +5,7 @@
 
 #define NOTABLE_SHARE 1.0
 #define CULPRITS_SHOWN 3
+#define BRING_THE_FILES "use --symfs with its files, or --symfs / if ours are the same"
 
 static const struct {
 	const char *reason;
@@ -18,8 +19,9 @@ static const struct {
 	[GAP_STRIPPED] = { "stripped", "install its debug symbols, or use --debuginfod" },
 	[GAP_REBUILT] = { "rebuilt or replaced, so not the file that ran",
 			  "supply that one with --symfs, or record again" },
-	[GAP_OTHER_HOST] = { "recorded on another host without a build id",
-			     "use --symfs with its files, or --symfs / if ours are the same" },
+	[GAP_OTHER_HOST] = { "recorded on another host without a build id", BRING_THE_FILES },
+	[GAP_UNKNOWN_HOST] = { "recorded without a build id, on a host that is not named",
+			       BRING_THE_FILES },
 	[GAP_SHARED_PATH] = { "one of several files at this path, whose builds cannot be told apart",
 			      "put all of them in the build-id cache, or record with --buildid-mmap" },
 	[GAP_NO_JIT_MAP] = { "no list of this generated code was found",
@@ -30,6 +32,8 @@ static const struct {
 				"use --symfs / if it is a copy from that host" },
 	[GAP_OTHER_KERNEL] = { "recorded on another kernel or boot",
 			       "supply its symbols with --kallsyms, -k or the build-id cache" },
+	[GAP_UNKNOWN_KERNEL] = { "the recording does not say which kernel ran",
+				 "if it is the running one, add --kallsyms /proc/kallsyms" },
 	[GAP_KERNEL_OUTSIDE_ROOT] = { "--symfs has no copy of its symbols",
 				      "add --kallsyms /proc/kallsyms, or --buildid-dir ~/.debug" },
 	[GAP_KERNEL_RESTRICTED] = { "kernel addresses were hidden while recording",

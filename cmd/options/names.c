@@ -12,7 +12,7 @@ static struct error *parse_symfs(void *target, const char *text)
 		xstrndup(text, has_layout ? (size_t)(strrchr(text, ',') - text) : strlen(text));
 	settings->symbols.symfs = settings->symfs;
 	settings->symbols.symfs_flat = flat;
-	if (!settings->cache_given)
+	if (!settings->symbols.cache_given)
 		settings->symbols.build_id_cache = NULL; /* DIR/.debug, whatever is configured */
 	return NULL;
 }
@@ -21,7 +21,7 @@ static struct error *parse_cache(void *target, const char *text)
 {
 	struct settings *settings = target;
 
-	settings->cache_given = true;
+	settings->symbols.cache_given = true;
 	return parse_string(&settings->symbols.build_id_cache, text);
 }
 

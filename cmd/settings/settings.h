@@ -64,7 +64,7 @@ struct settings {
 	struct symbol_options symbols;
 	char *symfs; /* owns symbols.symfs */
 	bool full_source_paths;
-	bool unnamed_given, cache_given; /* as options */
+	bool unnamed_given; /* as an option */
 
 	struct sample_filter sample_filter;
 	const char *time_slices;

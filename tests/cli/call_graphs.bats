@@ -106,6 +106,8 @@ assert_stacks() {
 	assert_rows <<<"100.00% 0.00% p lib.so [.] main"
 	report main
 	assert_no_notes
+	report -S main
+	assert_contains "$stderr" "--symbol-filter also finds callers"
 	report -q -g none --percentage relative aa
 	assert_rows <<<"75.00% 70.00% p lib.so [.] aa"
 }

@@ -61,6 +61,17 @@ configure() {
 	assert_contains "$output" "Usage:"
 }
 
+@test "a configured cache need not exist, and /dev/null is none" {
+	local folder
+	printf '%s\n' "event name=e" sample | mkrecording
+	for folder in /dev/null "$PWD/later"; do
+		configure "[buildid]" "dir = $folder"
+		report
+	done
+	report --buildid-dir /dev/null
+	refused "cannot read the build-id cache" --buildid-dir later
+}
+
 @test "buildid.dir is the cache, for every command" {
 	local id=00112233445566778899aabbccddeeff00112233
 	mkdir -p "my cache/.build-id/00/${id:2}"

@@ -82,6 +82,46 @@ assert_damaged() {
 	done
 }
 
+@test "a counter's growth across skipped bytes is not charged to the next sample" {
+	mkrecording <<-EOF
+		event name=e fields=+read read_format=id
+		sample read=10
+		bytes body=zeros:800
+		repeat 10
+		sample read=5000+10*i
+		end
+	EOF
+	report_exits 3 -F period
+	assert_rows <<<"100"
+	report_exits 3 script -F period
+	assert_equal "$(sort -u <<<"$output" | xargs)" 10
+}
+
+@test "a refusal comes after the damage that may have caused it" {
+	printf '%s\n' "layout killed" "event name=t:e type=2 fields=+raw" "sample raw=u32:0" | mkrecording
+	refused "the formats of its tracepoints are missing" -s trace
+	assert_contains "$stderr" "the recorder was killed"
+}
+
+@test "one file of a directory is refused, also after a killed recorder" {
+	local killed
+	for killed in "" killed; do
+		rm -rf perf.data
+		printf '%s\n' "layout directory $killed" "event name=e" part sample | mkrecording
+		refused "name its directory" -i perf.data/data
+		refused "name its directory" -i perf.data/data.0
+		rm perf.data/data.0
+		refused "has no samples"
+		refute_contains "$stderr" "record for longer"
+	done
+}
+
+@test "a killed recorder's branches are counted as branches" {
+	printf '%s\n' "layout killed" "event name=e fields=+branches branch_type=any" "sample branches=1:2,3:4" | mkrecording
+	report_exits 3
+	assert_contains "$output" "Source Symbol"
+}
+
 @test "a mapping too short for its fields is reported" {
 	build file "record type=10 body=1"
 	assert_damaged 10 "offset 688"

@@ -389,6 +389,13 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	assert_contains "$output" "e/period=2/ went from 100.00 ns to 900.00 ns"
 }
 
+@test "the comparison itself says that a run is damaged" {
+	run_of old 100
+	MORE="bytes body=zeros:24" run_of new 100
+	report_exits 3 diff old.data new.data --format markdown
+	assert_contains "$output" "are incomplete"
+}
+
 @test "a saved event that lost all its samples gives no verdict" {
 	EVENT=$'name=e\nevent name=lossy' MORE="sample event=1 times=100" run_of old 100
 	EVENT=$'name=e\nevent name=lossy' MORE="lost_samples event=1 count=900" run_of new 100

@@ -238,6 +238,23 @@ sample_containers() {
 	assert_names hot --symfs /
 }
 
+@test "a killed recorder names no host, so a file without a build id needs its inode" {
+	local inode expected
+	build_named
+	for inode in 0 1 "$(stat -c %i program)"; do
+		mkrecording <<-END
+			layout killed
+			event name=cycles
+			mmap2 start=0x10000000 size=0x10000 name=$PWD/program major=250 inode=$inode
+			sample ip=0x10000000+$(offset_of program hot)
+		END
+		report_exits 3 -F sym
+		((inode > 1)) && expected=hot || expected=-
+		assert_equal "$(names)" "$expected"
+		((inode > 1)) || assert_contains "$stderr" "a host that is not named"
+	done
+}
+
 @test "a build id that comes after the samples still keeps another build out" {
 	build_named
 	id=$(build_id_of program)

@@ -108,6 +108,8 @@ write_real_map() {
 	assert_names generated
 	sample_process "$(uname -n)" exit
 	assert_unnamed "after it ended"
+	sample_process "$(uname -n)" $'exit\nomit bit=3'
+	assert_unnamed "after it ended"
 }
 
 @test "a JIT map that was copied here with another host's recording is read" {

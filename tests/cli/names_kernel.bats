@@ -44,8 +44,10 @@ sample_kernel() {
 	assert_unnamed "another kernel"
 	list | cache
 	assert_names last_alias
-	sample_kernel 0xffffffff81000000 "" 0x100
+	MORE="header osrelease=2.6.0" sample_kernel 0xffffffff81000000 "" 0x100
 	assert_unnamed "another kernel"
+	sample_kernel 0xffffffff81000000 "" 0x100
+	assert_unnamed "does not say which kernel"
 }
 
 @test "a kernel that perf inject --mmap2-buildids mapped is placed by its start" {

@@ -80,6 +80,16 @@ check_linker() {
 	check_linker mold
 }
 
+@test "a recording that has lost the name of its processor is unwound all the same" {
+	check_recorded -O2 -Wl,--build-id
+	report --format folded --no-inline
+	local whole=$output
+	truncate -s $(($(od -An -tu8 -j40 -N16 perf.data | sed 's/\([0-9]\) /\1+/'))) perf.data
+	report_exits 3 --format folded --no-inline
+	assert_equal "$(grep -a ';main;run;.*;leaf ' <<<"$output")" "$(grep -a ';main;run;.*;leaf ' <<<"$whole")"
+	assert_contains "$output" ";main;run;"
+}
+
 @test ".debug_frame serves, also from a separate and compressed file" {
 	gcc -O2 -g -fno-asynchronous-unwind-tables -o program "$WORKLOADS/known_chain.c"
 	objcopy --only-keep-debug --compress-debug-sections program program.debug

@@ -40,7 +40,7 @@ static void look_up(const char *path, const struct symbol_options *options,
 	AUTO_FREE char *on_disk = xasprintf("%s%s", options->symfs ?: "", path);
 	CLEANUP(close_descriptor) const int fd = open(on_disk, O_RDONLY);
 	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
-	const struct origin origin = {};
+	const struct origin origin = { .hostname = "test" };
 	const struct dso dso = {
 		.id = 1, .kind = DSO_FILE, .name = basename(path), .path = path, .origin = &origin
 	};

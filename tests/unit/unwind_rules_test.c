@@ -113,7 +113,8 @@ static void rules_agree_with_libdw_throughout_libc(UNUSED void **state)
 	assert_true(dladdr(gnu_get_libc_version(), &libc));
 	assert_null(binaries_create(&(struct symbol_options){ 0 }, &binaries));
 
-	const struct origin origin = { .elf_machine =
+	const struct origin origin = { .hostname = "test",
+				       .elf_machine =
 					       ((const Elf64_Ehdr *)libc.dli_fbase)->e_machine };
 	const struct dso dso = { .id = 1, DSO_FILE, "libc", libc.dli_fname, &origin };
 	const struct elf_file *code = binary_code(binaries_get(binaries, &dso));

@@ -30,7 +30,9 @@ static struct error *check_file(const char *path, const char *what)
 static struct error *check_options(const struct symbol_options *options)
 {
 	TRY(check_folder(options->symfs, "symbol root"));
-	TRY(check_folder(options->build_id_cache, "build-id cache"));
+	/* That name is how perf is told to do without a cache. */
+	if (options->cache_given && !string_equal(options->build_id_cache, "/dev/null"))
+		TRY(check_folder(options->build_id_cache, "build-id cache"));
 	TRY(check_file(options->kallsyms, "kernel symbol list"));
 	TRY(check_file(options->vmlinux, "kernel image"));
 	if (!options->vmlinux)

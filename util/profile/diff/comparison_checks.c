@@ -175,6 +175,9 @@ static struct error *check_whole(struct comparison *comparison, const struct sum
 	if (run->damaged && comparison->options.gated)
 		return error_new("no verdict: part of the recording behind %s could not be read",
 				 run->path);
+	if (run->damaged)
+		pool_printf(&comparison->notes,
+			    "the costs of %s are incomplete: its recording is damaged", run->path);
 	vector_for_each(event, &run->events) {
 		const double lost = (double)event->lost_samples;
 		const double share =

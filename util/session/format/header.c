@@ -1,11 +1,36 @@
 #include "session/format/header.h"
 
+#include <elf.h>
+
+/* Masks of registers that perf asks for: all, to copy stacks; and the link register alone. */
+#define X86_64_REGISTERS 0xff0fff
+#define AARCH64_REGISTERS 0x1ffffffff
+#define AARCH64_LINK_REGISTER BIT(30)
+#define AARCH64_VECTOR_LENGTH BIT(46) /* added to either, where there is SVE */
+
 void header_name_tracepoint(const struct header *header, struct event *event)
 {
 	const struct trace_format *format = header_trace_format(header, &event->attr);
 
 	if (format && !event->is_named)
 		event_rename(event, format->name);
+}
+
+static u16 machine_with_registers(u64 mask)
+{
+	const u64 without_length = mask & ~AARCH64_VECTOR_LENGTH;
+
+	if (without_length == AARCH64_REGISTERS || without_length == AARCH64_LINK_REGISTER)
+		return EM_AARCH64;
+	return mask == X86_64_REGISTERS ? EM_X86_64 : EM_NONE;
+}
+
+void header_infer_machine(struct header *header)
+{
+	vector_for_each(event, &header->events.all)
+		if (!header->elf_machine)
+			header->elf_machine =
+				machine_with_registers((*event)->attr.user_register_mask);
 }
 
 bool header_takes_record(u32 type)

@@ -16,6 +16,7 @@ struct header {
 	bool is_pipe; /* the layout, whatever it is read from */
 	bool has_old_magic;
 	bool has_recovered_events;
+	bool has_lost_features;	    /* some or all, with the end of the file */
 	u64 data_offset, data_size; /* in file layout */
 	struct event_list events;
 	struct feature_section features[FEATURE_END];
@@ -44,6 +45,9 @@ void header_recover_from_record(struct header *header, const struct record *reco
 
 /* Gives an event without a name that of its tracepoint's format, if the header has one. */
 void header_name_tracepoint(const struct header *header, struct event *event);
+
+/* Where no feature names the processor, the registers that were sampled may tell it. */
+void header_infer_machine(struct header *header);
 
 /* Whether records of this type describe the recording rather than the run. */
 bool header_takes_record(u32 type);

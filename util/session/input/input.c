@@ -74,7 +74,7 @@ static struct error *read_pipe_header(struct input *input, struct stream *stream
 	return NULL;
 }
 
-static struct error *read_header(struct input *input)
+static struct error *read_by_layout(struct input *input)
 {
 	struct stream *stream = &input->streams.items[0];
 
@@ -87,6 +87,13 @@ static struct error *read_header(struct input *input)
 	default:
 		return explain_mistaken_input(stream);
 	}
+}
+
+static struct error *read_header(struct input *input)
+{
+	TRY(read_by_layout(input));
+	header_infer_machine(&input->header);
+	return NULL;
 }
 
 static struct error *open_first_stream(struct input *input, const char *path, bool force)
@@ -181,6 +188,19 @@ static struct error *open_directory(struct input *input, const char *directory, 
 	return NULL;
 }
 
+static bool has_sibling(const char *path, const char *name)
+{
+	AUTO_FREE char *sibling = xasprintf("%.*s%s", (int)(basename(path) - path), path, name);
+
+	return access(sibling, F_OK) == 0;
+}
+
+static bool lies_in_recording(const char *path)
+{
+	return (string_equal(basename(path), "data") || after_number(basename(path))) &&
+	       access(path, R_OK) == 0 && has_sibling(path, "data") && has_sibling(path, "data.0");
+}
+
 struct error *input_open(struct input *input, const char *path, bool force)
 {
 	struct stat status;
@@ -190,11 +210,14 @@ struct error *input_open(struct input *input, const char *path, bool force)
 	if (!string_equal(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
 		return open_directory(input, path, force);
 
-	TRY(open_first_stream(input, path, force));
-	if (input->header.features[FEATURE_DIR_FORMAT].present)
-		return error_new("'%s' is only the first file of a recording; name its directory",
-				 path);
-	return NULL;
+	struct error *error = open_first_stream(input, path, force);
+	const struct header *header = &input->header;
+
+	if (!header->features[FEATURE_DIR_FORMAT].present &&
+	    !((error || header->has_lost_features) && lies_in_recording(path)))
+		return error;
+	error_destroy(error);
+	return error_new("'%s' is only one file of a recording; name its directory", path);
 }
 
 struct error *input_open_again(struct input *twin, struct input *input)

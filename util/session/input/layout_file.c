@@ -144,7 +144,6 @@ static void read_features(const struct file_reader *file, const bool bits[FEATUR
 			  struct header *header, struct damage_log *damage)
 {
 	CLEANUP(text_deinit) struct text bytes = { 0 };
-	bool cut = false;
 
 	for (unsigned feature = 0; feature < FEATURE_BITS; feature++) {
 		if (!bits[feature])
@@ -158,12 +157,12 @@ static void read_features(const struct file_reader *file, const bool bits[FEATUR
 		if (feature == FEATURE_EVENT_DESC)
 			complete_events(header, cursor, offset, damage);
 		if (cursor.failed)
-			cut = true;
+			header->has_lost_features = true;
 		else if (!header_add_feature(header, feature, cursor))
 			damage_add(damage, (struct input_position){ .offset = offset },
 				   "feature section %u is malformed", feature);
 	}
-	if (cut)
+	if (header->has_lost_features)
 		damage_add(
 			damage, (struct input_position){ .offset = file->size },
 			"the file ends inside the description that follows its records; no sample is lost");
@@ -291,9 +290,14 @@ struct error *layout_read_file(struct stream *stream, struct header *header,
 		error_destroy(error);
 	}
 	TRY(check_ids_can_be_found(&header->events));
-	if (find_records(stream, &file, header, damage))
+	header->has_lost_features = !find_records(stream, &file, header, damage);
+	if (!header->has_lost_features)
 		read_features(&file, feature_bits, header, damage);
 	if (lacks_formats(header))
 		find_formats_among_records(&file, header);
+	if (lacks_formats(header) && header->has_lost_features)
+		damage_add(
+			damage, (struct input_position){ .offset = file.size },
+			"the formats of its tracepoints are missing, so their text and fields cannot be shown");
 	return NULL;
 }

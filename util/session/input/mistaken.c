@@ -37,7 +37,8 @@ static const struct text_kind {
 } text_kinds[] = {
 	{ "^# (Samples: |Overhead|Children)", "it is the text of a report" NAME_THE_RECORDING },
 	{ " [0-9]+\\.[0-9]{6,9}: ", "it is the text of `perf script`" NAME_THE_RECORDING },
-	{ "^[[{]", "it is JSON, which only diff reads, and only from a file" NAME_THE_RECORDING },
+	{ "^[[{]",
+	  "it is JSON, which only diff reads, and only from an uncompressed file" NAME_THE_RECORDING },
 	{ "^[^ ;].*;.* [0-9]+\r?$", "it is a list of folded stacks" NAME_THE_RECORDING },
 	{ "Performance counter stats", "it is the text of `perf stat`" NAME_THE_RECORDING },
 };

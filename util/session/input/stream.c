@@ -57,4 +57,5 @@ void stream_deinit(struct stream *stream)
 	free(stream->name);
 	close_descriptor(&stream->fd);
 	text_deinit(&stream->peeked);
+	vector_deinit(&stream->gaps);
 }

@@ -58,6 +58,9 @@ static u64 advance(struct counters *counters, struct counter reading, bool is_or
 		return 0;
 	}
 	*counter = reading;
+	/* This sample would stand for all that were skipped. */
+	if (reading.gaps != last.gaps)
+		return 0;
 	return reading.value >= last.value ? reading.value - last.value : reading.value;
 }
 
@@ -76,10 +79,12 @@ void counters_advance(struct counters *counters, const struct event *event, u8 *
 	const s32 tid = event->attr.flags & ATTR_INHERIT ? sample_tid(event, record, swap) : 0;
 	const u64 time = event->sample.time ? load_u64(record + event->sample.time, swap) : 0;
 	const bool is_order_lost = !time && event->attr.flags & ATTR_WRITE_BACKWARD;
+	const u64_vector *gaps = &counters->streams->items[position.stream].gaps;
+	const u32 passed = partition_point(gaps->count, at, gaps->items[at] <= position.offset);
 
 	for (size_t i = 0; i < within_limit(&block); i++) {
 		const struct counter_value read = read_block_counter(&block, i);
-		const struct counter reading = { read.id, tid, read.value, time };
+		const struct counter reading = { read.id, tid, passed, read.value, time };
 
 		read_block_overwrite(&block, i,
 				     advance(counters, reading, is_order_lost, position));

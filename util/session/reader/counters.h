@@ -10,17 +10,20 @@
 #include "session/format/header.h"
 #include "session/format/read_block.h"
 #include "session/input/damage.h"
+#include "session/input/stream.h"
 #include "session/reader/sink.h"
 
 struct counter {
 	u64 id;
 	s32 tid;	 /* 0 unless it is inherited, and so counts in each thread on its own */
+	u32 gaps;	 /* in the input, before its last reading */
 	u64 value, time; /* of its last reading; the time is 0 if none was recorded */
 };
 
 struct counters {
 	const struct header *header;
 	struct damage_log *damage;
+	const stream_vector *streams;
 	VECTOR(struct counter) all;
 	struct hash_index index;
 };

@@ -25,10 +25,13 @@ static bool search(struct framer *framer, struct block *block)
 	if (!found)
 		return false;
 
-	const u64 skipped = block_position(block, block->walked).offset - framer->lost_since.offset;
+	const struct input_position next = block_position(block, block->walked);
+	const u64 skipped = next.offset - framer->lost_since.offset;
 
 	framer->searching = false;
 	framer->skipped_data |= skipped > RECORD_HEADER_SIZE;
+	if (skipped > RECORD_HEADER_SIZE)
+		vector_push(&framer->streams->items[next.stream].gaps, next.offset);
 	if (block->inflated)
 		damage_add(
 			framer->damage, framer->lost_since,

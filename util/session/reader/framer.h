@@ -6,11 +6,13 @@
 
 #include "session/format/header.h"
 #include "session/input/damage.h"
+#include "session/input/stream.h"
 #include "session/reader/block.h"
 
 struct framer {
 	const struct header *header;
 	struct damage_log *damage;
+	stream_vector *streams; /* which are told of their gaps */
 
 	byte_vector carry; /* the unframed end of the previous block */
 	u64 payload_left;

@@ -25,7 +25,8 @@ void timeline_init(struct timeline *timeline, struct input *input, const struct 
 		   struct pipeline *pipeline)
 {
 	*timeline = (struct timeline){ &input->header, sink, pipeline,
-				       .counters = { &input->header, &input->damage } };
+				       .counters = { &input->header, &input->damage,
+						     &input->streams } };
 	timeline_follow_header(timeline);
 }
 
@@ -36,7 +37,7 @@ void timeline_init_later(struct timeline *timeline, const struct timeline *first
 		first->sink,
 		first->pipeline,
 		.orders_samples = first->orders_samples,
-		.counters = { first->header, first->counters.damage },
+		.counters = { first->header, first->counters.damage, first->counters.streams },
 		.is_later = true,
 	};
 	check_times(timeline);

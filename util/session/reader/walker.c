@@ -389,7 +389,7 @@ struct input_counts walker_finish(struct walker *first, unsigned worker)
 static struct walker *walker_for(struct input *input, const struct sink *sink,
 				 struct block_store *blocks, struct pipeline *pipeline)
 {
-	const struct framer framer = { .header = &input->header, .damage = &input->damage };
+	const struct framer framer = { &input->header, &input->damage, &input->streams };
 	struct walker *walker = xmalloc(sizeof(*walker));
 
 	*walker = (struct walker){

@@ -72,14 +72,21 @@ static struct unwind_table *table_create(struct binaries *binaries, const struct
 	struct unwind_table *table = xcalloc(1, sizeof(*table));
 
 	pthread_mutex_init(&table->lock, NULL);
-	table->architecture = dso->origin ? architecture_of(dso->origin->elf_machine) : NULL;
+	if (!dso->origin)
+		return table;
+
+	struct binary *binary = binaries_get(binaries, dso);
+	const struct elf_file *code =
+		dso->kind == DSO_FILE || dso->kind == DSO_VDSO ? binary_code(binary) : NULL;
+
+	table->architecture = architecture_of(dso->origin->elf_machine
+						      ?: code ? code->header.e_machine
+							      : EM_NONE);
 	if (!table->architecture)
 		return table;
-	table->binary = binaries_get(binaries, dso);
-	if (dso->kind == DSO_FILE || dso->kind == DSO_VDSO)
-		table->code = binary_code(table->binary);
-	else if (dso->kind == DSO_JITDUMP)
-		table->dump = binary_timed_jitdump(table->binary);
+	table->binary = binary;
+	table->code = code;
+	table->dump = dso->kind == DSO_JITDUMP ? binary_timed_jitdump(binary) : NULL;
 	return table;
 }
 

@@ -109,7 +109,7 @@ enum name_gap symtab_add_kallsyms(struct symtab *symtab, struct kallsyms_tables 
 	const bool running = host_runs_kernel_of(&context->host, origin);
 	const struct build_id *recorded = kernel->build_id;
 	const enum tie tie = recorded ? BY_BUILD_ID : BY_RELEASE;
-	enum name_gap gap = GAP_OTHER_KERNEL;
+	enum name_gap gap = recorded || origin->release ? GAP_OTHER_KERNEL : GAP_UNKNOWN_KERNEL;
 	if (recorded || running) {
 		AUTO_FREE char *path =
 			cached_list_path(context, recorded ?: &context->host.kernel_id);

@@ -36,6 +36,11 @@ static bool is_other_host(const struct host *host, const struct origin *origin)
 	return origin->hostname && !host_made(host, origin);
 }
 
+static bool runs_release_of(const struct host *host, const struct origin *origin)
+{
+	return origin->release && string_equal(origin->release, host->names.release);
+}
+
 bool host_runs_kernel_of(const struct host *host, const struct origin *origin)
 {
 	const struct dso *kernel = origin->kernel;
@@ -43,7 +48,7 @@ bool host_runs_kernel_of(const struct host *host, const struct origin *origin)
 
 	if (recorded)
 		return build_id_matches(recorded, &host->kernel_id);
-	return origin->release && string_equal(origin->release, host->names.release);
+	return runs_release_of(host, origin);
 }
 
 struct elf_file *host_vdso(void)
@@ -85,15 +90,17 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 			      const struct elf_file *file)
 {
 	const struct origin *origin = dso->origin;
-	const bool other_release =
-		origin->release && !string_equal(origin->release, host->names.release);
+	const bool same_release = runs_release_of(host, origin);
 
 	if (!has_recorded_inode(dso, file)) {
-		if (is_other_host(host, origin) && (dso->identity.inode || other_release))
+		if (is_other_host(host, origin) &&
+		    (dso->identity.inode || (origin->release && !same_release)))
 			return GAP_OTHER_HOST;
 		if (dso->identity.inode &&
 		    (host_made(host, origin) || is_on_recorded_device(dso, file)))
 			return GAP_REBUILT;
+		if (!origin->hostname && (dso->identity.inode || !same_release))
+			return GAP_UNKNOWN_HOST;
 	}
 	return changed_since(&file->status.st_mtim, &origin->finished) ? GAP_REBUILT : GAP_NONE;
 }
@@ -130,7 +137,7 @@ enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit
 {
 	if (fate == PROCESS_PID_REUSED)
 		return GAP_STALE_JIT_MAP;
-	if (!host_made(host, jit->origin))
+	if (is_other_host(host, jit->origin))
 		return host_check_jit_arrival(host, jit->origin, list);
 	if (timespec_seconds(list->st_mtim) < earliest_start(host, jit) ||
 	    (fate == PROCESS_ENDED && changed_since(&list->st_mtim, &jit->origin->finished)))

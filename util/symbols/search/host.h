@@ -38,7 +38,7 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
 				     const struct stat *list);
 
-/* The same; and for a local recording, that the list was written while its process lived. */
+/* The same; and for any other recording, that the list was written while its process lived. */
 enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
 				  enum process_fate fate, const struct stat *list);
 

@@ -14,6 +14,7 @@ struct symbol_options {
 	const char *symfs; /* NULL: the root */
 	bool symfs_flat;
 	const char *build_id_cache; /* NULL: ~/.debug */
+	bool cache_given; /* as an option; one that is only configured need not exist yet */
 	const char *vmlinux;
 	const char *kallsyms;
 	bool ignore_vmlinux;
