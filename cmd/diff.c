@@ -230,9 +230,13 @@ static enum status conclude(const struct diff *diff)
 			note("%s", line->bytes);
 	if (settings->output || format_of(settings) != FORMAT_TEXT)
 		say_failures(&diff->comparison);
-	vector_for_each(run, &diff->runs.all)
-		if (run->damaged)
-			return STATUS_DAMAGED;
+	vector_for_each(run, &diff->runs.all) {
+		if (!run->damaged)
+			continue;
+		if (settings->quiet) /* or else a note has said it */
+			say("the recording behind %s is damaged", run->path);
+		return STATUS_DAMAGED;
+	}
 	return diff->comparison.failed ? STATUS_THRESHOLD : STATUS_DONE;
 }
 

@@ -58,6 +58,10 @@ static void note_losses(const struct analysis *analysis, struct pool *notes)
 				" samples of '%s' (%.2f%%) were lost while recording; a larger buffer (-m) or a lower frequency (-F) would keep them",
 				lost, scan->events.items[event]->name,
 				percent_of(lost, lost + kept));
+		if (lost && scan->events.items[event]->reads_counters)
+			pool_printf(
+				notes,
+				"as counters were read, the sample after each loss has the weight of all that was lost");
 	}
 }
 
@@ -136,11 +140,17 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 		    notes);
 }
 
-static void note_missing_file(const struct sources *sources, struct pool *notes)
+static void note_missing_sources(const struct sources *sources, struct pool *notes)
 {
 	const struct dso *dso;
 	const char *name;
+	const struct dso *damaged = sources_damaged_dso(sources);
 
+	if (damaged)
+		pool_printf(
+			notes,
+			"the debug information of %s cannot all be read, so lines or inlined functions are missing",
+			damaged->path);
 	if (sources_missing_file(sources, &dso, &name))
 		pool_printf(
 			notes,
@@ -194,7 +204,7 @@ static void make_notes(const struct analysis *analysis, struct pool *notes)
 	vector_for_each(recording, &analysis->scan.recordings)
 		note_unread(*recording, analysis->settings, notes);
 	note_missing_names(analysis, notes);
-	note_missing_file(analysis->namer.sources, notes);
+	note_missing_sources(analysis->namer.sources, notes);
 	note_unwinding(&analysis->scan, notes);
 	note_unmatched_filters(&analysis->profile, notes);
 	note_unshown_events(analysis, notes);

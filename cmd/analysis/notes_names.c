@@ -5,6 +5,7 @@
 
 #define NOTABLE_SHARE 1.0
 #define CULPRITS_SHOWN 3
+#define NO_KERNEL_NAMED "the recording does not say which kernel ran"
 #define BRING_THE_FILES "use --symfs with its files, or --symfs / if ours are the same"
 
 static const struct {
@@ -17,6 +18,8 @@ static const struct {
 	[GAP_UNREADABLE] = { "unreadable, or of an unknown format",
 			     "check it, or supply a copy with --symfs" },
 	[GAP_STRIPPED] = { "stripped", "install its debug symbols, or use --debuginfod" },
+	[GAP_DAMAGED] = { "its symbol table is damaged",
+			  "check it, its debug file and its copy in the build-id cache" },
 	[GAP_REBUILT] = { "rebuilt or replaced, so not the file that ran",
 			  "supply that one with --symfs, or record again" },
 	[GAP_OTHER_HOST] = { "recorded on another host without a build id", BRING_THE_FILES },
@@ -28,18 +31,21 @@ static const struct {
 			     "have the runtime write a perf map or a jitdump" },
 	[GAP_STALE_JIT_MAP] = { "written before its process began or after it ended",
 				"record again, or use --symfs / if it is the right list" },
-	[GAP_LOCAL_JIT_MAP] = { "recorded on another host, and the list here did not arrive with it",
+	[GAP_LOCAL_JIT_MAP] = { "not known to be recorded on this host, and the list here did not arrive with it",
 				"use --symfs / if it is a copy from that host" },
 	[GAP_OTHER_KERNEL] = { "recorded on another kernel or boot",
 			       "supply its symbols with --kallsyms, -k or the build-id cache" },
-	[GAP_UNKNOWN_KERNEL] = { "the recording does not say which kernel ran",
+	[GAP_UNKNOWN_KERNEL] = { NO_KERNEL_NAMED,
 				 "if it is the running one, add --kallsyms /proc/kallsyms" },
+	[GAP_UNKNOWN_VDSO] = { NO_KERNEL_NAMED },
 	[GAP_KERNEL_OUTSIDE_ROOT] = { "--symfs has no copy of its symbols",
 				      "add --kallsyms /proc/kallsyms, or --buildid-dir ~/.debug" },
 	[GAP_KERNEL_RESTRICTED] = { "kernel addresses were hidden while recording",
 				    "record as root, or with kernel.kptr_restrict=0" },
 	[GAP_KALLSYMS_HIDDEN] = { "kallsyms shows only zeros",
 				  "report as root, or use --kallsyms with a copy that root made" },
+	[GAP_KALLSYMS_DAMAGED] = { "the copy of kallsyms is incomplete, or is not plain text",
+				   "supply a whole one with --kallsyms" },
 };
 
 /* The event whose share is the largest, in the terms of the table's percentages. */

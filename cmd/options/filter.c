@@ -69,7 +69,7 @@ const struct option_group filter_options = {
 		  SETTING(row_filter.parallelism), ROLE_FILTER },
 		{ "percentage", 0, "BASE",
 		  "absolute (default): shares of all samples; relative: of those that pass the filters",
-		  parse_percentage, SETTING(relative) },
+		  parse_percentage, SETTING(relative), ROLE_TABLE },
 		{ "cpu", 'C', "LIST", "count only samples on these CPUs, such as 0,2-5",
 		  parse_ranges, SETTING(sample_filter.cpus), ROLE_FILTER },
 		{ "time", 0, "SPANS",

@@ -25,7 +25,7 @@ const struct option_group output_options = {
 		  parse_opposite, SETTING(keep_empty) },
 		{ "stable-names", 0, NULL,
 		  "drop clone suffixes and hashes from names, as diff does", parse_bool,
-		  SETTING(symbols.stable_names) },
+		  SETTING(symbols.stable_names), ROLE_TABLE },
 		{ 0 },
 	},
 };

@@ -84,15 +84,16 @@ assert_damaged() {
 
 @test "a counter's growth across skipped bytes is not charged to the next sample" {
 	mkrecording <<-EOF
-		event name=e fields=+read read_format=id
+		event name=e fields=+read read_format=id flags=+inherit
 		sample read=10
 		bytes body=zeros:800
 		repeat 10
 		sample read=5000+10*i
 		end
+		sample pid=2 read=10
 	EOF
 	report_exits 3 -F period
-	assert_rows <<<"100"
+	assert_rows <<<"110"
 	report_exits 3 script -F period
 	assert_equal "$(sort -u <<<"$output" | xargs)" 10
 }

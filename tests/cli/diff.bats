@@ -389,11 +389,21 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	assert_contains "$output" "e/period=2/ went from 100.00 ns to 900.00 ns"
 }
 
+@test "events of equal names pair, wherever they stand" {
+	EVENT=$'name=e:pp\nevent name=e' MORE="sample event=1 times=900" run_of old 0
+	EVENT=$'name=e\nevent name=e:pp' MORE="sample event=0 times=900" run_of new 0
+	report diff old.data new.data --fail-above 25
+	refute_contains "$output" e:pp
+}
+
 @test "the comparison itself says that a run is damaged" {
 	run_of old 100
 	MORE="bytes body=zeros:24" run_of new 100
 	report_exits 3 diff old.data new.data --format markdown
 	assert_contains "$output" "are incomplete"
+	report_exits 3 -i new.data -o new.json
+	report_exits 3 diff old.data new.json -q
+	assert_contains "$stderr" "new.json is damaged"
 }
 
 @test "a saved event that lost all its samples gives no verdict" {
@@ -409,6 +419,7 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 		sample pid=50 ip=0x9000 period=1000000 times=120' run_of old 9000
 	report -i old.data -s dso,symbol --stable-names --percent-limit 1 -o old.json
 	report diff old.json old.data --fail-above 25
+	report diff old.data old.data -d '[JIT]'
 }
 
 @test "what was counted differently is refused, but not what was only sampled so" {

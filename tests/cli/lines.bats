@@ -2,6 +2,7 @@
 # Lines and inlined calls, address by address, against llvm-addr2line.
 
 load helpers
+load names
 
 setup() {
 	export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
@@ -59,13 +60,6 @@ assert_true_lines() {
 assert_like_llvm() {
 	learn_truth "$1"
 	assert_true_lines "$1"
-}
-
-# overwrite FILE SECTION OFFSET BYTES
-overwrite() {
-	local start
-	start=$(readelf -SW "$1" | sed 's/^.*\] //' | awk -v name="$2" '$1 == name { print "0x" $4 }')
-	printf '%b' "$4" | dd of="$1" bs=1 seek=$((start + $3)) conv=notrunc status=none
 }
 
 @test "gcc, in DWARF 2 to 5 and in its 64-bit format" {
@@ -211,6 +205,20 @@ overwrite() {
 		ours damaged >actual
 		run -1 cmp -s truth actual
 		grep -F inlined_other.c actual | cmp - kept
+	done
+}
+
+@test "zeros in a line program cost lines, and give no wrong one" {
+	local at
+	build gcc
+	learn_truth program
+	cut -f1,3 truth | sort -u >true_lines
+	for at in 200 250 301; do
+		cp program damaged
+		overwrite damaged .debug_line "$at" "$(printf '\\0%.0s' {1..20})"
+		ours damaged >actual
+		run -1 cmp -s truth actual
+		assert_equal "$(cut -f1,3 actual | grep ':[1-9][0-9]*$' | sort -u | comm -23 - true_lines)" ""
 	done
 }
 

@@ -29,6 +29,13 @@ offset_of() {
 	file_offsets "$1" "$(nm "$1" | awk -v name="$2" '$3 == name { print "0x" $1 }')"
 }
 
+# overwrite FILE SECTION OFFSET BYTES
+overwrite() {
+	local start
+	start=$(readelf -SW "$1" | sed 's/^.*\] //' | awk -v name="$2" '$1 == name { print "0x" $4 }')
+	printf '%b' "$4" | dd of="$1" bs=1 seek=$((start + $3)) conv=notrunc status=none
+}
+
 # samples MODE ADDRESS...: script lines, with periods that put the rows in this order.
 samples() {
 	(($# > 1)) || return 0

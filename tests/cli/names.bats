@@ -165,6 +165,24 @@ assert_plt_names() {
 	assert_names -
 }
 
+@test "a symbol that has become zeros lends its code to no other, and a note says why" {
+	local index
+	printf '%s\n' .text "label: .fill 16" ".type hot,%function" "hot: .fill 16" ".size hot,16" |
+		cc -x assembler -shared -nostdlib -Wl,--build-id -o program -
+	sample_hot
+	index=$(readelf -sW program | awk '$8 == "hot" { print $1 + 0 }')
+	overwrite program .symtab "24 * $index" "$(printf '\\0%.0s' {1..24})"
+	assert_unnamed "symbol table is damaged"
+}
+
+@test "debug information that cannot be inflated gets a note" {
+	build_named -gz
+	sample_hot
+	overwrite program .debug_info 24 '\0\0\0\0'
+	report -s srcline
+	assert_contains "$stderr" "cannot all be read"
+}
+
 @test "--no-demangle also holds for what disassembly names behind the GOT" {
 	[[ $(uname -m) == x86_64 ]] || skip "this is not x86-64"
 	echo 'void _Z5otheri(int); void hot(void) { _Z5otheri(1); }' |

@@ -179,6 +179,20 @@ sample_module() {
 	assert_same_as_perf -s sym -d '[kernel.kallsyms]'
 }
 
+@test "a list that is damaged, or cannot be placed, gives no names" {
+	sample_kernel 0xffffffff9a000000 "build_id=$ID" 0x100
+	list | sed '1s/^/\xef\xbb\xbf/; s/$/ /' >symbols
+	assert_names last_alias --kallsyms symbols
+	list | grep -v _text >symbols
+	assert_unnamed "kallsyms is incomplete" --kallsyms symbols
+	list | iconv -t UTF-16 >symbols
+	assert_unnamed "not plain text" --kallsyms symbols
+	list | head -c 55 | cache
+	assert_unnamed "kallsyms is incomplete"
+	{ list | head -2 && head -c 8192 /dev/zero && list | tail -4; } | cache
+	assert_unnamed "kallsyms is incomplete"
+}
+
 @test "--kallsyms may have any line ends" {
 	sample_kernel 0xffffffff9a000000 "" 0x1a0 0x200
 	for end in '\r' '\r\n'; do

@@ -215,3 +215,16 @@ assert_cuts() {
 	grep -q "the file shrank" notes
 	(($(<count) > 70000))
 }
+
+@test "a file that is overwritten while it is read does not pass for whole" {
+	local name
+	for name in old new; do
+		printf '%s\n' "event name=e" "comm name=$name" "repeat 100" "sample times=1000" round end |
+			mkrecording "$name.data"
+	done
+	touch -d '1 minute ago' old.data
+	{ "$MAPS_REPORT" script -j1 -i old.data 2>notes || echo $? >status; } |
+		{ read -r _ && dd if=new.data of=old.data conv=notrunc status=none && cat >/dev/null; }
+	assert_equal "$(<status)" 3
+	grep -q "the file changed" notes
+}

@@ -4,11 +4,10 @@
 
 struct lines lines_of(struct text *contents)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	const bool marked = string_starts_with(text_string(contents), byte_order_mark);
+	const bool marked = string_starts_with(text_string(contents), BYTE_ORDER_MARK);
 
 	return (struct lines){
-		.at = contents->items + (marked ? strlen(byte_order_mark) : 0),
+		.at = contents->items + (marked ? strlen(BYTE_ORDER_MARK) : 0),
 		.end = contents->items + contents->count,
 		.terminator = memchr(contents->items, '\n', contents->count) ? '\n' : '\r',
 	};

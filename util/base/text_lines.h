@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 struct lines {
 	char *at;
 	char *end;

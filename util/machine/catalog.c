@@ -98,11 +98,13 @@ static bool is_jitdump(const char *path)
 	return string_starts_with(file, "jit-") && string_ends_with(file, ".dump");
 }
 
-/* A 64-bit kernel gives 32-bit processes other code under the same name. */
+/* A 64-bit kernel gives 32-bit processes other code under the same name. An unknown one may be
+ * such. */
 static bool is_compat_vdso(const struct origin *origin, const struct mmap_record *mmap)
 {
 	return mmap->start <= UINT32_MAX &&
-	       (origin->elf_machine == EM_X86_64 || origin->elf_machine == EM_AARCH64);
+	       (origin->elf_machine == EM_X86_64 || origin->elf_machine == EM_AARCH64 ||
+		origin->elf_machine == EM_NONE);
 }
 
 static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *mmap)

@@ -259,6 +259,7 @@ struct input_counts session_read(struct input *input, const struct sink *sink, u
 	walkers[0] = walker_create(input, sink, &session.blocks, pipeline);
 	announce_build_ids(&input->header, sink);
 	pipeline_run(pipeline);
+	input_note_changes(input);
 
 	walker_destroy(walkers[0]);
 	pipeline_destroy(pipeline);

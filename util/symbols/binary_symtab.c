@@ -34,8 +34,10 @@ static enum name_gap load_elf_symbols(struct binary *binary, const struct binary
 		binary->mini_debug_info = open_mini_debug_info(files->code);
 
 	const struct elf_file *names = files->names ?: binary->mini_debug_info;
-	if (names)
-		symtab_add_elf(symtab, names, SHT_SYMTAB, &files->layout, in_kernel);
+	const bool is_whole =
+		names ? symtab_add_elf(symtab, names, SHT_SYMTAB, &files->layout, in_kernel)
+		      : files->code->sections.count >= files->code->header.e_shnum;
+
 	/* A full .symtab has all that .dynsym has, but perf lets both compete. */
 	if (files->names || files->code)
 		symtab_add_elf(symtab, files->names ?: files->code, SHT_DYNSYM, &files->layout,
@@ -50,6 +52,8 @@ static enum name_gap load_elf_symbols(struct binary *binary, const struct binary
 	symtab->source = files->names ? files->names_source
 			 : names      ? FROM_MINI_DEBUG_INFO
 				      : files->code_source;
+	if (!is_whole)
+		return GAP_DAMAGED;
 	return names || is_go ? GAP_NONE : GAP_STRIPPED;
 }
 

@@ -94,16 +94,19 @@ static void add_labels(struct text *out, const char *name, const struct labels *
 static void add_events(struct text *out, const struct profile *profile)
 {
 	const struct scan *scan = profile->namer->scan;
-	CLEANUP(event_labeller_deinit) struct event_labeller labeller = { 0 };
+	CLEANUP(event_labels_deinit) struct event_labels labels;
+	string_vector names = { 0 };
+
+	vector_for_each(event, &scan->events)
+		vector_push(&names, (*event)->name);
+	event_labels_init(&labels, &names);
+	vector_deinit(&names);
 
 	json_begin_array(out, "events");
 	for (u32 event = 0; event < scan->events.count; event++) {
-		const struct event_label label =
-			event_label_next(&labeller, scan->events.items[event]->name);
-
 		json_begin_object(out);
-		json_add_string_member(out, "name", label.name);
-		json_add_string_member(out, "counts", label.counts);
+		json_add_string_member(out, "name", labels.items[event].name);
+		json_add_string_member(out, "counts", labels.items[event].counts);
 		json_add_string_member(out, "unit", scan_event_unit(scan, event));
 		json_add_number_member(out, "total", profile_total(profile, event).period);
 		text_add_char(out, '}');

@@ -39,32 +39,48 @@ static void add_counted_name(struct text *out, const char *name)
 			text_printf(out, ":%c", *letter);
 }
 
-static const char *numbered(struct numbering *numbering, const char *text)
+/* `uses` counts by the id of a string. */
+static const char *numbered(struct pool *strings, struct int_map *uses, const char *text)
 {
-	const u32 id = pool_add(&numbering->strings, text, strlen(text));
-	const u64 number = ++*int_map_at(&numbering->uses, id, 0);
+	const u64 number = ++*int_map_at(uses, pool_add(strings, text, strlen(text)), 0);
 	AUTO_FREE char *with_number = xasprintf("%s #%" PRIu64, text, number);
 
-	return pool_intern(&numbering->strings, number > 1 ? with_number : text);
+	return pool_intern(strings, number > 1 ? with_number : text);
 }
 
-struct event_label event_label_next(struct event_labeller *labeller, const char *name)
+static int compare_names(const void *left, const void *right)
 {
+	const char *const *a = *(const char *const *const *)left;
+	const char *const *b = *(const char *const *const *)right;
+
+	return strcmp(*a, *b) ?: COMPARE(a, b);
+}
+
+/* They are numbered in the order of their names, so that equal names pair wherever they stand. */
+void event_labels_init(struct event_labels *labels, const string_vector *names)
+{
+	CLEANUP(int_map_deinit) struct int_map name_uses = { 0 }, count_uses = { 0 };
 	CLEANUP(text_deinit) struct text counted = { 0 };
+	VECTOR(const char *const *) order = { 0 };
 
-	add_counted_name(&counted, name);
-	return (struct event_label){ numbered(&labeller->names, name),
-				     numbered(&labeller->counts, text_string(&counted)) };
+	*labels = (struct event_labels){ xcalloc(names->count, sizeof(*labels->items)) };
+	vector_for_each(name, names)
+		vector_push(&order, name);
+	vector_sort(&order, compare_names);
+	vector_for_each(place, &order) {
+		struct event_label *label = &labels->items[*place - names->items];
+
+		counted.count = 0;
+		add_counted_name(&counted, **place);
+		label->name = numbered(&labels->names, &name_uses, **place);
+		label->counts = numbered(&labels->counts, &count_uses, text_string(&counted));
+	}
+	vector_deinit(&order);
 }
 
-static void numbering_deinit(struct numbering *numbering)
+void event_labels_deinit(struct event_labels *labels)
 {
-	pool_deinit(&numbering->strings);
-	int_map_deinit(&numbering->uses);
-}
-
-void event_labeller_deinit(struct event_labeller *labeller)
-{
-	numbering_deinit(&labeller->names);
-	numbering_deinit(&labeller->counts);
+	free(labels->items);
+	pool_deinit(&labels->names);
+	pool_deinit(&labels->counts);
 }

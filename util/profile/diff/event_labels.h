@@ -1,8 +1,8 @@
 /* Telling the events of a run apart, and recognising them in another run. */
 #pragma once
 
-#include "base/int_map.h"
 #include "base/pool.h"
+#include "base/text.h"
 
 /* Each is unique within its run: a second of the same text ends in ` #2`. */
 struct event_label {
@@ -10,17 +10,11 @@ struct event_label {
 	const char *counts; /* without the terms and modifiers that only say how to sample */
 };
 
-struct numbering {
-	struct pool strings;
-	struct int_map uses; /* by the id of a string */
+struct event_labels {
+	struct event_label *items;
+	struct pool names, counts; /* own the strings */
 };
 
-/* It owns the labels' strings. All zeros is ready. */
-struct event_labeller {
-	struct numbering names, counts;
-};
-
-/* Takes the events of one run, in the order of recording. */
-struct event_label event_label_next(struct event_labeller *labeller, const char *name);
-
-void event_labeller_deinit(struct event_labeller *labeller);
+/* `names` are those of one run's events, in the order of recording; so are the labels. */
+void event_labels_init(struct event_labels *labels, const string_vector *names);
+void event_labels_deinit(struct event_labels *labels);

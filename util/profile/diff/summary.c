@@ -134,15 +134,19 @@ static int compare_indexes(const void *a, const void *b)
 
 void summary_label_events(struct summary *summary)
 {
-	CLEANUP(event_labeller_deinit) struct event_labeller labeller = { 0 };
+	CLEANUP(event_labels_deinit) struct event_labels labels;
+	string_vector names = { 0 };
 
 	vector_sort(&summary->events, compare_indexes);
-	vector_for_each(event, &summary->events) {
-		const struct event_label label = event_label_next(&labeller, event->name);
-
-		event->name = summary_copy_string(summary, label.name);
-		event->counts = summary_copy_string(summary, label.counts);
+	vector_for_each(event, &summary->events)
+		vector_push(&names, event->name);
+	event_labels_init(&labels, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		summary->events.items[i].name = summary_copy_string(summary, labels.items[i].name);
+		summary->events.items[i].counts =
+			summary_copy_string(summary, labels.items[i].counts);
 	}
+	vector_deinit(&names);
 }
 
 const struct summary_event *summary_event_like(const struct summary *run,

@@ -1,12 +1,12 @@
 /* Reading a saved report. Documentation/json.md is its schema. */
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/text_lines.h"
 #include "profile/diff/summary.h"
 
 #include <json-c/json.h>
 #include <limits.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r\n"
 
 /* Reads go on after a fault, as with a cursor; the first is the one reported. */

@@ -16,6 +16,8 @@ static struct error *add_names_from_file(struct name_list *list, const char *pat
 
 	if (fd < 0 || !read_rest(fd, &contents))
 		return error_from_errno("cannot read '%s'", path);
+	if (memchr(text_string(&contents), '\0', contents.count))
+		return error_new("'%s' has NUL bytes; save it as UTF-8", path);
 
 	struct lines lines = lines_of(&contents);
 	for (const char *line; (line = lines_next(&lines));)
@@ -174,7 +176,8 @@ static bool passes_sampled(const struct row_filter *filter, enum filter_kind kin
 	const struct dso *dso = cell.namer->scan->dsos.all.items[sampled.place.dso];
 
 	if (kind == FILTER_DSOS)
-		return lists(&filter->dsos, dso->name) || lists(&filter->dsos, dso->path);
+		return lists(&filter->dsos, dso->name) || lists(&filter->dsos, dso->path) ||
+		       lists(&filter->dsos, cell.namer->dsos[dso->id].name);
 	cell.point = &sampled;
 	return (sampled.place.symbol && lists_function(&filter->symbols, &cell, cache)) ||
 	       lists_address(&filter->addresses, &cell);

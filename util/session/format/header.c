@@ -2,8 +2,9 @@
 
 #include <elf.h>
 
-/* Masks of registers that perf asks for: all, to copy stacks; and the link register alone. */
-#define X86_64_REGISTERS 0xff0fff
+/* Masks of registers that perf asks for: all, or the least with which a stack can be followed. */
+#define X86_64_REGISTERS UINT64_C(0xff0fff)
+#define X86_64_SP_AND_IP 0x180
 #define AARCH64_REGISTERS 0x1ffffffff
 #define AARCH64_LINK_REGISTER BIT(30)
 #define AARCH64_VECTOR_LENGTH BIT(46) /* added to either, where there is SVE */
@@ -22,7 +23,9 @@ static u16 machine_with_registers(u64 mask)
 
 	if (without_length == AARCH64_REGISTERS || without_length == AARCH64_LINK_REGISTER)
 		return EM_AARCH64;
-	return mask == X86_64_REGISTERS ? EM_X86_64 : EM_NONE;
+	return !(mask & ~X86_64_REGISTERS) && (mask & X86_64_SP_AND_IP) == X86_64_SP_AND_IP
+		       ? EM_X86_64
+		       : EM_NONE;
 }
 
 void header_infer_machine(struct header *header)

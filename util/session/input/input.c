@@ -1,5 +1,6 @@
 #include "session/input/input.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "session/input/mistaken.h"
 
@@ -26,6 +27,7 @@ static struct error *add_stream(struct input *input, const char *path, bool forc
 			    .fd = fd,
 			    .seekable = seekable,
 			    .size = status->st_size,
+			    .modified = status->st_mtim,
 			    .end = seekable ? (u64)status->st_size : STREAM_ENDLESS,
 		    });
 	if (!force && !is_stdin && status->st_uid != 0 && status->st_uid != geteuid())
@@ -57,6 +59,10 @@ static struct error *spool(struct stream *stream)
 	}
 
 	const int pipe = stream->fd;
+	struct stat status;
+
+	if (fstat(copy, &status) == 0)
+		stream->modified = status.st_mtim;
 	stream->fd = copy;
 	stream->seekable = true;
 	stream->size = stream->end = size;
@@ -234,30 +240,34 @@ struct error *input_open_again(struct input *twin, struct input *input)
 							     .fd = fd,
 							     .seekable = true,
 							     .size = stream->size,
+							     .modified = stream->modified,
 							     .end = stream->size });
 	}
 	return read_header(twin);
 }
 
-/* A twin's own log only repeats the original's, except for this. */
-static void note_shrinking(const struct input *twin)
+void input_note_changes(struct input *input)
 {
+	struct damage_log *damage = &(input->original ?: input)->damage;
 	struct stat status;
 
-	for (u32 i = 0; i < twin->streams.count; i++) {
-		const struct stream *stream = &twin->streams.items[i];
+	for (u32 i = 0; i < input->streams.count; i++) {
+		const struct stream *stream = &input->streams.items[i];
 
-		if (fstat(stream->fd, &status) == 0 && (u64)status.st_size < stream->size)
-			damage_add(&twin->original->damage,
-				   (struct input_position){ status.st_size, i },
+		if (fstat(stream->fd, &status) || !S_ISREG(status.st_mode))
+			continue;
+		/* The walker logs a loss that it meets, but a twin's own log is never shown. */
+		if (input->original && (u64)status.st_size < stream->size)
+			damage_add(damage, (struct input_position){ status.st_size, i },
 				   "the file shrank while it was being read");
+		else if (!damage->count && timespec_compare(status.st_mtim, stream->modified))
+			damage_add(damage, (struct input_position){ 0, i },
+				   "the file changed while it was being read; read it again");
 	}
 }
 
 void input_deinit(struct input *input)
 {
-	if (input->original)
-		note_shrinking(input);
 	vector_for_each(stream, &input->streams)
 		stream_deinit(stream);
 	vector_deinit(&input->streams);

@@ -29,6 +29,9 @@ MUST_CHECK struct error *input_open(struct input *input, const char *path, bool 
 MUST_CHECK struct error *input_open_again(struct input *twin, struct input *input);
 void input_deinit(struct input *input);
 
+/* After reading: logs it as damage, that of the original for a twin, if a file was written to. */
+void input_note_changes(struct input *input);
+
 /* The bytes of records in all streams; 0 for a pipe. */
 u64 input_size(const struct input *input);
 

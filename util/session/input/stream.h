@@ -11,12 +11,13 @@
 struct stream {
 	char *name; /* for messages */
 	int fd;
-	bool seekable;	    /* so that any thread may read any part, and read it again */
-	u64 size;	    /* of a file, when it was opened */
-	u64 start, end;	    /* of the records; a pipe's end is STREAM_ENDLESS */
-	bool cut_short;	    /* the file ends too early, and that has been logged */
-	u64_vector gaps;    /* where records go on after bytes that were skipped, ascending */
-	struct text peeked; /* the start of a pipe, which cannot be read twice */
+	bool seekable;		  /* so that any thread may read any part, and read it again */
+	u64 size;		  /* of a file, when it was opened */
+	struct timespec modified; /* likewise */
+	u64 start, end;		  /* of the records; a pipe's end is STREAM_ENDLESS */
+	bool cut_short;		  /* the file ends too early, and that has been logged */
+	u64_vector gaps;	  /* where records go on after bytes that were skipped, ascending */
+	struct text peeked;	  /* the start of a pipe, which cannot be read twice */
 	struct unpacker *unpacker; /* NULL unless the bytes come out of one */
 };
 

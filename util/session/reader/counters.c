@@ -58,8 +58,8 @@ static u64 advance(struct counters *counters, struct counter reading, bool is_or
 		return 0;
 	}
 	*counter = reading;
-	/* This sample would stand for all that were skipped. */
-	if (reading.gaps != last.gaps)
+	/* This sample would stand for all that were skipped. A new thread may well be younger. */
+	if (reading.gaps != last.gaps && (last.value || !reading.tid))
 		return 0;
 	return reading.value >= last.value ? reading.value - last.value : reading.value;
 }

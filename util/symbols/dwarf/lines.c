@@ -134,6 +134,7 @@ void line_table_init(struct line_table *table, const struct debug_file *file, Dw
 		.unit_directory = die_string(unit, DW_AT_comp_dir),
 	};
 	if (!read_header(table, die_number(unit, DW_AT_stmt_list, UINT64_MAX))) {
+		table->is_damaged = dwarf_hasattr(unit, DW_AT_stmt_list);
 		table->files.count = 0;
 		table->program = cursor_over(NULL, 0, false);
 	}
@@ -164,7 +165,9 @@ const char *line_table_path(struct line_table *table, u32 file, struct arena *ar
 
 	struct line_file *entry = &table->files.items[file];
 
-	if (!entry->path && entry->name && entry->directory < table->directories.count) {
+	table->is_damaged |= entry->name && !*entry->name;
+	if (!entry->path && entry->name && *entry->name &&
+	    entry->directory < table->directories.count) {
 		CLEANUP(text_deinit) struct text path = {};
 
 		/* The first directory is the compiler's own, and the others start from there. */
@@ -189,7 +192,7 @@ struct matcher {
 	struct probes probes;
 	size_t unanswered;
 	u64 code_start;
-	bool in_sequence;
+	bool in_sequence, met_hole;
 	struct row previous;
 	struct probe *next; /* the first probe at or above the previous row */
 };
@@ -222,6 +225,14 @@ static void run_extended_opcode(struct cursor *program, struct row *row, struct 
 {
 	struct cursor operands = cursor_slice(program, cursor_uleb(program));
 
+	/* Zeros may pad the end. Anywhere else, the rows after them would follow on from lost ones.
+	 */
+	if (unlikely(!cursor_left(&operands))) {
+		while (cursor_left(program) && !*program->at)
+			cursor_u8(program);
+		matcher->met_hole = matcher->in_sequence || cursor_left(program);
+		return;
+	}
 	switch (cursor_u8(&operands)) {
 	case DW_LNE_end_sequence:
 		match_row(matcher, *row);
@@ -282,7 +293,7 @@ static void run_opcode(const struct line_table *table, struct cursor *program, s
 	}
 }
 
-void line_table_find(const struct line_table *table, struct probes probes)
+void line_table_find(struct line_table *table, struct probes probes)
 {
 	struct cursor program = table->program;
 	struct row row = first_row;
@@ -292,6 +303,7 @@ void line_table_find(const struct line_table *table, struct probes probes)
 		.code_start = table->file->code_start,
 	};
 
-	while (matcher.unanswered && cursor_left(&program))
+	while (matcher.unanswered && cursor_left(&program) && !matcher.met_hole)
 		run_opcode(table, &program, &row, &matcher);
+	table->is_damaged |= matcher.met_hole;
 }

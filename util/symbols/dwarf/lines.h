@@ -27,6 +27,7 @@ struct line_table {
 	u8 opcode_base;
 	u8 line_range;
 	int8_t line_base;
+	bool is_damaged; /* as far as it has been read */
 };
 
 /* Reads the header. The table is empty if the unit has none, or a damaged one. */
@@ -34,7 +35,7 @@ void line_table_init(struct line_table *table, const struct debug_file *file, Dw
 void line_table_deinit(struct line_table *table);
 
 /* Sets the file and line of each probe that the table covers. */
-void line_table_find(const struct line_table *table, struct probes probes);
+void line_table_find(struct line_table *table, struct probes probes);
 
 /* The whole path of a file, which is allocated in `arena`; NULL if there is no such file. */
 const char *line_table_path(struct line_table *table, u32 file, struct arena *arena);

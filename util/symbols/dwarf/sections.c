@@ -153,6 +153,14 @@ void debug_file_load(struct debug_file *file, enum debug_section section)
 	file->sections[section] = span;
 }
 
+bool debug_file_is_damaged(const struct debug_file *file)
+{
+	for (enum debug_section section = 0; section < DEBUG_SECTION_COUNT; section++)
+		if (file->stored[section].loaded && !file->sections[section].bytes)
+			return true;
+	return false;
+}
+
 struct cursor debug_file_cursor(const struct debug_file *file, enum debug_section section,
 				u64 offset)
 {

@@ -58,6 +58,9 @@ void debug_file_deinit(struct debug_file *file);
 /* Fills in file->sections[section], once. Different sections may be loaded at the same time. */
 void debug_file_load(struct debug_file *file, enum debug_section section);
 
+/* Whether some section that was asked for could not be loaded. */
+bool debug_file_is_damaged(const struct debug_file *file);
+
 /* A cursor from `offset` to the end of a section. */
 struct cursor debug_file_cursor(const struct debug_file *file, enum debug_section section,
 				u64 offset);

@@ -54,11 +54,31 @@ static u64 rest_of_section(const struct elf_section *section, u64 address)
 	return offset < section->header.sh_size ? section->header.sh_size - offset : 0;
 }
 
-void symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type,
+/* An entry, or the name of a function, has become zeros. */
+static bool is_wiped(const GElf_Sym *entry, const char *name)
+{
+	if (entry->st_name)
+		return GELF_ST_TYPE(entry->st_info) == STT_FUNC && !*name;
+	return !entry->st_info && entry->st_shndx == SHN_UNDEF;
+}
+
+/* Each would run on over the symbols that are lost. */
+static void drop_sizeless(symbol_vector *symbols)
+{
+	size_t kept = 0;
+
+	vector_for_each(symbol, symbols)
+		if (!symbol->sizeless)
+			symbols->items[kept++] = *symbol;
+	symbols->count = kept;
+}
+
+bool symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type,
 		    const struct layout *layout, bool in_kernel)
 {
 	struct elf_table table = elf_table_of(file, elf_file_section_of_type(file, type));
 	const size_t sections = MIN(file->sections.count, SHN_LORESERVE);
+	bool is_whole = true;
 
 	table.strings = symtab_keep(symtab, table.strings, table.strings_size);
 	vector_reserve(&symtab->symbols, table.count);
@@ -66,7 +86,8 @@ void symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type
 		GElf_Sym entry;
 		const char *name = elf_table_get(&table, i, &entry);
 
-		if (!entry.st_name || entry.st_shndx == SHN_UNDEF || entry.st_shndx >= sections)
+		is_whole &= !is_wiped(&entry, name);
+		if (!*name || entry.st_shndx == SHN_UNDEF || entry.st_shndx >= sections)
 			continue;
 
 		const struct elf_section *section = &file->sections.items[entry.st_shndx];
@@ -86,4 +107,7 @@ void symtab_add_elf(struct symtab *symtab, const struct elf_file *file, u32 type
 			.sizeless = !entry.st_size,
 		};
 	}
+	if (!is_whole)
+		drop_sizeless(&symtab->symbols);
+	return is_whole;
 }

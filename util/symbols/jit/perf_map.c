@@ -16,9 +16,10 @@ static void parse_line(struct symtab *symtab, const char *line)
 	line += strspn(line, " \t");
 	if (!read_hex(&line, end, &size) || !strspn(line, " \t"))
 		return;
+	line += strspn(line, " \t");
 	/* An entry without a size still names its own address. */
 	symtab_add(symtab, start, start + MAX(size, 1),
-		   arena_string(&symtab->names, line + 1, end - line - 1), STT_FUNC);
+		   arena_string(&symtab->names, line, end - line), STT_FUNC);
 }
 
 void symtab_mark_contested(struct symtab *symtab)

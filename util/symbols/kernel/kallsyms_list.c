@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hex.h"
 #include "base/once.h"
+#include "base/text_lines.h"
 
 #include <ctype.h>
 #include <sys/mman.h>
@@ -100,6 +101,8 @@ static bool parse_line(const char *line, const char *end, struct list_entry *ent
 {
 	const ptrdiff_t letter_width = strlen(" T ");
 
+	if (unlikely(line < end && *line == *BYTE_ORDER_MARK))
+		line += MIN((size_t)(end - line), strlen(BYTE_ORDER_MARK));
 	if (!read_hex(&line, end, &entry->address) || !entry->address ||
 	    end - line <= letter_width || line[0] != ' ' || line[2] != ' ')
 		return false;
@@ -110,7 +113,9 @@ static bool parse_line(const char *line, const char *end, struct list_entry *ent
 	entry->in_module = tab;
 	if (entry->type == STT_NOTYPE || (tab && tab < entry->name))
 		return false;
-	entry->length = (tab ?: end - (end[-1] == '\r')) - entry->name;
+	entry->length = (tab ?: end) - entry->name;
+	while (entry->length && isspace((u8)entry->name[entry->length - 1]))
+		entry->length--;
 	return entry->length < 2 || !is_kernel_label(entry->name);
 }
 
@@ -132,6 +137,16 @@ static bool next_entry(const char **at, const char *end, struct list_entry *entr
 			return true;
 	}
 	return false;
+}
+
+bool kallsyms_list_is_text(const struct kallsyms_list *list)
+{
+	const size_t size = list->end - list->start, block = 4 * KiB;
+
+	for (size_t at = 0; at < size; at += block)
+		if (memchr(list->start + at, '\0', MIN(size - at, sizeof(u64))))
+			return false;
+	return true;
 }
 
 bool kallsyms_list_has_addresses(const struct kallsyms_list *list)

@@ -16,6 +16,9 @@ struct kallsyms_list {
 struct kallsyms_list *kallsyms_list_open(const char *path);
 void kallsyms_list_close(struct kallsyms_list *list);
 
+/* False for UTF-16, or if a block of the file has become zeros. */
+bool kallsyms_list_is_text(const struct kallsyms_list *list);
+
 /* False if the kernel hid the addresses from whoever read it. */
 bool kallsyms_list_has_addresses(const struct kallsyms_list *list);
 

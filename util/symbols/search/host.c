@@ -125,7 +125,7 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
 				     const struct stat *list)
 {
-	if (!is_other_host(host, origin))
+	if (origin->hostname ? host_made(host, origin) : host_runs_kernel_of(host, origin))
 		return GAP_NONE;
 	return origin->arrived && llabs(list->st_ctime - origin->arrived) <= COPYING_SECONDS
 		       ? GAP_NONE
@@ -137,10 +137,9 @@ enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit
 {
 	if (fate == PROCESS_PID_REUSED)
 		return GAP_STALE_JIT_MAP;
-	if (is_other_host(host, jit->origin))
-		return host_check_jit_arrival(host, jit->origin, list);
-	if (timespec_seconds(list->st_mtim) < earliest_start(host, jit) ||
-	    (fate == PROCESS_ENDED && changed_since(&list->st_mtim, &jit->origin->finished)))
+	if (!is_other_host(host, jit->origin) &&
+	    (timespec_seconds(list->st_mtim) < earliest_start(host, jit) ||
+	     (fate == PROCESS_ENDED && changed_since(&list->st_mtim, &jit->origin->finished))))
 		return GAP_STALE_JIT_MAP;
-	return GAP_NONE;
+	return host_check_jit_arrival(host, jit->origin, list);
 }

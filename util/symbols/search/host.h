@@ -33,12 +33,13 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 
 /*
  * Only a pid ties a JIT map or dump to its process, and one of this machine may have had the same.
- * So for another host's recording, the list must have come here along with it. GAP_NONE if so.
+ * So unless the recording names this host, or else this kernel, the list must have come here along
+ * with it. GAP_NONE if so.
  */
 enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
 				     const struct stat *list);
 
-/* The same; and for any other recording, that the list was written while its process lived. */
+/* The same; and unless another host is named, that the list was written while its process lived. */
 enum name_gap host_check_jit_list(const struct host *host, const struct dso *jit,
 				  enum process_fate fate, const struct stat *list);
 

@@ -7,6 +7,7 @@ enum name_gap {
 	GAP_MISSING,
 	GAP_UNREADABLE,
 	GAP_STRIPPED,
+	GAP_DAMAGED,
 	GAP_REBUILT,
 	GAP_OTHER_HOST,	  /* no build id was recorded, so the file here may be any other */
 	GAP_UNKNOWN_HOST, /* likewise */
@@ -16,7 +17,9 @@ enum name_gap {
 	GAP_LOCAL_JIT_MAP, /* it did not come here along with another host's recording */
 	GAP_OTHER_KERNEL,
 	GAP_UNKNOWN_KERNEL,	 /* the recording has neither its build id nor its release */
+	GAP_UNKNOWN_VDSO,	 /* likewise */
 	GAP_KERNEL_OUTSIDE_ROOT, /* it is the running one, but --symfs hides that */
 	GAP_KERNEL_RESTRICTED,	 /* the recording does not say where the kernel was */
 	GAP_KALLSYMS_HIDDEN,	 /* the list of its symbols has zeros for addresses */
+	GAP_KALLSYMS_DAMAGED,
 };

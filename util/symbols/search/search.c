@@ -260,7 +260,8 @@ static void search_vdso(struct search *search)
 	const struct dso *dso = search->dso;
 	struct elf_file *own = host_vdso();
 
-	search->files->gap = GAP_OTHER_KERNEL;
+	search->files->gap =
+		search->id.length || dso->origin->release ? GAP_OTHER_KERNEL : GAP_UNKNOWN_VDSO;
 	if (own && !search->id.length && string_equal(dso->path, "[vdso]") &&
 	    host_runs_kernel_of(&search->context->host, dso->origin)) {
 		search->id = own->build_id;

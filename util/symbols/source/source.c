@@ -16,7 +16,7 @@ struct unit_task {
 	u64 unit;
 	size_t size; /* of the unit: the largest go first, so that the workers finish together */
 	size_t first, count;
-	const char *missing_file;
+	struct unit_faults faults;
 };
 
 typedef VECTOR(struct unit_task) unit_task_vector;
@@ -26,7 +26,7 @@ struct target {
 	struct binary *binary;
 	bool opened;
 	struct debug_info *info; /* NULL if it has none */
-	const char *missing_file;
+	struct unit_faults faults;
 
 	/* During a look-up: */
 	VECTOR(struct sort_item) asked; /* ELF addresses, with the indexes of their queries */
@@ -136,7 +136,7 @@ static void open_target(void *context, size_t index, unsigned worker)
 	}
 	if (target->info) {
 		if (look_up->detail & SOURCE_INLINES && target->info->missing_supplement)
-			target->missing_file = target->info->missing_supplement;
+			target->faults.missing_file = target->info->missing_supplement;
 		vector_for_each(item, &target->asked)
 			if (binary_elf_address(target->binary, look_up->queries[item->id].address,
 					       &item->key))
@@ -253,8 +253,9 @@ static void run_unit_task(void *context, size_t index, unsigned worker)
 	};
 
 	if (unit_root(debug_info_dwarf(target->info, worker), task->unit, &request.unit.root))
-		task->missing_file =
-			answer_unit(&look_up->sources->workers.items[worker], &request);
+		task->faults = answer_unit(&look_up->sources->workers.items[worker], &request);
+	else
+		task->faults.is_damaged = true;
 }
 
 static void load_sections(struct look_up *look_up)
@@ -276,9 +277,12 @@ static void answer_units(struct look_up *look_up)
 	}
 	vector_sort(&look_up->units, larger_unit_first);
 	parallel_for(look_up->workers, look_up->units.count, run_unit_task, look_up);
-	vector_for_each(task, &look_up->units)
-		if (!task->target->missing_file)
-			task->target->missing_file = task->missing_file;
+	vector_for_each(task, &look_up->units) {
+		struct unit_faults *faults = &task->target->faults;
+
+		faults->missing_file = faults->missing_file ?: task->faults.missing_file;
+		faults->is_damaged |= task->faults.is_damaged;
+	}
 	vector_deinit(&look_up->units);
 }
 
@@ -308,11 +312,23 @@ void sources_look_up(struct sources *sources, struct source_query *queries, size
 bool sources_missing_file(const struct sources *sources, const struct dso **dso, const char **name)
 {
 	vector_for_each(target, &sources->targets) {
-		if ((*target)->missing_file) {
+		if ((*target)->faults.missing_file) {
 			*dso = binary_dso((*target)->binary);
-			*name = (*target)->missing_file;
+			*name = (*target)->faults.missing_file;
 			return true;
 		}
 	}
 	return false;
+}
+
+const struct dso *sources_damaged_dso(const struct sources *sources)
+{
+	vector_for_each(place, &sources->targets) {
+		const struct target *target = *place;
+
+		if (target->faults.is_damaged ||
+		    (target->info && debug_file_is_damaged(&target->info->file)))
+			return binary_dso(target->binary);
+	}
+	return NULL;
 }

@@ -42,3 +42,6 @@ void sources_look_up(struct sources *sources, struct source_query *queries, size
 
 /* Whether inlined calls were lost for want of a .dwo or dwz file. If so, gives one such file. */
 bool sources_missing_file(const struct sources *sources, const struct dso **dso, const char **name);
+
+/* One whose debug information was found to be damaged, or NULL. */
+const struct dso *sources_damaged_dso(const struct sources *sources);

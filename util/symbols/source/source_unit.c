@@ -98,7 +98,7 @@ static void hand_out_answers(struct resolver *resolver, struct probes probes)
 	}
 }
 
-const char *answer_unit(struct source_worker *worker, struct unit_request *request)
+struct unit_faults answer_unit(struct source_worker *worker, struct unit_request *request)
 {
 	CLEANUP(arena_deinit) struct arena scratch = {};
 	CLEANUP(split_unit_close) struct split_unit split = {};
@@ -123,5 +123,5 @@ const char *answer_unit(struct source_worker *worker, struct unit_request *reque
 	}
 	hand_out_answers(&resolver, probes);
 	line_table_deinit(&resolver.lines);
-	return missing;
+	return (struct unit_faults){ missing, resolver.lines.is_damaged };
 }

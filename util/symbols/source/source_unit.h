@@ -24,5 +24,10 @@ struct unit_request {
 	struct source_query *queries;
 };
 
-/* Returns the name of the unit's .dwo file if that was needed and not found, else NULL. */
-const char *answer_unit(struct source_worker *worker, struct unit_request *request);
+/* What kept a unit's answers from being whole. */
+struct unit_faults {
+	const char *missing_file; /* a .dwo or dwz file that was needed; else NULL */
+	bool is_damaged;
+};
+
+struct unit_faults answer_unit(struct source_worker *worker, struct unit_request *request);
