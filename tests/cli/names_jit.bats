@@ -112,6 +112,24 @@ write_real_map() {
 	assert_unnamed "after it ended"
 }
 
+@test "a recording that names no host gets a JIT map only if its program is here too" {
+	local own
+	write_real_map
+	build_named
+	for own in "$(build_id_of program):generated" 0102:-; do
+		mkrecording <<-END
+			layout pipe
+			event name=cycles
+			omit bit=3
+			default pid=$PID
+			mmap2 start=0x400000 name=$PWD/program build_id=${own%:*}
+			mmap2 start=0x10000 name=//anon
+			sample ip=0x10000
+		END
+		STDIN=<(cat perf.data) assert_names "${own#*:}" -i -
+	done
+}
+
 @test "a JIT map that was copied here with another host's recording is read" {
 	write_real_map
 	touch -d '1 minute' "$MAP"

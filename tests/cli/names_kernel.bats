@@ -183,6 +183,8 @@ sample_module() {
 	sample_kernel 0xffffffff9a000000 "build_id=$ID" 0x100
 	list | sed '1s/^/\xef\xbb\xbf/; s/$/ /' >symbols
 	assert_names last_alias --kallsyms symbols
+	list | sed 's/T _text/A _text/' >symbols
+	assert_names last_alias --kallsyms symbols
 	list | grep -v _text >symbols
 	assert_unnamed "kallsyms is incomplete" --kallsyms symbols
 	list | iconv -t UTF-16 >symbols

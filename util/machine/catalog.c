@@ -132,6 +132,9 @@ static struct dso *user_dso(struct catalog *catalog, const struct mmap_record *m
 
 	struct dso *dso = add_dso(catalog, wanted, wanted.path,
 				  mmap->protection & PROT_EXEC ? mmap->length : 0);
+	if (dso->kind == DSO_FILE && mmap->protection & PROT_EXEC &&
+	    !catalog->origin->first_program)
+		catalog->origin->first_program = dso;
 	if (dso->kind == DSO_JITDUMP)
 		jit_processes_announce(&catalog->jit, mmap->pid, dso);
 	return dso;

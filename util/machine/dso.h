@@ -30,7 +30,8 @@ struct origin {
 	u32 lbr_ring_size; /* `branches` among the CPU's PMU capabilities; 0 if not recorded */
 	struct timespec finished; /* when the recording was last written; zero for a live pipe */
 	time_t arrived;		  /* when it came onto this machine; likewise */
-	const struct dso *_Atomic kernel; /* NULL until it is mapped */
+	const struct dso *_Atomic kernel;	 /* NULL until it is mapped */
+	const struct dso *_Atomic first_program; /* likewise: the first file with code */
 };
 
 /* All zeros if not recorded. */

@@ -261,8 +261,9 @@ void input_note_changes(struct input *input)
 			damage_add(damage, (struct input_position){ status.st_size, i },
 				   "the file shrank while it was being read");
 		else if (!damage->count && timespec_compare(status.st_mtim, stream->modified))
-			damage_add(damage, (struct input_position){ 0, i },
-				   "the file changed while it was being read; read it again");
+			damage_add(
+				damage, (struct input_position){ 0, i },
+				"the file changed while it was being read; read it again once it is complete");
 	}
 }
 

@@ -111,7 +111,7 @@ static bool parse_line(const char *line, const char *end, struct list_entry *ent
 	entry->type = type_of(line[1]);
 	entry->name = line + letter_width;
 	entry->in_module = tab;
-	if (entry->type == STT_NOTYPE || (tab && tab < entry->name))
+	if (tab && tab < entry->name)
 		return false;
 	entry->length = (tab ?: end) - entry->name;
 	while (entry->length && isspace((u8)entry->name[entry->length - 1]))
@@ -139,6 +139,14 @@ static bool next_entry(const char **at, const char *end, struct list_entry *entr
 	return false;
 }
 
+static bool next_kept_entry(const char **at, const char *end, struct list_entry *entry)
+{
+	while (next_entry(at, end, entry))
+		if (entry->type != STT_NOTYPE)
+			return true;
+	return false;
+}
+
 bool kallsyms_list_is_text(const struct kallsyms_list *list)
 {
 	const size_t size = list->end - list->start, block = 4 * KiB;
@@ -154,7 +162,7 @@ bool kallsyms_list_has_addresses(const struct kallsyms_list *list)
 	const char *at = list->start;
 	struct list_entry entry;
 
-	return next_entry(&at, list->end, &entry);
+	return next_kept_entry(&at, list->end, &entry);
 }
 
 bool kallsyms_list_address_of(const struct kallsyms_list *list, const char *name, u64 *address)
@@ -173,8 +181,9 @@ bool kallsyms_list_address_of(const struct kallsyms_list *list, const char *name
 
 static void add_entry(struct symtab *symtab, const struct list_entry *entry, u64 shift)
 {
-	symtab_add(symtab, entry->address + shift, 0,
-		   arena_string(&symtab->names, entry->name, entry->length), entry->type);
+	if (entry->type != STT_NOTYPE)
+		symtab_add(symtab, entry->address + shift, 0,
+			   arena_string(&symtab->names, entry->name, entry->length), entry->type);
 }
 
 /* Each symbol ends where the next begins, so of several at one address the last is left. */
@@ -244,7 +253,7 @@ void symtab_add_core_kernel(struct symtab *symtab, const struct kallsyms_list *l
 		const char *at = text = after_line(text + PART_SIZE, list->end);
 		struct list_entry first;
 
-		if (!next_entry(&at, list->end, &first) || first.in_module)
+		if (!next_kept_entry(&at, list->end, &first) || first.in_module)
 			break;
 		*vector_extend(&core->parts, 1) =
 			(struct part){ .text = text, .start = first.address + shift };

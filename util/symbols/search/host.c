@@ -121,11 +121,25 @@ static double earliest_start(const struct host *host, const struct dso *jit)
 	return start < (finished->tv_sec ? timespec_seconds(*finished) : host->now) ? start : 0;
 }
 
+/* For a recording that names no host. */
+static bool seems_local(const struct host *host, const struct origin *origin)
+{
+	const struct dso *program = origin->first_program;
+	struct elf_file *file = program ? elf_file_open(program->path) : NULL;
+	const bool has_program =
+		file &&
+		(program->mapped_id.length ? build_id_matches(&program->mapped_id, &file->build_id)
+					   : has_recorded_inode(program, file));
+
+	elf_file_close(file);
+	return has_program || host_runs_kernel_of(host, origin);
+}
+
 /* No copying tool can preserve st_ctime, so it tells when a file came here. */
 enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
 				     const struct stat *list)
 {
-	if (origin->hostname ? host_made(host, origin) : host_runs_kernel_of(host, origin))
+	if (origin->hostname ? host_made(host, origin) : seems_local(host, origin))
 		return GAP_NONE;
 	return origin->arrived && llabs(list->st_ctime - origin->arrived) <= COPYING_SECONDS
 		       ? GAP_NONE

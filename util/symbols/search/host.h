@@ -33,8 +33,8 @@ enum name_gap host_check_file(const struct host *host, const struct dso *dso,
 
 /*
  * Only a pid ties a JIT map or dump to its process, and one of this machine may have had the same.
- * So unless the recording names this host, or else this kernel, the list must have come here along
- * with it. GAP_NONE if so.
+ * So unless the recording names this host, or else has its kernel or its first program, the list
+ * must have come here along with it. GAP_NONE if so.
  */
 enum name_gap host_check_jit_arrival(const struct host *host, const struct origin *origin,
 				     const struct stat *list);
