@@ -90,6 +90,18 @@ headings() {
 	like_perf -F period,sample,sym "170 8 2 2 [.] work;30 0 1 0 [.] leaf"
 }
 
+@test "a note says that a counter's reading after a loss has the weight of the lost ones" {
+	mkrecording <<-EOF
+		event name=time fields=+read read_format=id
+		sample read=10
+		lost count=98
+		sample read=1000
+	EOF
+	report -F period
+	assert_rows <<<1000
+	assert_contains "$stderr" "weight of all that was lost"
+}
+
 @test "the public groups and hybrid CPUs are as in perf" {
 	require_corpus
 	local name option
