@@ -51,7 +51,7 @@ static void ask_for_next_sample(mcontext_t *context)
 #else
 #define REGISTER_MASK 0x1ffffffffull
 #define SAMPLING_SIGNAL SIGALRM
-#define SAMPLE_LIMIT 400
+#define SAMPLE_LIMIT 1000
 
 static struct snapshot snapshot_of(const mcontext_t *context)
 {
@@ -66,8 +66,12 @@ static struct snapshot snapshot_of(const mcontext_t *context)
 
 static void ask_for_next_sample(mcontext_t *context)
 {
+	/* A fixed wait falls into step with the program's loop, and then misses whole functions. */
+	static unsigned int seed;
+	const struct itimerval wait = { .it_value.tv_usec = 50 + rand_r(&seed) % 500 };
+
 	(void)context;
-	setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 200 }, NULL);
+	setitimer(ITIMER_REAL, &wait, NULL);
 }
 
 /* What the vdso has, also without tables. qemu's own copy lies in no file. */
