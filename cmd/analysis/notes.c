@@ -176,7 +176,7 @@ static void note_unmatched_filters(const struct profile *profile, struct pool *n
 	u64 samples = 0;
 
 	for (size_t event = 0; event < profile->namer->scan->events.count; event++)
-		samples += profile->totals[event].all.samples;
+		samples += profile->totals[event].all.cost.samples;
 	if (!samples)
 		pool_printf(notes, "no sample is left after --cpu, --time and --hide-unresolved");
 	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)

@@ -18,6 +18,8 @@ static const struct {
 	[GAP_UNREADABLE] = { "unreadable, or of an unknown format",
 			     "check it, or supply a copy with --symfs" },
 	[GAP_STRIPPED] = { "stripped", "install its debug symbols, or use --debuginfod" },
+	[GAP_OTHER_DEBUG] = { "stripped, and its debug file is of another build",
+			      "install the one that matches, or use --debuginfod" },
 	[GAP_DAMAGED] = { "its symbol table is damaged",
 			  "check it, its debug file and its copy in the build-id cache" },
 	[GAP_REBUILT] = { "rebuilt or replaced, so not the file that ran",
@@ -112,7 +114,8 @@ static void note_unnamed(const struct analysis *analysis, struct pool *notes)
 
 	name_culprits culprits = name_tally_culprits(tally, &analysis->scan, worst.index);
 	note_share(&analysis->scan, worst, "has no symbol names:", notes);
-	if (note_culprits(&culprits, worst.total, notes) & BIT(GAP_STRIPPED) &&
+	if (note_culprits(&culprits, worst.total, notes) &
+		    (BIT(GAP_STRIPPED) | BIT(GAP_OTHER_DEBUG)) &&
 	    analysis->settings->symbols.unnamed == UNNAMED_BY_ADDRESS &&
 	    !analysis->settings->symbols.stable_names)
 		pool_printf(notes,

@@ -51,8 +51,19 @@ split_program() {
 		sample_file "$PWD/program" "" "$hot"
 		assert_names hot
 		mv stale symbols
-		assert_unnamed stripped
+		assert_unnamed "stripped, and its debug file is of another build"
 	done
+}
+
+@test "a copy in the cache that was cut short gives way to the original" {
+	echo "void other(void); void hot(void) { other(); }" | cc -O1 -shared -s -Wl,--build-id -x c - -o program
+	local hot=$(($(file_offsets program "0x$(nm -D program | awk '$3 == "hot" { print $1 }')")))
+	sample_file "$PWD/program" "build_id=$(build_id_of program)" $hot
+	head -c 4096 program | install -D /dev/stdin "$(id_path .debug "$(build_id_of program)")/elf"
+	assert_names hot
+	assert_no_notes
+	rm program
+	assert_unnamed damaged
 }
 
 @test "a debug file is found by a build id of any length, even without the program" {

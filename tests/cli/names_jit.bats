@@ -201,6 +201,18 @@ write_dump() {
 	assert_contains "$(rows)" "74.00% 74.00% [.] new"
 }
 
+@test "code that a jitdump loaded before its process began is another's" {
+	write_dump
+	sample_jit "$MONOTONIC" <<-END
+		comm time=150 name=runtime exec
+		mmap2 time=151 start=0x10000 size=0x10000 name=//anon
+		mmap2 time=152 start=0x90000 name=$PWD/jit-$PID.dump
+		sample time=250 ip=0x10004 period=2
+		sample time=250 ip=0x10800 period=1
+	END
+	assert_names "new -"
+}
+
 @test "without -k mono a jitdump's times are not used, and a note says so" {
 	write_dump
 	sample_jit "" <<-END

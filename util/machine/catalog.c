@@ -98,8 +98,7 @@ static bool is_jitdump(const char *path)
 	return string_starts_with(file, "jit-") && string_ends_with(file, ".dump");
 }
 
-/* A 64-bit kernel gives 32-bit processes other code under the same name. An unknown one may be
- * such. */
+/* A 64-bit kernel, as an unknown one may be, gives 32-bit processes other code under that name. */
 static bool is_compat_vdso(const struct origin *origin, const struct mmap_record *mmap)
 {
 	return mmap->start <= UINT32_MAX &&

@@ -103,3 +103,9 @@ static inline bool dso_in_kernel(const struct dso *dso)
 {
 	return dso->kind >= DSO_KERNEL;
 }
+
+/* Whether the recording says where this kernel ran. */
+static inline bool kernel_has_reference(const struct dso *kernel)
+{
+	return kernel->reference_symbol && kernel->reference_address;
+}

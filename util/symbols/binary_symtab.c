@@ -26,17 +26,18 @@ static struct elf_file *open_mini_debug_info(const struct elf_file *code)
 static enum name_gap load_elf_symbols(struct binary *binary, const struct binary_files *files)
 {
 	const bool in_kernel = dso_in_kernel(binary->dso);
+	const enum name_gap stripped = files->met_other_debug ? GAP_OTHER_DEBUG : GAP_STRIPPED;
 	struct symtab *symtab = &binary->symtab;
 
 	if (!files->names && (!files->code || in_kernel))
-		return files->code ? GAP_STRIPPED : files->gap;
+		return files->code ? stripped : files->gap;
 	if (!files->names)
 		binary->mini_debug_info = open_mini_debug_info(files->code);
 
 	const struct elf_file *names = files->names ?: binary->mini_debug_info;
 	const bool is_whole =
 		names ? symtab_add_elf(symtab, names, SHT_SYMTAB, &files->layout, in_kernel)
-		      : files->code->sections.count >= files->code->header.e_shnum;
+		      : !elf_file_is_cut(files->code);
 
 	/* A full .symtab has all that .dynsym has, but perf lets both compete. */
 	if (files->names || files->code)
@@ -54,7 +55,7 @@ static enum name_gap load_elf_symbols(struct binary *binary, const struct binary
 				      : files->code_source;
 	if (!is_whole)
 		return GAP_DAMAGED;
-	return names || is_go ? GAP_NONE : GAP_STRIPPED;
+	return names || is_go ? GAP_NONE : stripped;
 }
 
 /* With --kallsyms or --vmlinux the user has said where the names are, so nothing else is tried. */

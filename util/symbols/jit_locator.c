@@ -84,8 +84,10 @@ static const struct region *region_of(struct jit_locator *locator, const struct 
 	return region;
 }
 
+/* A load from before the process began is in the dump of another that had its pid. */
 static struct jit_place search_dumps(const struct jit_locator *locator,
-				     const struct announced_dump *dumps, u64 address, u64 time)
+				     const struct announced_dump *dumps, u64 process_start,
+				     u64 address, u64 time)
 {
 	struct jit_place place = { .until = UINT64_MAX };
 
@@ -99,7 +101,7 @@ static struct jit_place search_dumps(const struct jit_locator *locator,
 		const struct jit_answer answer = jitdump_find(dump, address, time);
 		place.since = MAX(place.since, answer.since);
 		place.until = MIN(place.until, answer.until);
-		if (answer.load) {
+		if (answer.load && answer.load->time >= process_start) {
 			place.dso = dumps->dso;
 			place.address = answer.load->offset + (address - answer.load->address);
 		}
@@ -122,7 +124,8 @@ static struct jit_place ask_dumps(struct jit_locator *locator, const struct dso 
 	if (cached->dumps != dumps || cached->address != address || time < cached->place.since ||
 	    time > cached->place.until)
 		*cached = (struct cached_answer){ dumps, address,
-						  search_dumps(locator, dumps, address, time) };
+						  search_dumps(locator, dumps, jit->process_start,
+							       address, time) };
 	return cached->place;
 }
 

@@ -90,9 +90,9 @@ static void add_up_zoomed(const struct sheet *sheet, u32 member, struct event_to
 	const u32_vector *lines = &sheet->tab->lines;
 	const u32 latency = latency_sum(sheet->profile.options.columns);
 
-	totals->unfiltered = (struct cost){ 0 };
+	totals->unfiltered.cost = (struct cost){ 0 };
 	if (latency != NO_ID)
-		totals->unfiltered_latency = 0;
+		totals->unfiltered.latency = 0;
 	for (size_t i = 0; i < lines->count; i++) {
 		const struct row *row = table_line(table, lines->items[i])[member];
 
@@ -102,12 +102,11 @@ static void add_up_zoomed(const struct sheet *sheet, u32 member, struct event_to
 					->sums);
 		if (!row)
 			continue;
-		cost_add(&totals->unfiltered,
+		cost_add(&totals->unfiltered.cost,
 			 (struct cost){ row->sums[SUM_PERIOD], row->sums[SUM_SAMPLES] });
-		totals->unfiltered_latency += latency == NO_ID ? 0 : row->sums[latency];
+		totals->unfiltered.latency += latency == NO_ID ? 0 : row->sums[latency];
 	}
 	totals->eligible = totals->unfiltered;
-	totals->eligible_latency = totals->unfiltered_latency;
 }
 
 static void settle_totals(struct sheet *sheet)
@@ -122,7 +121,7 @@ static void settle_totals(struct sheet *sheet)
 		*totals = source_of(sheet)->totals[events->items[member]];
 		if (sheet->zooms.count)
 			add_up_zoomed(sheet, member, totals);
-		cost_add(&sheet->tab->cost, totals->unfiltered);
+		cost_add(&sheet->tab->cost, totals->unfiltered.cost);
 	}
 }
 

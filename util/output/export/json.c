@@ -98,10 +98,10 @@ static void add_event_head(struct text *out, const struct profile *profile, u32 
 	add_known_number(out, "frequency", facts[index].frequency);
 	add_known_number(out, "fixed_period", facts[index].fixed_period);
 	json_add_number_member(out, "typical_period", facts[index].typical_period);
-	json_add_number_member(out, "samples", totals->all.samples);
-	json_add_number_member(out, "period", totals->all.period);
-	json_add_number_member(out, "selected_samples", totals->unfiltered.samples);
-	json_add_number_member(out, "selected_period", totals->unfiltered.period);
+	json_add_number_member(out, "samples", totals->all.cost.samples);
+	json_add_number_member(out, "period", totals->all.cost.period);
+	json_add_number_member(out, "selected_samples", totals->unfiltered.cost.samples);
+	json_add_number_member(out, "selected_period", totals->unfiltered.cost.period);
 	json_add_number_member(out, "recorded_samples",
 			       profile->namer->scan->recorded_samples.items[index]);
 	json_add_number_member(out, "lost_samples",
@@ -120,7 +120,7 @@ static void add_empty_events(struct text *out, const struct profile *profile,
 	for (u32 index = 0; !profile->options.keep_empty && index < scan->events.count; index++) {
 		const char *name = scan->events.items[index]->name;
 
-		if (profile->totals[index].all.samples ||
+		if (profile->totals[index].all.cost.samples ||
 		    (wanted && !event_answers_to(name, wanted)))
 			continue;
 		add_event_head(out, profile, index, NULL, facts);

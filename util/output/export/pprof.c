@@ -80,7 +80,7 @@ static void add_event(struct pprof_job *job, u32 index)
 				   ? "nanoseconds"
 				   : "count";
 	AUTO_FREE char *samples = xasprintf("%s_samples", event->name);
-	const struct cost total = job->profile->totals[index].all;
+	const struct cost total = job->profile->totals[index].all.cost;
 
 	add_type(job, PROFILE_SAMPLE_TYPE, samples, "count");
 	add_type(job, PROFILE_SAMPLE_TYPE, event->name, unit);

@@ -76,7 +76,7 @@ static void deal_out_hits(struct collector *collector)
 
 	for (u32 event = 0; event < event_count; event++) {
 		column[event] = costs->events.count;
-		if (collector->profile->totals[event].all.samples)
+		if (collector->profile->totals[event].all.cost.samples)
 			vector_push(&costs->events, event);
 	}
 	radix_sort(collector->order.items, collector->order.count);

@@ -43,9 +43,9 @@ static void add_counted_name(struct text *out, const char *name)
 static const char *numbered(struct pool *strings, struct int_map *uses, const char *text)
 {
 	const u64 number = ++*int_map_at(uses, pool_add(strings, text, strlen(text)), 0);
-	AUTO_FREE char *with_number = xasprintf("%s #%" PRIu64, text, number);
+	AUTO_FREE char *with_number = number > 1 ? xasprintf("%s #%" PRIu64, text, number) : NULL;
 
-	return pool_intern(strings, number > 1 ? with_number : text);
+	return pool_intern(strings, with_number ?: text);
 }
 
 static int compare_names(const void *left, const void *right)

@@ -40,11 +40,11 @@ static void add_event(struct summary *summary, const struct profile *profile,
 		.frequency = facts[index].frequency,
 		.fixed_period = facts[index].fixed_period,
 		.typical_period = facts[index].typical_period,
-		.samples = profile->totals[index].all.samples,
+		.samples = profile->totals[index].all.cost.samples,
 		.recorded_samples = scan->recorded_samples.items[index],
 		.lost_samples = scan->lost_samples.items[index],
-		.period = profile->totals[index].all.period,
-		.selected_period = profile->totals[index].unfiltered.period,
+		.period = profile->totals[index].all.cost.period,
+		.selected_period = profile->totals[index].unfiltered.cost.period,
 	};
 
 	for (size_t line = 0; line < table_lines(table); line++) {

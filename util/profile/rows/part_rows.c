@@ -95,22 +95,20 @@ static void gather(struct gatherer *gatherer, struct point *point, u32 observati
 	const struct row_options *options = gatherer->options;
 	struct part_rows *result = gatherer->result;
 	struct cost cost = observation_cost(&maker->namer->scan->layout, point->observation);
-	const u64 latency = observation_latency(&maker->namer->scan->layout, point->observation);
+	const struct total own = { cost, observation_latency(&maker->namer->scan->layout,
+							     point->observation) };
 	struct event_totals *totals = &result->totals[point_event(maker->namer, point)];
 
 	if (options->hide_unresolved && point_is_unresolved(maker->namer, point))
 		return;
-	cost_add(&totals->all, cost);
-	totals->latency += latency;
+	total_add(&totals->all, own);
 
 	const u32 rejects = rejections(gatherer, point);
 	if (rejects & ~options->waived_filters)
 		return;
-	cost_add(&totals->eligible, cost);
-	totals->eligible_latency += latency;
+	total_add(&totals->eligible, own);
 	if (!rejects) {
-		cost_add(&totals->unfiltered, cost);
-		totals->unfiltered_latency += latency;
+		total_add(&totals->unfiltered, own);
 		if (options->needs.symbols)
 			count_doubts(result, point_event(maker->namer, point), &point->place,
 				     cost.period);
@@ -149,12 +147,9 @@ static void gather_batch(struct gatherer *gatherer, const struct observations *p
 
 void event_totals_add(struct event_totals *sum, const struct event_totals *part)
 {
-	cost_add(&sum->all, part->all);
-	cost_add(&sum->eligible, part->eligible);
-	cost_add(&sum->unfiltered, part->unfiltered);
-	sum->latency += part->latency;
-	sum->eligible_latency += part->eligible_latency;
-	sum->unfiltered_latency += part->unfiltered_latency;
+	total_add(&sum->all, part->all);
+	total_add(&sum->eligible, part->eligible);
+	total_add(&sum->unfiltered, part->unfiltered);
 }
 
 void part_rows_init(struct part_rows *result, const struct row_maker *maker,

@@ -14,11 +14,21 @@ struct row_options {
 	bool leaves; /* of the call tree, even if that is not built */
 };
 
+struct total {
+	struct cost cost;
+	u64 latency;
+};
+
+static inline void total_add(struct total *sum, struct total part)
+{
+	cost_add(&sum->cost, part.cost);
+	sum->latency += part.latency;
+}
+
 struct event_totals {
-	struct cost all;
-	struct cost eligible; /* it passes all filters but the waived ones */
-	struct cost unfiltered;
-	u64 latency, eligible_latency, unfiltered_latency;
+	struct total all;
+	struct total eligible; /* it passes all filters but the waived ones */
+	struct total unfiltered;
 };
 
 void event_totals_add(struct event_totals *sum, const struct event_totals *part);

@@ -85,13 +85,18 @@ void profile_init_coarser(struct profile *profile, const struct profile *whole,
 void profile_deinit(struct profile *profile);
 
 /* What the shares of this event are taken of. */
-static inline struct cost profile_total(const struct profile *profile, u32 event)
+static inline const struct total *profile_base(const struct profile *profile, u32 event)
 {
 	const struct event_totals *totals = &profile->totals[event];
 
 	if (!profile->options.relative)
-		return totals->all;
-	return profile_searches_rows(&profile->options) ? totals->eligible : totals->unfiltered;
+		return &totals->all;
+	return profile_searches_rows(&profile->options) ? &totals->eligible : &totals->unfiltered;
+}
+
+static inline struct cost profile_total(const struct profile *profile, u32 event)
+{
+	return profile_base(profile, event)->cost;
 }
 
 /* Whether a row, which may be NULL, reaches `percent_limit`; with children if there are any. */
@@ -101,14 +106,9 @@ bool row_reaches_limit(const struct profile *profile, const struct row *row, u32
 /* The whole that one field's shares are taken of. */
 static inline u64 profile_whole(const struct profile *profile, u32 event, const struct field *field)
 {
-	const struct event_totals *totals = &profile->totals[event];
+	const struct total *base = profile_base(profile, event);
 
-	if (!field->of_latency)
-		return profile_total(profile, event).period;
-	if (!profile->options.relative)
-		return totals->latency;
-	return profile_searches_rows(&profile->options) ? totals->eligible_latency
-							: totals->unfiltered_latency;
+	return field->of_latency ? base->latency : base->cost.period;
 }
 
 static inline size_t table_lines(const struct table *table)

@@ -25,8 +25,8 @@ static struct seat *create_tables(struct profile *profile)
 									: event->leader;
 
 		seats[index].table = NO_ID;
-		if (!profile->totals[index].all.samples && !profile->totals[index].all.period &&
-		    !profile->options.keep_empty)
+		if (!profile->totals[index].all.cost.samples &&
+		    !profile->totals[index].all.cost.period && !profile->options.keep_empty)
 			continue;
 		if (profile->options.only_event &&
 		    !event_answers_to(event->name, profile->options.only_event))

@@ -72,7 +72,8 @@ static struct unwind_table *table_create(struct binaries *binaries, const struct
 	struct unwind_table *table = xcalloc(1, sizeof(*table));
 
 	pthread_mutex_init(&table->lock, NULL);
-	if (!dso->origin)
+	if (!dso->origin ||
+	    (dso->origin->elf_machine && !architecture_of(dso->origin->elf_machine)))
 		return table;
 
 	struct binary *binary = binaries_get(binaries, dso);

@@ -225,8 +225,7 @@ static void run_extended_opcode(struct cursor *program, struct row *row, struct 
 {
 	struct cursor operands = cursor_slice(program, cursor_uleb(program));
 
-	/* Zeros may pad the end. Anywhere else, the rows after them would follow on from lost ones.
-	 */
+	/* Zeros may pad the end. Elsewhere, the next rows would follow on from lost ones. */
 	if (unlikely(!cursor_left(&operands))) {
 		while (cursor_left(program) && !*program->at)
 			cursor_u8(program);

@@ -68,6 +68,12 @@ static inline struct cursor elf_section_cursor(const struct elf_file *file,
 /* From an ELF address to the end of its segment; empty if the file does not hold it. */
 struct cursor elf_file_cursor_at(const struct elf_file *file, u64 address);
 
+/* Its section headers, which come last, are not all there. */
+static inline bool elf_file_is_cut(const struct elf_file *file)
+{
+	return file->sections.count < file->header.e_shnum;
+}
+
 /* False for a separate debug file, whose sections of code are empty. */
 bool elf_file_has_code(const struct elf_file *file);
 bool elf_file_has_dwarf(const struct elf_file *file);

@@ -27,18 +27,13 @@ void kallsyms_tables_deinit(struct kallsyms_tables *tables)
 	vector_deinit(&tables->all);
 }
 
-static bool has_reference(const struct dso *kernel)
-{
-	return kernel && kernel->reference_symbol && kernel->reference_address;
-}
-
 /* How far above the list's addresses the recorded kernel ran. False if that cannot be told. */
 static bool find_shift(const struct kallsyms_list *list, const struct dso *kernel, u64 *shift)
 {
 	u64 listed;
 
 	*shift = 0;
-	if (!has_reference(kernel) ||
+	if (!kernel || !kernel_has_reference(kernel) ||
 	    !kallsyms_list_address_of(list, kernel->reference_symbol, &listed))
 		return false;
 	*shift = kernel->reference_address - listed;
@@ -85,7 +80,7 @@ static enum name_gap add_from(struct symtab *symtab, const struct kallsyms_list 
 		return GAP_KALLSYMS_HIDDEN;
 
 	const bool placed = find_shift(list, is_module ? dso->origin->kernel : dso, &shift);
-	if (!placed && !is_module && has_reference(dso))
+	if (!placed && !is_module && kernel_has_reference(dso))
 		return GAP_KALLSYMS_DAMAGED;
 	if (tie != BY_USER && (!placed || (shift && (tie == BY_RELEASE || is_module))))
 		return GAP_OTHER_KERNEL;

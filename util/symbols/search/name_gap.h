@@ -7,6 +7,7 @@ enum name_gap {
 	GAP_MISSING,
 	GAP_UNREADABLE,
 	GAP_STRIPPED,
+	GAP_OTHER_DEBUG, /* stripped, and the debug file that was found is of another build */
 	GAP_DAMAGED,
 	GAP_REBUILT,
 	GAP_OTHER_HOST,	  /* no build id was recorded, so the file here may be any other */

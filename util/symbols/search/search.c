@@ -21,9 +21,15 @@ char *search_rooted(const struct search_context *context, const char *path)
 	return xasprintf("%s%s%s", context->root, *context->root && *path != '/' ? "/" : "", path);
 }
 
+/* A copy that was cut short, as by a full disk, serves only until a whole one is found. */
+static bool has_whole_code(const struct binary_files *files)
+{
+	return files->code && !elf_file_is_cut(files->code);
+}
+
 static bool is_complete(const struct binary_files *files)
 {
-	return files->code && files->names && files->debug;
+	return has_whole_code(files) && files->names && files->debug;
 }
 
 /* Uses a file, which is known to be right, for each role that it can play and no other file has. */
@@ -31,7 +37,8 @@ static void employ(struct search *search, struct elf_file *file, enum symtab_sou
 {
 	struct binary_files *files = search->files;
 
-	if (!files->code && elf_file_has_code(file)) {
+	if (!has_whole_code(files) && elf_file_has_code(file) &&
+	    (!files->code || !elf_file_is_cut(file))) {
 		files->code = file;
 		files->code_source = source;
 	}
@@ -56,10 +63,12 @@ static bool is_same_build(const struct search *search, const struct elf_file *fi
 
 static void consider(struct search *search, struct elf_file *file, enum symtab_source source)
 {
-	if (file && is_same_build(search, file))
+	if (file && is_same_build(search, file)) {
 		employ(search, file, source);
-	else
-		elf_file_close(file);
+		return;
+	}
+	search->files->met_other_debug |= file && !elf_file_has_code(file);
+	elf_file_close(file);
 }
 
 /* Frees the path, which may be NULL. */
@@ -134,7 +143,7 @@ static void try_debuginfod(struct search *search)
 		return;
 	if (!files->names || !files->debug)
 		try_path(search, FROM_BUILD_ID, debuginfod_fetch(server, FETCH_DEBUG, id, length));
-	if (!files->code)
+	if (!has_whole_code(files))
 		try_path(search, FROM_BUILD_ID, debuginfod_fetch(server, FETCH_CODE, id, length));
 }
 
@@ -320,7 +329,7 @@ static void search_kernel(struct search *search)
 			employ(search, file, FROM_VMLINUX);
 		else
 			consider(search, file, FROM_VMLINUX);
-	} else if (!options->ignore_vmlinux && dso->reference_symbol && dso->reference_address) {
+	} else if (!options->ignore_vmlinux && kernel_has_reference(dso)) {
 		search_vmlinux(search);
 	}
 	search->files->names_source = FROM_VMLINUX;
@@ -331,7 +340,7 @@ static u64 kernel_shift(const struct dso *kernel, const struct elf_file *names)
 {
 	u64 linked;
 
-	if (!names || !kernel->reference_symbol || !kernel->reference_address ||
+	if (!names || !kernel_has_reference(kernel) ||
 	    !elf_symbol_value(names, kernel->reference_symbol, &linked))
 		return 0;
 	return kernel->reference_address - linked;

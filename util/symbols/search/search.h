@@ -26,7 +26,8 @@ struct binary_files {
 	struct elf_file *debug;
 	enum symtab_source code_source, names_source;
 	struct layout layout;
-	enum name_gap gap; /* why `code` is NULL */
+	enum name_gap gap;    /* why `code` is NULL */
+	bool met_other_debug; /* the debug file of another build lies where this one's would */
 	VECTOR(struct elf_file *) owned;
 };
 
