@@ -71,6 +71,19 @@ setup() {
 	EOF
 }
 
+@test "-n adds the samples of each row" {
+	library app main work
+	mkrecording <<-EOF
+		event name=cpu-clock fields=+chain
+		$(process 7 server app)
+		sample pid=7 ip=0x10110 period=100 chain=USER,0x10110,0x10010 times=3
+		sample pid=7 ip=0x10110 period=100 chain=USER,0x10110
+	EOF
+	report -n -s sym -o page.html
+	browse page.html <<<'table()'
+	assert_output <<<$'100.00%|100.00%|400 ns|4|work\n75.00%|0.00%|0|0|main'
+}
+
 @test "shares are those of the text under a filter or a limit, and a row finds its boxes" {
 	library app main work
 	mkrecording <<-EOF

@@ -6,7 +6,7 @@
 
 struct format_style {
 	double percent_limit;
-	bool counts_samples; /* rather than periods, where there is room for one number */
+	bool counts_samples; /* beside periods, or instead where there is room for one number */
 	bool sort_given;     /* the user chose the keys */
 	bool is_time_slice;  /* only some of the recording's time is covered */
 	bool damaged;

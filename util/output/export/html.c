@@ -24,7 +24,8 @@ static void add_inert(struct text *out, const struct text *json)
 }
 
 /* The page up to where the data of the first run goes. */
-static void add_page_start(struct text *out, const char *title, const struct pool *notes)
+static void add_page_start(struct text *out, const char *title, const struct pool *notes,
+			   bool shows_samples)
 {
 	CLEANUP(text_deinit) struct text json = { 0 };
 
@@ -33,6 +34,7 @@ static void add_page_start(struct text *out, const char *title, const struct poo
 	text_add_char(&json, '{');
 	json_add_string_member(&json, "title", title);
 	json_add_pool_member(&json, "notes", notes);
+	json_add_bool_member(&json, "shows_samples", shows_samples);
 	text_add(&json, ",\"titles\":{");
 	for (const struct key *const *key = all_keys; *key; key++)
 		json_add_string_member(&json, (*key)->name, (*key)->title);
@@ -231,7 +233,7 @@ void write_html(struct writer *writer, const struct profile *profile,
 	if (style->percent_limit > 0)
 		text_printf(&title, " --percent-limit=%g", style->percent_limit);
 	text_add(&title, style->damaged ? " (damaged)" : "");
-	add_page_start(&text, text_string(&title), style->notes);
+	add_page_start(&text, text_string(&title), style->notes, style->counts_samples);
 	writer_flush(writer, &text);
 	writer_add_pieces(writer, profile->options.workers, plan_run(&job, style->percent_limit),
 			  make_piece, &job);
@@ -257,7 +259,7 @@ void diff_add_html(struct text *out, const struct comparison *comparison,
 	text_add(&title, " vs ");
 	add_side_title(&title, runs->all.items + runs->old_count,
 		       runs->all.count - runs->old_count);
-	add_page_start(out, text_string(&title), &(struct pool){ 0 });
+	add_page_start(out, text_string(&title), &(struct pool){ 0 }, false);
 	text_append(out, style->html_runs->items, style->html_runs->count);
 	diff_add_json(&json, comparison, style);
 	add_page_end(out, &json);

@@ -52,8 +52,8 @@ function patternOf(text) {
 const literally = text => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 class Page {
-	constructor({ title, titles, notes, runs, diff }) {
-		Object.assign(this, { titles, diff });
+	constructor({ title, titles, notes, shows_samples: showsSamples, runs, diff }) {
+		Object.assign(this, { titles, showsSamples, diff });
 		this.stacks = new Stacks(runs.length ? runs.map(unpackRun) : runsFromRows(diff), diff?.renamed ?? []);
 		this.flame = new FlameView(element("flame"), {
 			nameOf: node => this.stacks.boxes[node.box]?.name ?? "all",
@@ -94,9 +94,11 @@ class Page {
 		const share = (title, member) => ({
 			title, value: row => row[member], text: row => formatShare(row[member], this.whole()),
 		});
+		const samples = { title: "Samples", value: row => row.samples, text: row => `${row.samples}` };
 
 		return [share("Children", "total"), share("Self", "self"),
 			{ title: "Self cost", value: row => row.self, text: row => this.cost(row.self) },
+			...this.showsSamples ? [samples] : [],
 			...this.keyColumns([...this.stacks.contextKeys, ...this.stacks.codeKeys])];
 	}
 

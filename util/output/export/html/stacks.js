@@ -83,7 +83,7 @@ class Stacks {
 			this[name] = new Int32Array(nodes);
 		for (const name of ["event", "context", "thread", "root", "leaf", "side"])
 			this[name] = new Int32Array(stacks);
-		for (const name of ["cost", "variance"])
+		for (const name of ["cost", "samples", "variance"])
 			this[name] = new Float64Array(stacks);
 		for (const run of runs)
 			this.addRun(run, runs.filter(other => other.side === run.side).length, renamed);
@@ -118,6 +118,7 @@ class Stacks {
 			this.leaf[id] = root + entry[at + NODE];
 			this.side[id] = run.side;
 			this.cost[id] = cost;
+			this.samples[id] = entry[at + SAMPLES];
 			this.variance[id] = cost * cost / (entry[at + SAMPLES] || 1);
 		}
 	}
@@ -201,7 +202,7 @@ class Stacks {
 
 		const rowFor = frame => {
 			if (rowOf[frame] < firstRow)
-				rowOf[frame] = rows.push({ self: 0, total: 0, values:
+				rowOf[frame] = rows.push({ self: 0, total: 0, samples: 0, values:
 					this.contexts.values[context].concat(this.frames.values[frame] ?? []) }) - 1;
 			return rows[rowOf[frame]];
 		};
@@ -214,6 +215,7 @@ class Stacks {
 			}
 			const own = rowFor(frames[leaf] === NONE ? bare : frames[leaf]);
 			own.self += cost;
+			own.samples += this.samples[id];
 			if (frames[leaf] === NONE)
 				own.total += cost;
 			for (let node = leaf; parent[node] !== NONE; node = parent[node]) {
