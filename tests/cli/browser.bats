@@ -9,7 +9,7 @@ load inlined
 
 setup() {
 	isolate
-	require_command tmux
+	require_command tmux pgrep
 	SOCKET=maps-report-$$-$BATS_TEST_NUMBER
 	export TMUX_TMPDIR=$BATS_RUN_TMPDIR
 }
@@ -41,6 +41,17 @@ browse() {
 
 press() {
 	in_tmux send-keys "$@"
+}
+
+# curses misses a signal that comes while it draws.
+await_idle() {
+	await pgrep -r S -s "$(in_tmux display-message -p '#{pane_pid}')" -x "${MAPS_REPORT##*/}" >/dev/null
+}
+
+# resize COLUMNS LINES
+resize() {
+	await_idle
+	in_tmux resize-window -x "$1" -y "$2"
 }
 
 # answer KEY TEXT
@@ -343,11 +354,11 @@ record_stacks() {
 	press End PPage
 	await selects '0x0+105a$'
 	lacks 1064
-	in_tmux resize-window -x 90 -y 40
+	resize 90 40
 	await shows $'0x0+1064\n[^\n]*q quit'
-	in_tmux resize-window -x 5 -y 2
+	resize 5 2
 	press Home
-	in_tmux resize-window -x 100 -y 6
+	resize 100 6
 	await shows $'0x0+1003\n[^\n]*q quit'
 }
 
@@ -405,6 +416,7 @@ has_colour() {
 	start 'set -m; $MAPS_REPORT --tui
 		echo "exit $?, modes $([[ $(stty -g) == "$before" ]] && echo restored)"; read -r; fg'
 	await shows 'q quit'
+	await_idle
 	press C-z
 	await_exit 148
 	press Enter
@@ -525,7 +537,7 @@ has_colour() {
 	END
 	touch -d '+1 day' src/inlined.h
 	HEIGHT=8 browse
-	in_tmux resize-window -x 40 -y 8
+	resize 40 8
 	press a
 	await says 'cannot annotate: the address is in no known function'
 	press Down a

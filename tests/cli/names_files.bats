@@ -299,14 +299,11 @@ sample_containers() {
 	build_named -Dhot=innocent
 	mv program inside/
 	build_named
-	mkfifo hold ready
 	unshare -rm sh -c 'mount -t tmpfs none inside && cp program inside/ &&
-		exec inside/program 400 wait' <>hold >ready 3>&- &
+		exec inside/program 60000' 3>&- &
 	CHILD=$!
-	exec 4<ready
 	wait_for_exec "$CHILD" program
-	record -B -N -e cpu-clock:u -p "$CHILD" sleep 0.1
-	read -r <&4
+	record -B -N -e cpu-clock:u -p "$CHILD" sleep 0.3
 	assert_hottest hot
 	kill "$CHILD"
 	wait "$CHILD" || true

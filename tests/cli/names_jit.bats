@@ -263,7 +263,7 @@ for (let i = 0; i < 60; i++) spin()'
 @test "through a live pipe, a jitdump is read once the runtime has written it" {
 	require_command node
 	require_recording
-	STDIN=<(record -m 1 -k mono -e cpu-clock:u -o - node --perf-prof -e "$SPIN") report -s sym
+	STDIN=<(record -m 1 -F 500 -k mono -e cpu-clock:u -o - node --perf-prof -e "$SPIN") report -s sym
 	assert_contains "$(names | head -1)" spin
 }
 

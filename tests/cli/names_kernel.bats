@@ -173,6 +173,7 @@ sample_module() {
 }
 
 @test "a fresh recording has perf's kernel names, from the cache or from the kernel" {
+	record -e cpu-clock:k true || skip "the kernel cannot be recorded here"
 	record -e cpu-clock -F 10000 dd if=/dev/urandom of=/dev/null bs=64 count=50000 status=none
 	assert_same_as_perf -s sym -d '[kernel.kallsyms]'
 	rm -r .debug

@@ -275,6 +275,8 @@ sample_aarch64() {
 	gcc -O2 -fno-omit-frame-pointer -o program "$WORKLOADS/known_chain.c"
 	record -e cpu-clock:u -c 200000 -g ./program 40 20000
 	assert_same_as_perf --no-inline --no-children -S recurse --max-stack 3
+	# perf loses the callers of a `ret` that follows the popping of a frame pointer.
+	gcc -O2 -fomit-frame-pointer -o program "$WORKLOADS/known_chain.c"
 	record -e cpu-clock:u -c 200000 --call-graph dwarf ./program 40 20000
 	assert_same_as_perf --no-inline --no-children -S recurse --max-stack 5
 }

@@ -116,7 +116,7 @@ on_terminal() {
 
 @test "a slow input shows progress on a terminal, and only there" {
 	mkrecording <<<$'layout pipe\nevent name=e\nsample times=100000'
-	local slowly="{ head -c 9999 perf.data; sleep 1.5; tail -c +10000 perf.data; } | '$MAPS_REPORT'"
+	local slowly="{ head -c 9999 perf.data; sleep 2.5; tail -c +10000 perf.data; } | '$MAPS_REPORT'"
 	on_terminal "$slowly >report.txt"
 	assert_contains "$output" "Reading"
 	refute_contains "$(sh -c "$slowly" 2>&1)" "Reading"

@@ -21,9 +21,11 @@
 
 static int spins;
 
+/* Tests need samples here, even in a short run. */
 static KEEP void leaf(void)
 {
-	WORK();
+	for (int i = 0; i < 4; i++)
+		WORK();
 }
 
 static KEEP void ticker(void)

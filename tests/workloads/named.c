@@ -1,5 +1,4 @@
 /* A program whose time goes to hot(). Tests rename that with -D to make another build of it. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -17,14 +16,9 @@ __attribute__((noinline)) void exported(long milliseconds)
 		hot();
 }
 
-/* named [MILLISECONDS [wait]]: with `wait`, says so when it is done and stays until stdin ends. */
+/* named [MILLISECONDS] */
 int main(int argc, char **argv)
 {
 	exported(argc > 1 ? atol(argv[1]) : 50);
-	if (argc > 2) {
-		puts("done");
-		fflush(stdout);
-		getchar();
-	}
 	return 0;
 }
