@@ -80,6 +80,10 @@ static void note_unread(const struct recording *recording, const struct settings
 		pool_printf(
 			notes,
 			"the kernel throttled sampling, so costs are too low; record with a lower frequency (-F)");
+	if (settings->inspect.thread_counts && !recording->machine.thread_counts.count)
+		pool_printf(
+			notes,
+			"--threads lists none: counts are read as a child thread ends, and none did");
 	if (counts->unknown_records)
 		pool_printf(notes, "%" PRIu64 " records of unknown types were skipped",
 			    counts->unknown_records);
@@ -138,6 +142,25 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 		    "lack their callers, since only x86-64 and AArch64 code is "
 		    "unwound; build with -fno-omit-frame-pointer and record with -g",
 		    notes);
+}
+
+static void note_unlike_stacks(const struct analysis *analysis, const struct recording *recording,
+			       struct pool *notes)
+{
+	if (!(analysis->scan.layout.present & BIT(FACET_STACK)))
+		return;
+	vector_for_each(event, &recording->input.header.events.all) {
+		const u32 index = (*event)->index;
+		const char *own = event_stack_method(*event);
+		const char *first = event_stack_method(
+			analysis->scan.events.items[recording->merged_events.items[index]]);
+
+		if (sample_counts_of(&recording->samples, index) && !string_equal(own, first))
+			pool_printf(
+				notes,
+				"the stacks of '%s' are %s in %s, but %s in an earlier input, so callers lack part of their cost",
+				(*event)->name, own, input_name(&recording->input), first);
+	}
 }
 
 static void note_missing_sources(const struct sources *sources, struct pool *notes)
@@ -201,8 +224,10 @@ static void note_unshown_events(const struct analysis *analysis, struct pool *no
 static void make_notes(const struct analysis *analysis, struct pool *notes)
 {
 	note_losses(analysis, notes);
-	vector_for_each(recording, &analysis->scan.recordings)
+	vector_for_each(recording, &analysis->scan.recordings) {
 		note_unread(*recording, analysis->settings, notes);
+		note_unlike_stacks(analysis, *recording, notes);
+	}
 	note_missing_names(analysis, notes);
 	note_missing_sources(analysis->namer.sources, notes);
 	note_unwinding(&analysis->scan, notes);

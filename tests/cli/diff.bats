@@ -439,6 +439,20 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 	assert_contains "$stderr" "different rates"
 }
 
+@test "costs of children are compared only between stacks of one kind" {
+	MORE="sample pid=7 ip=0x10010 chain=USER,0x10010,0x10110" EVENT="name=cpu-clock fields=+chain" run_of old
+	MORE="sample pid=7 ip=0x10010 chain=USER,0x10010" EVENT="name=cpu-clock fields=+chain,+regs,+stack" run_of new
+	report diff old.data new.data
+	report -i new.data -s dso,symbol --stable-names -o new.json
+	refused "are fp in old.data, but dwarf in new.json" diff old.data new.json --children
+
+	run_of flat 1
+	report -i flat.data -i old.data
+	assert_contains "$stderr" "are fp in old.data, but none in an earlier input"
+	report -i flat.data -i old.data --no-children -g none
+	assert_no_notes
+}
+
 @test "a saved report is refused where it would differ from its own recording" {
 	run_of run 100 100
 	local case

@@ -174,6 +174,14 @@ same_as_perf() {
 	assert_contains "$output" $'# PID  TID  Name  Raw  Count\n    1    2     a    0    111\n    1    2     b    1      7\n'
 }
 
+@test "-T says why it lists no thread of a recording that was made with -s" {
+	mkrecording <<<$'event name=a flags=+0x800\nsample'
+	report -T
+	assert_contains "$output" "100.00%"
+	assert_equal "${lines[-1]}" "# PID  TID"
+	assert_contains "$stderr" "as a child thread ends"
+}
+
 @test "-T without counts, and two inspections at once, are refused" {
 	mkrecording <<<$'event name=a\nsample'
 	report_exits 2 -T

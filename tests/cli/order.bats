@@ -180,6 +180,25 @@ assert_resolved() {
 	assert_resolved dso <<<"1 a"
 }
 
+@test "mappings that are listed after the samples count from the kernel's record of them, or of an exec" {
+	build <<-EOF
+		sample pid=7 ip=0x1000 time=10 period=1
+		sample pid=7 ip=0x2000 time=10 period=2
+		mmap2 pid=7 start=0x2000 name=/loaded time=20
+		sample pid=7 ip=0x2000 time=30 period=4
+		sample pid=8 ip=0x1000 time=10 period=8
+		comm pid=8 name=new exec time=20
+		sample pid=8 ip=0x1000 time=30 period=16
+		round
+		record type=73 body=0
+		mmap2 pid=7 start=0x1000 name=/kept time=0
+		mmap2 pid=7 start=0x2000 name=/loaded time=0
+		mmap2 pid=8 start=0x1000 name=/new time=0
+	EOF
+	report -F period,dso
+	assert_rows <<<$'16 new\n10 [unknown]\n4 loaded\n1 kept'
+}
+
 @test "without times on other records, a file acts in the order it is written" {
 	mkrecording <<-EOF
 		event name=e flags=-sample_id_all

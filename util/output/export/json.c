@@ -95,6 +95,7 @@ static void add_event_head(struct text *out, const struct profile *profile, u32 
 	json_add_string_member(out, "group", group);
 	json_add_string_member(out, "unit", facts[index].unit);
 	json_add_string_member(out, "modes", facts[index].modes);
+	json_add_string_member(out, "stacks", facts[index].stacks);
 	add_known_number(out, "frequency", facts[index].frequency);
 	add_known_number(out, "fixed_period", facts[index].fixed_period);
 	json_add_number_member(out, "typical_period", facts[index].typical_period);

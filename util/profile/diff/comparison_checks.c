@@ -108,6 +108,21 @@ static struct error *check_counted_alike(const struct summary *first,
 	return NULL;
 }
 
+/* Callers that only one method finds would look new. */
+static struct error *check_stacks_alike(const struct summary *first, const struct summary *run)
+{
+	vector_for_each(event, &run->events) {
+		const struct summary_event *twin = summary_event_like(first, event);
+
+		if (twin && twin->samples && event->samples && twin->stacks && event->stacks &&
+		    !string_equal(twin->stacks, event->stacks))
+			return error_new(
+				"--children: the stacks of '%s' are %s in %s, but %s in %s; record each with the same --call-graph",
+				event->name, twin->stacks, first->path, event->stacks, run->path);
+	}
+	return NULL;
+}
+
 static bool filters_functions(const struct summary *run)
 {
 	vector_for_each(filter, &run->filters.entries)
@@ -160,6 +175,8 @@ static struct error *check_alike(struct comparison *comparison, const struct sum
 		return error_new(
 			"--children: %s has no costs of children; record with -g, and save without --no-children",
 			run->path);
+	if (comparison->options.children)
+		TRY(check_stacks_alike(first, run));
 	TRY(check_rows_whole(comparison, run));
 	if (run->cpu && first->cpu && !string_equal(run->cpu, first->cpu))
 		pool_printf(

@@ -16,6 +16,7 @@ struct summary_event {
 	const char *counts;	     /* see struct event_label */
 	u64 index;		     /* among those of the recording */
 	const char *modes;	     /* in which it counted; NULL if unknown */
+	const char *stacks;	     /* how they were recorded; likewise */
 	u64 frequency, fixed_period; /* as it was set up; 0 for the other one, or if unknown */
 	u64 typical_period;
 	u64 samples, recorded_samples, lost_samples;

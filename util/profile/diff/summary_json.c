@@ -155,6 +155,8 @@ static void read_event(struct reader *reader, json_object *object)
 
 	if (has_member(object, "modes"))
 		event.modes = summary_copy_string(summary, read_string(reader, object, "modes"));
+	if (has_member(object, "stacks"))
+		event.stacks = summary_copy_string(summary, read_string(reader, object, "stacks"));
 	event.frequency = read_optional_sum(reader, object, "frequency", 0);
 	event.fixed_period = read_optional_sum(reader, object, "fixed_period", 0);
 	event.typical_period = read_sum(reader, object, "typical_period");

@@ -13,6 +13,7 @@
 struct event_facts {
 	const char *unit;
 	const char *modes;	     /* which a name need not show: "user", "kernel" or "all" */
+	const char *stacks;	     /* see event_stack_method() */
 	u64 frequency, fixed_period; /* one of them is 0 */
 	/*
 	 * The mean period of a sample, weighted by period. A sum of periods has about its own value
@@ -29,6 +30,9 @@ struct event_facts *event_facts_of(const struct scan *scan);
 
 /* Whether `wanted` is the name, with or without modifiers such as `:u`. */
 bool event_answers_to(const char *name, const char *wanted);
+
+/* How its stacks were recorded: "none", "fp", "dwarf" or "lbr". */
+const char *event_stack_method(const struct event *event);
 
 /* What its periods count in this scan. */
 const char *scan_event_unit(const struct scan *scan, u32 event);

@@ -29,13 +29,10 @@ void order_add(struct order *order, const u8 *bytes, size_t size, u64 time,
 	order->newest = order_newer(order->newest, time);
 }
 
-void order_release(struct order *order, order_receiver *receive, void *context)
+static void pass_on(const struct order_batch *batch, order_receiver *receive, void *context)
 {
-	struct order_batch *batch = &order->batches[order->now.round % 2];
 	struct ordered_record *group[ORDER_GROUP];
 
-	/* The sort is stable, so equal times stay in input order. */
-	radix_sort(batch->items.items, batch->items.count);
 	for (size_t done = 0; done < batch->items.count;) {
 		const size_t count = MIN(batch->items.count - done, ORDER_GROUP);
 
@@ -43,6 +40,21 @@ void order_release(struct order *order, order_receiver *receive, void *context)
 			group[i] = record_of(batch, batch->items.items[done++].id);
 		receive(context, group, count);
 	}
+}
+
+void order_release(struct order *order, order_receiver *receive, void *context)
+{
+	struct order_batch *batch = &order->batches[order->now.round % 2];
+
+	/* The sort is stable, so equal times stay in input order. */
+	radix_sort(batch->items.items, batch->items.count);
+	pass_on(batch, receive, context);
+}
+
+void order_show_waiting(const struct order *order, order_receiver *receive, void *context)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(order->batches); i++)
+		pass_on(&order->batches[i], receive, context);
 }
 
 void order_end_round(struct order *order)

@@ -72,7 +72,10 @@ typedef void order_receiver(void *context, struct ordered_record *const *records
 /* At a mark: passes on the round's batch in order, in groups of at most ORDER_GROUP. */
 void order_release(struct order *order, order_receiver *receive, void *context);
 
-/* Forgets that batch, and starts the next round. */
+/* Passes on the records of both open batches, in no order, and keeps them. */
+void order_show_waiting(const struct order *order, order_receiver *receive, void *context);
+
+/* Forgets the round's batch, and starts the next round. */
 void order_end_round(struct order *order);
 
 /* Takes over the records of a stream that follows, whose positions were counted from 0. */

@@ -58,6 +58,7 @@ void timeline_append(struct timeline *first, struct timeline *later)
 void timeline_deinit(struct timeline *timeline)
 {
 	sequencer_destroy(timeline->sequencer);
+	late_listing_deinit(&timeline->late_listing);
 	counters_deinit(&timeline->counters);
 	vector_deinit(&timeline->sequenced);
 	vector_deinit(&timeline->round);
@@ -65,11 +66,22 @@ void timeline_deinit(struct timeline *timeline)
 	order_deinit(&timeline->order);
 }
 
+/* The recorder starts its listing with the threads that it follows. A dump keeps perf's order. */
+static bool begins_late_listing(const struct timeline *timeline, const struct record *record)
+{
+	return record->header.type == RECORD_THREAD_MAP && timeline->samples &&
+	       !timeline->late_listing.header && !timeline->sink->round;
+}
+
 void timeline_add_record(struct timeline *timeline, const struct record *record)
 {
-	if (timeline->sink->records || timeline->orders_samples)
-		order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE,
-			  record->header.size, record->time, record->position);
+	if (!timeline->sink->records && !timeline->orders_samples)
+		return;
+	if (begins_late_listing(timeline, record))
+		late_listing_begin(&timeline->late_listing, timeline->header, &timeline->order);
+	order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE, record->header.size,
+		  record->time ?: late_listing_time(&timeline->late_listing, record),
+		  record->position);
 }
 
 void timeline_add_block(struct timeline *timeline, struct block *block)

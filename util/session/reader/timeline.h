@@ -5,6 +5,7 @@
 #pragma once
 
 #include "session/input/input.h"
+#include "session/reader/late_listing.h"
 #include "session/reader/pipeline.h"
 #include "session/reader/sequencer.h"
 
@@ -17,13 +18,13 @@ struct timeline {
 	struct order order;
 	bool orders_samples; /* they go through `order` too, rather than staying in their blocks */
 	u64 samples;	     /* so far */
+	struct late_listing late_listing;
 	struct counters counters;
 	struct sequencer *sequencer; /* NULL unless those are then delivered as samples */
 	ordered_batch_vector sequenced;
 	VECTOR(struct ordered_record *) round; /* for a sink that takes every record */
 
-	/* A later stream counts from 0, so the spans of its waiting blocks are put right at the
-	 * end. */
+	/* A later stream counts from 0, so the spans of its blocks are put right at the end. */
 	bool is_later;
 	VECTOR(struct block *) waiting;
 };

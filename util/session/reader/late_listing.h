@@ -1,0 +1,26 @@
+/*
+ * With --overwrite or --tail-synthesize, the recorder lists the mappings of each process after the
+ * samples, and without times. Taken as true from the start, they would name the samples of whatever
+ * was at their addresses before. So each counts from the kernel's record of it, or of the exec that
+ * came before it, if there is one.
+ */
+#pragma once
+
+#include "base/int_map.h"
+#include "session/format/header.h"
+#include "session/reader/order.h"
+
+/* All zeros until the listing has begun. */
+struct late_listing {
+	const struct header *header;
+	struct int_map changes; /* times, by process and address */
+};
+
+/* Call it once, with the records that precede the listing and have yet to take effect. */
+void late_listing_begin(struct late_listing *listing, const struct header *header,
+			const struct order *order);
+
+/* From when a record without a time counts. */
+u64 late_listing_time(const struct late_listing *listing, const struct record *record);
+
+void late_listing_deinit(struct late_listing *listing);
