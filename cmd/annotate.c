@@ -123,7 +123,8 @@ static bool choose(const struct function_costs *costs, const char *name, u32_vec
 	const enum name_fit fit = function_costs_find(costs, name, found);
 
 	if (fit == FIT_NONE)
-		say("no function called '%s' has samples", name);
+		say("no function called '%s' has samples; one that was inlined is listed within its caller",
+		    name);
 	else if (fit == FIT_PART)
 		say("no function called '%s' has samples; these have it in their names:", name);
 	else if (!look_alike(costs, found))

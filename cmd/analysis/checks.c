@@ -62,21 +62,14 @@ static const char *contents_besides_samples(const struct recording *recording)
 	return "it holds only records about tasks and mappings; record for longer, or more often with -F";
 }
 
-static bool has_samples(const struct scan *scan, const struct recording *recording)
-{
-	vector_for_each(part, &scan->parts)
-		if ((*part)->recording == recording)
-			return true;
-	return false;
-}
-
+/* Some of several may be empty, as --switch-output leaves them while a program is idle. */
 static struct error *check_for_samples(const struct scan *scan)
 {
-	vector_for_each(recording, &scan->recordings)
-		if (!has_samples(scan, *recording))
-			return error_new("%s has no samples: %s", input_name(&(*recording)->input),
-					 contents_besides_samples(*recording));
-	return NULL;
+	const struct recording *first = scan->recordings.items[0];
+
+	return scan->parts.count ? NULL
+				 : error_new("%s has no samples: %s", input_name(&first->input),
+					     contents_besides_samples(first));
 }
 
 struct error *check_inputs_kept(const struct analysis *analysis)

@@ -12,7 +12,7 @@ MUST_CHECK struct error *check_inputs_kept(const struct analysis *analysis);
 /* Once the columns are planned: the events must have been recorded with what those need. */
 MUST_CHECK struct error *check_recorded(const struct analysis *analysis);
 
-/* Once the recordings are read: each must have samples, and the one of --event must exist. */
+/* Once the recordings are read: there must be samples, and the one of --event must exist. */
 MUST_CHECK struct error *check_scanned(const struct analysis *analysis);
 
 /* Once the rows are made: --total-cycles must have something to show. */

@@ -70,6 +70,8 @@ static void note_unread(const struct recording *recording, const struct settings
 {
 	const struct input_counts *counts = &recording->counts;
 
+	if (!recording->samples.by_event.count)
+		pool_printf(notes, "%s has no samples", input_name(&recording->input));
 	if (counts->trace_bytes && !settings->no_itrace)
 		pool_printf(
 			notes,
@@ -130,8 +132,7 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 		notes);
 	note_stacks(counts.no_rule, counts.attempted,
 		    "end early, in code whose file or unwind tables are missing; "
-		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables "
-		    "(Go: without -s or -w); "
+		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
 		    "generated code needs frame pointers",
 		    notes);
 	note_stacks(counts.broken, counts.attempted,
@@ -208,6 +209,11 @@ static void note_unmatched_filters(const struct profile *profile, struct pool *n
 	if (samples && profile->unmatched_filters & BIT(FILTER_SYMBOLS) &&
 	    profile->options.columns->children)
 		pool_printf(notes, "--symbol-filter also finds callers and inlined functions");
+	if (samples && profile->unmatched_filters & BIT(FILTER_SUBSTRING) &&
+	    profile->options.has_stacks && !profile_searches_rows(&profile->options))
+		pool_printf(
+			notes,
+			"it finds callers and inlined functions only in a table with Children and symbols");
 }
 
 static void note_unshown_events(const struct analysis *analysis, struct pool *notes)

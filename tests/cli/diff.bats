@@ -175,7 +175,7 @@ daemon [unknown] 7 7 both within noise"
 	run_of new 9000 440
 	report -i old.data -o old.json -s dso,sym --stable-names --percent-limit 5
 	report diff old.json new.data --fail-above 10
-	assert_contains "$(rows)" "0 440.00 ms ? "
+	assert_contains "$(rows)" "? 440.00 ms ? "
 	run_of new 9000 900
 	report_exits 1 diff old.json new.data --fail-above 10
 	report -i old.data -o old.json --percent-limit 5
@@ -456,7 +456,7 @@ cpu-clock,row,job,100000000.00,100000000.00,0.00,within noise,both,true"
 @test "a saved report is refused where it would differ from its own recording" {
 	run_of run 100 100
 	local case
-	for case in "--no-demangle:" "-S f0:-S f0" "-s pid,symbol --stable-names --percent-limit 1:" ":--mem-mode"; do
+	for case in "--no-demangle:" "-v:" "-S f0:-S f0" "-s pid,symbol --stable-names --percent-limit 1:" ":--mem-mode"; do
 		# shellcheck disable=SC2086 # Several words.
 		report -i run.data ${case%:*} -o run.json
 		# shellcheck disable=SC2086

@@ -324,6 +324,15 @@ pprof() {
 	assert_rows <<<$'55.56% 4 [.] shared\n33.33% 6 [.] alpha'
 }
 
+@test "an empty one of several inputs gets a note, and hides none of the others" {
+	mkrecording <<<$'event name=e\nsample period=5'
+	mkrecording idle.data <<<$'event name=e\ncomm name=idle'
+	report -i idle.data -i perf.data -F period
+	assert_rows <<<5
+	assert_contains "$stderr" "idle.data has no samples"
+	refused "idle.data has no samples" -i idle.data -i idle.data
+}
+
 @test "several inputs keep a group together" {
 	two_events "group name=both"
 	mkrecording other.data <<-EOF
@@ -372,6 +381,7 @@ pprof() {
 	report -s pid,trace_fields -o out.json
 	assert_equal "$(jq -c '.events[0].rows[0].key | [(.pid | test("^[0-9]+:true$")), (.["trace.pid"] | test("^[0-9]+$")),
 		(.filename | endswith("/true"))]' out.json)" "[true,true,true]"
+	refused "was made with --raw-trace" diff out.json perf.data -s trace_fields --raw-trace
 	report diff out.json perf.data -s trace_fields --format json
 	assert_equal "$(json '[.keys[:2], .events[0].rows[].presence]')" '[["filename","trace.pid"],"both"]'
 }

@@ -3,20 +3,26 @@
 load helpers
 load formats
 
-# browse PAGE <STEPS: sets $output to what the steps logged. html_driver.js has their words.
-browse() {
+# document_of URL
+document_of() {
 	local options=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
 		--disable-background-networking --disable-component-update --user-data-dir=browser)
 	((EUID)) || options+=(--no-sandbox)
+	timeout 120 chromium "${options[@]}" --dump-dom "$1" 2>browser.log
+}
+
+# browse PAGE <STEPS: sets $output to what the steps logged. html_driver.js has their words.
+browse() {
 	{ cat "$1" && echo "<script>$(<"$BATS_TEST_DIRNAME/html_driver.js") drive(() => { $(cat) });</script>"; } >driven.html
-	output=$(timeout 120 chromium "${options[@]}" --dump-dom "file://$PWD/driven.html" 2>browser.log |
-		sed -n 's/.*RESULTS=\([^$]*\)=END.*/\1/p')
+	output=$(document_of "file://$PWD/driven.html" | sed -n 's/.*RESULTS=\([^$]*\)=END.*/\1/p')
 	output=$(printf '%b' "${output//%/\\x}")
 }
 
-setup() {
+setup_file() {
 	isolate
 	require_command chromium
+	# Its sandbox needs namespaces, which a container may deny.
+	document_of about:blank >/dev/null || skip "chromium cannot start here"
 }
 
 @test "a report zooms, searches, inverts, filters and sorts, and names stay text" {

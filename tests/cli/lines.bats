@@ -107,10 +107,11 @@ assert_like_llvm() {
 
 @test "Rust, also with its units in a package" {
 	rustc --version >/dev/null 2>&1 || skip "rustc is not installed"
-	for kind in off packed; do
-		rustc -O -g -C "split-debuginfo=$kind" "$WORKLOADS/inlined_iterators.rs" -o program
-		assert_like_llvm program
-	done
+	rustc -O -g "$WORKLOADS/inlined_iterators.rs" -o program
+	assert_like_llvm program
+	rustc -O -g -C split-debuginfo=packed "$WORKLOADS/inlined_iterators.rs" -o program ||
+		skip "this rustc cannot split its debug information"
+	assert_like_llvm program
 }
 
 @test "the C library, through its separate and compressed debug file" {

@@ -40,6 +40,16 @@ assert_counts_as_perf() {
 	assert_counts_as_perf
 }
 
+@test "the later files of a compressed recording that was switched say why they cannot be read" {
+	# shellcheck disable=SC2016 # The inner shell expands it.
+	record -z -e cpu-clock --switch-output=signal sh -c './primes; kill -USR2 $PPID
+		until ls perf.data.* 2>&1; do sleep 0.05; done; ./primes' >/dev/null
+	local files=(perf.data.*)
+	report_exits 3 -i "${files[0]}" -i "${files[1]}"
+	assert_contains "$output" count_by_division
+	assert_contains "$stderr" "-z --switch-output"
+}
+
 @test "a directory" {
 	record --threads -e cpu-clock "${BUSY_SHELL[@]}" >/dev/null
 	assert_counts_as_perf

@@ -222,18 +222,40 @@ sample_aarch64() {
 	END
 	assert_equal "$(stacks | sort)" $'1 main.main;main.hot\n1 runtime.mcall'
 
-	# Stripped, it has only frame pointers.
-	ip=0x400000+$(offset_of program main.hot)
-	stale=0x400000+$(offset_of program runtime.goexit.abi0)+1
-	strip program
-	mkrecording <<-END
-		event fields=+chain,+regs,+stack regs_mask=0xff01ff
-		mmap2 start=0x400000 size=0x400000 name=$PWD/program
-		sample ip=$ip regs=6:0x10000,7:0x10000,8:$ip stack=0,$stale
-	END
-	assert_equal "$(stacks)" "1 runtime.goexit;main.hot"
-	report
-	assert_no_notes
+	strip --preserve-dates program
+	assert_equal "$(stacks | sort)" $'1 main.main;main.hot\n1 runtime.mcall'
+}
+
+@test "Go's own table gives each instruction the caller that its .debug_frame gives" {
+	require_command go llvm-objdump
+	printf '%s\n' 'package main' '//go:noinline' 'func tiny(x int) int { return x * 3 }' '//go:noinline' \
+		'func hot(x int) int { var a [40]int; a[x] = tiny(x); println(a[3]); return a[2] }' \
+		'func main() { hot(1) }' >a.go
+	local target arch sp pc mask expected
+	for target in "amd64 x86_64 7 8 0xff01ff" "arm64 aarch64 31 32 0x1ffffffff"; do
+		read -r GOARCH arch sp pc mask <<<"$target"
+		GOARCH=$GOARCH GOCACHE=$BUILD/go-cache go build -o program a.go
+		# Each word of the stack, and the link register, returns to an address of its own.
+		local main=$((0x400000 + $(offset_of program main.main))) addresses offset link=""
+		[[ $arch == x86_64 ]] || link=,30:$((main + 4))
+		mapfile -t addresses < <(llvm-objdump -d --disassemble-symbols=main.hot,main.tiny program |
+			awk -F: '/^ *[0-9a-f]+:/ && !/int3|udf/ { sub(/ */, "0x", $1); print $1 }')
+		{
+			echo "header arch=$arch"
+			echo "event fields=+chain,+regs,+stack regs_mask=$mask"
+			echo "mmap2 start=0x400000 size=0x400000 name=$PWD/program"
+			for offset in $(file_offsets program "${addresses[@]}"); do
+				echo "sample ip=0x400000+$offset regs=$sp:0x10000,$pc:0x400000+$offset$link" \
+					"stack=$(seq -s, $((main + 8)) 4 $((main + 300)))"
+			done
+		} | mkrecording
+		report script -F ip --no-inline --max-stack 2
+		expected=$output
+		assert_equal "$(rows | wc -l)" $((2 * ${#addresses[@]}))
+		overwrite program .gopclntab 0 '\0\0\0\0'
+		report script --symfs / -F ip --no-inline --max-stack 2
+		assert_output <<<"$expected"
+	done
 }
 
 @test "a coroutine's stack is whole where makecontext began it" {

@@ -93,6 +93,7 @@ static void spread_addresses(struct subject *subject)
 	const struct elf_file *code = binary_code(subject->binary);
 	const struct elf_section *text = code ? elf_file_section(code, ".text") : NULL;
 
+	subject->origin.elf_machine = code ? code->header.e_machine : EM_NONE;
 	if (!text)
 		return;
 
@@ -102,7 +103,6 @@ static void spread_addresses(struct subject *subject)
 	subject->step =
 		(text->header.sh_offset + text->header.sh_size - first->sh_offset) / ADDRESS_COUNT +
 		1;
-	subject->origin.elf_machine = code->header.e_machine;
 }
 
 static u64 address_at(const struct subject *subject, size_t index)

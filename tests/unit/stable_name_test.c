@@ -24,6 +24,13 @@ static void what_a_rebuild_changes_goes(UNUSED void **state)
 	check("core::fmt::write::h0123456789abcdef", "core::fmt::write");
 	check("_ZN4core3fmt5write17h0123456789abcdefE", "_ZN4core3fmt5writeE");
 	check("<std[e28293b1aa0f68bd]::io::Stdout>::lock", "<std::io::Stdout>::lock");
+	check("JS:*parse /tmp/my base/app.js:12:3", "JS:parse app.js");
+	check("JS:~get size file:///src/app.mjs:1:1", "JS:get size app.mjs");
+	check("JS:^ node:internal/util:598:30", "JS: node:internal/util");
+	check("Script::run() [clone .cold]", "Script::run()");
+	check("py::Tree.walk:/tmp/base/tree.py", "py::Tree.walk:tree.py");
+	check("void a.B$$Lambda$110/0x00007fece010eb18.run()", "void a.B$$Lambda.run()");
+	check("void a.B$$Lambda/0x00007fece010eb18.run()", "void a.B$$Lambda.run()");
 	check("0x0000000000001900", STABLE_UNNAMED);
 	check("0000000000000000", STABLE_UNNAMED);
 	check("[libfoo.so.1]", STABLE_UNNAMED);
@@ -33,9 +40,10 @@ static void what_a_rebuild_changes_goes(UNUSED void **state)
 static void other_names_stay(UNUSED void **state)
 {
 	static const char *const names[] = {
-		"",	     "main.part",  "main.coldStart",	"main.run.func1", ".cold",
-		"sha256",    "h::heading", "operator[](int)",	"f(int [16])",	  "f[abi:cxx11]()",
-		"-[A init]", "memcpy@plt", "JS:*f app.js:12:3",
+		"",	     "main.part",  "main.coldStart",  "main.run.func1", ".cold",
+		"sha256",    "h::heading", "operator[](int)", "f(int [16])",	"f[abi:cxx11]()",
+		"-[A init]", "memcpy@plt", "RegExp:^a /b:1",  "main.(*T).cold", "a.B$1.run()",
+
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)

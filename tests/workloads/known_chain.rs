@@ -1,21 +1,26 @@
 //! main, outer, middle and inner, with nearly all the time in the last.
-use std::hint::black_box;
+
+/// Hides a value from the optimizer. Debian 12's Rust is too old for `black_box`.
+#[inline(always)]
+fn opaque(value: u64) -> u64 {
+    unsafe { std::ptr::read_volatile(&value) }
+}
 
 #[inline(never)]
 fn inner(rounds: u64) -> u64 {
-    (0..rounds).fold(0, |sum, i| black_box(sum ^ i))
+    (0..rounds).fold(0, |sum, i| opaque(sum ^ i))
 }
 
 #[inline(never)]
 fn middle(rounds: u64) -> u64 {
-    black_box(inner(rounds)) + 1
+    opaque(inner(rounds)) + 1
 }
 
 #[inline(never)]
 fn outer(rounds: u64) -> u64 {
-    black_box(middle(rounds)) + 1
+    opaque(middle(rounds)) + 1
 }
 
 fn main() {
-    black_box(outer(black_box(100_000_000)));
+    opaque(outer(opaque(300_000_000)));
 }

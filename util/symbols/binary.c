@@ -127,7 +127,7 @@ bool binary_is_program_text(struct binary *binary, u64 start, u64 end)
 	return code && elf_file_is_program(code) && elf_file_maps_as_code(code, start, end);
 }
 
-static const go_functions *go_of(struct binary *binary)
+const struct go_function *binary_go_function(struct binary *binary, u64 elf_address)
 {
 	const struct elf_file *code = binary_files(binary)->code;
 
@@ -135,14 +135,7 @@ static const go_functions *go_of(struct binary *binary)
 		binary->go = go_functions_of(code);
 		once_finish(&binary->go_read);
 	}
-	return &binary->go;
-}
-
-bool binary_ends_stack(struct binary *binary, u64 elf_address)
-{
-	const struct go_function *function = go_function_at(go_of(binary), elf_address);
-
-	return function && function->ends_stack;
+	return go_function_at(&binary->go, elf_address);
 }
 
 const struct jitdump *binary_jitdump(struct binary *binary)

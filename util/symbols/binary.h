@@ -54,8 +54,8 @@ bool binary_dso_address(struct binary *binary, u64 elf_address, u64 *address);
 /* Whether these file offsets are all code, and the file is a program rather than a library. */
 bool binary_is_program_text(struct binary *binary, u64 start, u64 end);
 
-/* Whether Go's runtime says that the function at this address has no caller on its stack. */
-bool binary_ends_stack(struct binary *binary, u64 elf_address);
+/* What Go's runtime knows of the function at this address; NULL for other code. */
+const struct go_function *binary_go_function(struct binary *binary, u64 elf_address);
 
 /* The dump of a DSO_JITDUMP; NULL if it has to be read without regard to time. */
 const struct jitdump *binary_timed_jitdump(struct binary *binary);

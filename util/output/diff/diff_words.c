@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static void add_cost(struct text *out, double cost, const char *unit)
+static void add_cost(struct text *out, double cost, const char *unit, bool is_partial)
 {
 	static const char *const times[] = { " ns", " us", " ms", " s", NULL };
 	static const char *const counts[] = { "", " K", " M", " G", " T", NULL };
@@ -16,7 +16,7 @@ static void add_cost(struct text *out, double cost, const char *unit)
 	if (cost > 0)
 		text_printf(out, "%.*f%s", !**suffix && cost == floor(cost) ? 0 : 2, cost, *suffix);
 	else
-		text_add_char(out, '0');
+		text_add_char(out, is_partial ? '?' : '0');
 }
 
 static void add_ratio(struct text *out, double ratio)
@@ -49,7 +49,7 @@ void diff_add_cell(struct text *out, const struct event_comparison *event,
 	case COLUMN_OLD:
 	case COLUMN_NEW:
 		add_cost(out, column == COLUMN_OLD ? change->old_cost : change->new_cost,
-			 event->unit);
+			 event->unit, change->is_partial);
 		break;
 	case COLUMN_CHANGE:
 		add_change(out, change);

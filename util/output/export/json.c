@@ -76,6 +76,8 @@ static void add_preamble(struct text *out, const struct profile *profile,
 	json_add_bool_member(out, "stable_names", style->stable_names);
 	json_add_bool_member(out, "inline_frames", profile->options.stacks.inline_frames);
 	json_add_bool_member(out, "full_source_paths", profile->namer->options.full_source_paths);
+	json_add_bool_member(out, "full_dso_paths", profile->namer->options.full_dso_paths);
+	json_add_bool_member(out, "raw_trace", profile->namer->scan->traces.raw);
 	json_add_bool_member(out, "demangled", profile->namer->options.demangles);
 	json_add_bool_member(out, "damaged", style->damaged);
 	json_add_pool_member(out, "notes", style->notes);

@@ -60,6 +60,31 @@ static bool any_starts_with(const string_vector *keys, const char *start)
 	return false;
 }
 
+static bool any_is_of_tracepoint(const string_vector *keys)
+{
+	vector_for_each(key, keys)
+		if (!key_named(*key) || string_equal(*key, "trace"))
+			return true;
+	return false;
+}
+
+/* An option that only one of the two had, and that changes what is compared; or NULL. */
+static const char *unlike_option(const struct comparison *comparison, const struct summary *a,
+				 const struct summary *b)
+{
+	const string_vector *keys = &comparison->keys;
+
+	if (comparison->options.children && a->inline_frames != b->inline_frames)
+		return "--no-inline";
+	if (any_starts_with(keys, "src") && a->full_source_paths != b->full_source_paths)
+		return "--full-source-path";
+	if (any_starts_with(keys, "dso") && a->full_dso_paths != b->full_dso_paths)
+		return "--verbose";
+	if (any_starts_with(keys, "sym") && a->demangled != b->demangled)
+		return "--no-demangle";
+	return any_is_of_tracepoint(keys) && a->raw_trace != b->raw_trace ? "--raw-trace" : NULL;
+}
+
 /* Each of these would pass for a change in the program. */
 static struct error *check_made_alike(const struct comparison *comparison,
 				      const struct summary *run)
@@ -70,17 +95,11 @@ static struct error *check_made_alike(const struct comparison *comparison,
 		return error_new(
 			"%s is the sum of %zu recordings, and %s of %zu; save a report for each",
 			first->path, first->recordings, run->path, run->recordings);
-	if (comparison->options.children && run->inline_frames != first->inline_frames)
-		return error_new("only one of %s and %s was made with --no-inline", first->path,
-				 run->path);
-	if (any_starts_with(&comparison->keys, "src") &&
-	    run->full_source_paths != first->full_source_paths)
-		return error_new("only one of %s and %s was made with --full-source-path",
-				 first->path, run->path);
-	if (any_starts_with(&comparison->keys, "sym") && run->demangled != first->demangled)
-		return error_new("only one of %s and %s was made with --no-demangle", first->path,
-				 run->path);
-	return NULL;
+
+	const char *option = unlike_option(comparison, first, run);
+	return option ? error_new("only one of %s and %s was made with %s", first->path, run->path,
+				  option)
+		      : NULL;
 }
 
 /* Branches and weights are those of the samples, so they grow with the rate of sampling. */

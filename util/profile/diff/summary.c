@@ -70,6 +70,8 @@ void summary_from_profile(struct summary *summary, const char *path, const struc
 		.stable_names = profile->namer->options.stable_names,
 		.inline_frames = profile->options.stacks.inline_frames,
 		.full_source_paths = profile->namer->options.full_source_paths,
+		.full_dso_paths = profile->namer->options.full_dso_paths,
+		.raw_trace = scan->traces.raw,
 		.demangled = profile->namer->options.demangles,
 		.damaged = scan_is_damaged(scan),
 	};

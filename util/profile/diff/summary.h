@@ -32,7 +32,8 @@ struct summary {
 	struct pool filters, notes;
 	double percent_limit;
 	size_t recordings; /* that it is the sum of */
-	bool children, stable_names, inline_frames, full_source_paths, demangled, damaged;
+	bool children, stable_names, damaged;
+	bool inline_frames, full_source_paths, full_dso_paths, raw_trace, demangled;
 	VECTOR(struct summary_event) events;
 	struct arena arena;
 };

@@ -199,6 +199,8 @@ static void read_report(struct reader *reader, json_object *report)
 	summary->recordings = length_of(recordings);
 	summary->inline_frames = read_optional_bool(reader, report, "inline_frames", true);
 	summary->full_source_paths = read_optional_bool(reader, report, "full_source_paths", false);
+	summary->full_dso_paths = read_optional_bool(reader, report, "full_dso_paths", false);
+	summary->raw_trace = read_optional_bool(reader, report, "raw_trace", false);
 	summary->demangled = read_optional_bool(reader, report, "demangled", true);
 	summary->damaged = read_bool(reader, report, "damaged");
 	for (size_t i = 0; i < length_of(events) && !reader->fault; i++)

@@ -11,6 +11,7 @@ struct inflater {
 	ZSTD_inBuffer payload;
 	bool has_more;
 	bool failed; /* then the rest of the stream yields nothing */
+	bool lacks_start;
 	u64 bytes_in, bytes_out;
 };
 
@@ -19,5 +20,8 @@ void inflater_feed(struct inflater *inflater, const struct record *record);
 
 /* Appends to the block as much as fits. */
 void inflater_fill(struct inflater *inflater, struct block *block);
+
+/* Why it has failed. */
+const char *inflater_fault(const struct inflater *inflater);
 
 void inflater_deinit(struct inflater *inflater);

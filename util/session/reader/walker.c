@@ -173,9 +173,8 @@ static void walk_compressed(struct walker *walker, const struct record *record)
 		walk_records(walker, &walker->inflated_framer, block);
 	}
 	if (inflater->failed)
-		damage_add(
-			&walker->input->damage, record->position,
-			"the compressed data is corrupt; it is one stream, so the rest of it is lost");
+		damage_add(&walker->input->damage, record->position, "%s",
+			   inflater_fault(inflater));
 }
 
 static void count_losses(struct walker *walker, const struct record *record)

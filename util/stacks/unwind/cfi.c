@@ -149,6 +149,23 @@ const struct unwind_rule *plt_rule(struct code code, const struct architecture *
 	return finish(&draft);
 }
 
+/* Go keeps a link register at the bottom of the frame. */
+const struct unwind_rule *go_rule(u32 frame_size, const struct architecture *architecture,
+				  struct arena *arena)
+{
+	const u32 pushed = architecture->has_link_register ? 0 : sizeof(u64);
+	struct unwind_rule rule = {
+		.cfa_register = architecture->sp,
+		.cfa_offset = (u64)frame_size + pushed,
+		.return_register = architecture->return_register,
+	};
+	struct draft draft = { .arena = arena, .rule = &rule };
+
+	if (rule.cfa_offset)
+		add_saved(&draft, rule.return_register, -(s32)(pushed ?: frame_size));
+	return finish(&draft);
+}
+
 const struct unwind_rule *signal_return_rule(const struct architecture *architecture,
 					     struct arena *arena)
 {

@@ -12,5 +12,9 @@ const struct unwind_rule *cfi_rule(const struct frame_entry *entry, u64 address,
 const struct unwind_rule *plt_rule(struct code code, const struct architecture *architecture,
 				   struct arena *arena);
 
+/* For a function of Go that has lowered the stack pointer by this much. */
+const struct unwind_rule *go_rule(u32 frame_size, const struct architecture *architecture,
+				  struct arena *arena);
+
 const struct unwind_rule *signal_return_rule(const struct architecture *architecture,
 					     struct arena *arena);

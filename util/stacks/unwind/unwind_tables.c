@@ -7,6 +7,7 @@
 #include "stacks/unwind/cfi.h"
 #include "stacks/unwind/frame_info.h"
 #include "symbols/elf/elf_file.h"
+#include "symbols/elf/gopclntab.h"
 #include "symbols/jit/jitdump.h"
 
 /* Enough for the calls that the dynamic loader makes from its entry point. */
@@ -149,14 +150,18 @@ static bool enters_resolver(const struct unwind_table *table, u64 address)
 	       architecture->enters_resolver(code_at(table, address));
 }
 
-static const struct unwind_rule *debug_frame_rule(struct unwind_table *table, u64 elf_address)
+/* Go's own table survives stripping, and unlike its .debug_frame knows a switch of stacks. */
+static const struct unwind_rule *rule_without_eh_frame(struct unwind_table *table, u64 elf_address)
 {
 	static const struct unwind_rule no_caller = { .outermost = true };
+	const struct go_function *go = binary_go_function(table->binary, elf_address);
 	struct frame_entry entry;
+	u32 frame_size;
 
-	/* Go's .debug_frame ignores a switch of stacks, and leads to what an earlier call left. */
-	if (binary_ends_stack(table->binary, elf_address))
+	if (go && go->ends_stack)
 		return &no_caller;
+	if (go && go_frame_size(go, elf_address, &frame_size))
+		return go_rule(frame_size, table->architecture, &table->arena);
 	if (!frame_info_in_debug_frame(table->frames, elf_address, &entry))
 		return NULL;
 	return cfi_rule(&entry, elf_address, table->architecture, &table->arena);
@@ -183,7 +188,7 @@ static const struct unwind_rule *decode_rule(struct unwind_table *table, u64 add
 		return signal_return_rule(architecture, &table->arena);
 	if (rule ? enters_resolver(table, address) : in_plt(table->code, address))
 		return plt_rule(code_at(table, address), architecture, &table->arena);
-	return rule ?: debug_frame_rule(table, elf_address);
+	return rule ?: rule_without_eh_frame(table, elf_address);
 }
 
 static const struct unwind_rule *decode_generated_rule(struct unwind_table *table, u64 address)

@@ -15,9 +15,10 @@ struct go_table {
 	struct cursor entries; /* pairs of an address and a record's offset, then the last end */
 	struct cursor records; /* each starts with the address again, then the name's offset */
 	struct cursor names;
+	struct cursor values; /* of what changes within a function; empty before Go 1.16 */
 	u64 count;
 	u64 text; /* what the addresses are relative to */
-	u8 field_size;
+	u8 field_size, instruction_unit;
 	u8 words_before_flags; /* in a record, after the name; 0 if it has no flags */
 };
 
@@ -27,8 +28,7 @@ static struct cursor from_offset(struct cursor cursor, u64 offset)
 	return cursor;
 }
 
-/* For a header that leaves the address to the loader. Go's code starts .text, unless C is linked
- * in. */
+/* For a header that leaves it to the loader. Go's code starts .text, unless C is linked in. */
 static u64 text_start(const struct elf_file *file)
 {
 	const struct elf_section *text = elf_file_section(file, ".text");
@@ -39,7 +39,7 @@ static u64 text_start(const struct elf_file *file)
 static bool read_header(struct go_table *table, const struct elf_file *file, struct cursor whole)
 {
 	enum {
-		FIELDS_BETWEEN_NAMES_AND_FUNCTIONS = 3
+		FIELDS_BETWEEN_NAMES_AND_VALUES = 2
 	};
 	struct cursor header = whole;
 	const u32 magic = cursor_u32(&header);
@@ -47,12 +47,14 @@ static bool read_header(struct go_table *table, const struct elf_file *file, str
 
 	if (!(relative || magic == MAGIC_GO_1_16 || magic == MAGIC_GO_1_2) || cursor_u16(&header))
 		return false;
-	cursor_u8(&header); /* the size of the shortest instruction */
 
+	const u8 instruction_unit = cursor_u8(&header);
 	const u8 word = cursor_u8(&header);
 	if (word != file->word_size)
 		return false;
-	*table = (struct go_table){ .records = whole, .names = whole };
+	*table = (struct go_table){ .records = whole,
+				    .names = whole,
+				    .instruction_unit = instruction_unit };
 	table->field_size = relative ? sizeof(u32) : word;
 	table->words_before_flags = magic == MAGIC_GO_1_2 ? 0 : magic == MAGIC_GO_1_20 ? 8 : 7;
 	table->count = cursor_word(&header, word);
@@ -62,7 +64,8 @@ static bool read_header(struct go_table *table, const struct elf_file *file, str
 		if (relative && !(table->text = cursor_word(&header, word) ?: text_start(file)))
 			return false;
 		table->names = from_offset(whole, cursor_word(&header, word));
-		cursor_array(&header, FIELDS_BETWEEN_NAMES_AND_FUNCTIONS, word);
+		cursor_array(&header, FIELDS_BETWEEN_NAMES_AND_VALUES, word);
+		table->values = from_offset(whole, cursor_word(&header, word));
 		table->entries = table->records = from_offset(whole, cursor_word(&header, word));
 	}
 	return !header.failed && table->count &&
@@ -74,6 +77,14 @@ static u8 read_flags(const struct go_table *table, struct cursor record)
 	cursor_array(&record, table->words_before_flags, sizeof(u32));
 	cursor_u8(&record); /* which of the runtime's special functions it is */
 	return table->words_before_flags ? cursor_u8(&record) : 0;
+}
+
+static struct cursor read_frame_sizes(const struct go_table *table, struct cursor record)
+{
+	cursor_array(&record, 2, sizeof(u32)); /* its arguments, and its deferred return */
+
+	const u32 offset = cursor_u32(&record);
+	return offset ? from_offset(table->values, offset) : (struct cursor){ 0 };
 }
 
 /* Adds all functions or none: each record has to repeat its address. */
@@ -91,6 +102,8 @@ static bool read_functions(struct go_table *table, go_functions *functions)
 			.address = table->text + entry,
 			.size = next - entry,
 			.name = cursor_string(&name),
+			.frame_sizes = read_frame_sizes(table, record),
+			.instruction_unit = table->instruction_unit,
 			.ends_stack = read_flags(table, record) & (FLAG_TOP_FRAME | FLAG_WRITES_SP),
 		};
 
@@ -140,6 +153,25 @@ const struct go_function *go_function_at(const go_functions *functions, u64 addr
 
 	return after && address - all[after - 1].address < all[after - 1].size ? &all[after - 1]
 									       : NULL;
+}
+
+/* The table has pairs: a change of the value, zigzag-coded, and how far the new value holds. */
+bool go_frame_size(const struct go_function *function, u64 address, u32 *size)
+{
+	struct cursor changes = function->frame_sizes;
+	u32 value = UINT32_MAX;
+
+	for (u64 end = function->address; end <= address;) {
+		const u32 change = cursor_uleb(&changes);
+		const u64 length = cursor_uleb(&changes) * function->instruction_unit;
+
+		if (!change || !length)
+			return false;
+		value += change & 1 ? ~(change >> 1) : change >> 1;
+		end += length;
+	}
+	*size = value;
+	return (s32)value >= 0;
 }
 
 bool symtab_add_go(struct symtab *symtab, const struct elf_file *code, const struct layout *layout)
