@@ -165,9 +165,17 @@ struct error *analysis_plan(struct analysis *analysis)
 }
 
 /* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
+static bool may_get_rows(const void *filter, const struct task *task)
+{
+	return row_filter_may_pass(filter, task->pid, task->tid, task->name);
+}
+
 static void read_recordings(struct analysis *analysis, struct key_needs needs)
 {
 	const struct settings *settings = analysis->settings;
+	/* With --hide-unresolved even the totals depend on where each sample is. */
+	const bool picks_tasks = row_filter_kinds(&settings->row_filter) & TASK_FILTERS &&
+				 !settings->hide_unresolved;
 	struct progress progress = progress_start(analysis->watch);
 
 	if (settings->measures_noise)
@@ -178,6 +186,8 @@ static void read_recordings(struct analysis *analysis, struct key_needs needs)
 		.needs = needs.facets,
 		.filter = &settings->sample_filter,
 		.stacks = settings->stacks,
+		.wants_task = picks_tasks ? may_get_rows : NULL,
+		.task_context = &settings->row_filter,
 		.time_quantum = settings->time_quantum,
 		.wants_symbols = needs.symbols,
 		.workers = settings->workers,

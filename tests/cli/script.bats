@@ -37,6 +37,26 @@ three_samples() {
 	EOF
 }
 
+@test "lists may be out of order, and overlap" {
+	three_samples
+	report script -F tid --cpu 3,1-3,2
+	assert_joined_rows "1;2"
+	prints -F tid --tid 9,2,0 2
+	report script -F time --time "2.9,4 0.5,3 1,1.5"
+	assert_joined_rows "1.000000:;2.500000:;3.000000:"
+}
+
+@test "the fields after a copy of the stack are the same whether or not that is unwound" {
+	mkrecording <<-EOF
+		event name=e fields=+chain,+regs,+stack,+weight regs_mask=0xff0fff stack_size=2048
+		sample pid=1 time=2 regs=7:0x7000,8:1 stack=zeros:2048 weight=11
+		sample pid=2 time=1 regs=7:0x7000,8:1 stack=zeros:64 weight=22
+		sample pid=1 time=3 weight=33
+	EOF
+	prints -F tid,weight "2 22;1 11;1 33"
+	prints -F tid,weight --tid 1 "1 11;1 33"
+}
+
 @test "a stack has a frame on each line, and ends with an empty one" {
 	three_samples fields=+chain
 	script_like_perf --symfs root --time ,2.6

@@ -337,13 +337,18 @@ target_gopclntab() {
 		layout pipe
 		event name=e
 		bytes body=u32:0xfffffff1,u16:0,u8:1,u8:8,2,0,0x500,72,0,0,0,88,text:main.a,u16:0,text:main.b,u16:0
-		bytes body=u32:0,u32:24,u32:64,u32:32,u32:256,u32:0,u32:0,u32:0,u32:64,u32:8,zeros:64
+		bytes body=u32:0,u32:24,u32:64,u32:32,u32:256,u32:0,u32:0,u32:0,u32:64,u32:8,zeros:8,u32:72,zeros:52
 	END
 	tail -c 192 bytes >table
-	build cc -s
+	build cc -s -fno-asynchronous-unwind-tables
 	objcopy --add-section .gopclntab=table root/program
 	fuzz_section .gopclntab
 	FUZZ_PROBE=symbols
+}
+
+target_go_frames() {
+	target_gopclntab
+	FUZZ_PROBE=unwind_rules
 }
 
 sample_stacks() {

@@ -69,6 +69,14 @@ static struct place place_in(struct replayer *replayer, const struct sample *sam
 			       .mode = sample->mode };
 }
 
+/* The filters that need no place. */
+static bool may_pass(const struct replay_options *options, const struct sample *sample,
+		     const char *comm)
+{
+	return sample_filter_allows(options->sample_filter, sample) &&
+	       row_filter_may_pass(options->row_filter, sample->pid, sample->tid, comm);
+}
+
 /* Symbols and their names miss the cache. In tight loops over a batch, the misses overlap. */
 static void find_places(struct replayer *replayer)
 {
@@ -79,7 +87,7 @@ static void find_places(struct replayer *replayer)
 	for (size_t i = 0; i < count; i++) {
 		const struct sample *sample = &replayer->first[i];
 		const struct task *task = locator_task(replayer->locator, sample);
-		const bool is_wanted = sample_filter_allows(replay->options->sample_filter, sample);
+		const bool is_wanted = may_pass(replay->options, sample, task->name);
 		const struct maps *maps = is_wanted ? task_maps(task, sample->mode) : NULL;
 
 		places[i] =
@@ -162,9 +170,9 @@ const struct sample *replayer_next(struct replayer *replayer)
 	while (replayer->next < replayer->end) {
 		const struct sample *sample = replayer->sample = replayer->next++;
 
-		if (!sample_filter_allows(options->sample_filter, sample))
-			continue;
 		replayer->task = locator_task(replayer->locator, sample);
+		if (!may_pass(options, sample, replayer->task->name))
+			continue;
 		if (options->hide_unresolved && !symbol_is_named(replayer_place(replayer).symbol))
 			continue;
 		if (!row_filter_kinds(options->row_filter) || row_filter_allows(replayer))
@@ -176,6 +184,13 @@ const struct sample *replayer_next(struct replayer *replayer)
 static bool admits(void *context, const struct event *event)
 {
 	return gate_admits(&((struct replay *)context)->gate, event);
+}
+
+static bool wants_stack_copy(void *context, const struct sample *sample)
+{
+	const struct replay_options *options = ((const struct replay *)context)->options;
+
+	return options->reads_stacks && may_pass(options, sample, NULL);
 }
 
 static void take_samples(void *context, unsigned worker, const struct sample_batch *batch)
@@ -207,6 +222,7 @@ struct unwind_counts replay_run(const struct namer *namer, struct input *input,
 		.context = &replay,
 		.samples = take_samples,
 		.admits = replay.gate.on || replay.gate.off ? admits : NULL,
+		.wants_stack_copy = wants_stack_copy,
 		.stop = options->stop,
 		.ordered = true,
 	};

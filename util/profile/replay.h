@@ -10,6 +10,7 @@ struct replay_options {
 	const struct sample_filter *sample_filter;
 	const struct row_filter *row_filter;
 	struct stack_options stacks;
+	bool reads_stacks; /* replayer_frames() will be called */
 	bool hide_unresolved;
 	unsigned workers;
 	const _Atomic int *stop; /* as in struct sink */

@@ -90,6 +90,8 @@ struct unwind_counts write_script(struct writer *writer, struct scan *scan, stru
 	replay.stop = &writer->failure;
 	look_up_frames(namer, &naming, options->workers);
 	describe_events(&script);
+	vector_for_each(event, &script.events)
+		replay.reads_stacks |= event->shows_stacks;
 	script.tracepoints = trace_printer_create(scan, namer, options->workers);
 	if (style->time_base != TIME_ABSOLUTE)
 		replay.workers = 1;

@@ -78,10 +78,11 @@ struct error *row_filter_parse_symbols(struct row_filter *filter, const char *te
 
 		/* Without the prefix it could be a name, such as `add`; then it may be either. */
 		if (!*end)
-			vector_push(&filter->addresses, address);
+			vector_push(&filter->addresses, (struct range){ address, address });
 		if (!*end && string_starts_with(name->bytes, "0x"))
 			filter->symbols.only = NULL;
 	}
+	ranges_settle(&filter->addresses);
 	return NULL;
 }
 
@@ -155,18 +156,14 @@ static bool lists_function(const struct name_list *list, const struct cell *cell
 }
 
 /* The absolute address of the instruction, or of the start of its function. */
-static bool lists_address(const u64_vector *addresses, const struct cell *cell)
+static bool lists_address(const range_vector *addresses, const struct cell *cell)
 {
 	const struct place *place = &cell->point->place;
+	const u64 ip = point_ip(cell->namer, cell->point);
 
-	vector_for_each(address, addresses) {
-		const u64 ip = point_ip(cell->namer, cell->point);
-
-		if (*address == ip ||
-		    (place->symbol && *address == ip - (place->address - place->symbol->start)))
-			return true;
-	}
-	return false;
+	return ranges_contain(addresses, ip) ||
+	       (place->symbol &&
+		ranges_contain(addresses, ip - (place->address - place->symbol->start)));
 }
 
 static bool passes_sampled(const struct row_filter *filter, enum filter_kind kind, struct cell cell,
@@ -180,7 +177,13 @@ static bool passes_sampled(const struct row_filter *filter, enum filter_kind kin
 		       lists(&filter->dsos, cell.namer->dsos[dso->id].name);
 	cell.point = &sampled;
 	return (sampled.place.symbol && lists_function(&filter->symbols, &cell, cache)) ||
-	       lists_address(&filter->addresses, &cell);
+	       (filter->addresses.count && lists_address(&filter->addresses, &cell));
+}
+
+bool row_filter_may_pass(const struct row_filter *filter, s32 pid, s32 tid, const char *comm)
+{
+	return ranges_allow(&filter->pids, (u32)pid) && ranges_allow(&filter->tids, (u32)tid) &&
+	       (!filter->comms.text || !comm || lists(&filter->comms, comm));
 }
 
 bool row_filter_finds_substring(const struct row_filter *filter, const struct namer *namer,

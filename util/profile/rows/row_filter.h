@@ -23,10 +23,12 @@ enum filter_kind {
 	FILTER_KINDS,
 };
 
+#define TASK_FILTERS (BIT(FILTER_COMMS) | BIT(FILTER_PIDS) | BIT(FILTER_TIDS))
+
 /* All zeros lets everything through. */
 struct row_filter {
 	struct name_list comms, dsos, symbols;
-	u64_vector addresses; /* the symbols that can also be read as hexadecimal */
+	range_vector addresses; /* the symbols that can also be read as hexadecimal */
 	range_vector pids, tids, parallelism;
 	u32 socket;
 	bool has_socket;
@@ -50,6 +52,9 @@ struct filter_cache {
 };
 
 void filter_cache_deinit(struct filter_cache *cache);
+
+/* Tests just the TASK_FILTERS. `comm` is NULL if it is not known yet. */
+bool row_filter_may_pass(const struct row_filter *filter, s32 pid, s32 tid, const char *comm);
 
 bool row_filter_finds_substring(const struct row_filter *filter, const struct namer *namer,
 				const struct place *place);

@@ -71,10 +71,25 @@ static void sight_stack(struct observer *observer, struct sighting *sighting,
 		vector_push(&observer->histories, *branch);
 }
 
+/* A stack may be stitched to, or borrowed from, one that the thread had under another name. */
+static NOINLINE bool pass_over(struct observer *observer, struct sighting *sighting,
+			       const struct task *task)
+{
+	const struct scan_options *options = observer->setup.options;
+
+	if (stacks_need_order(&options->stacks) || options->wants_task(options->task_context, task))
+		return false;
+	sighting->own = (struct location){ .dso = DSO_UNMAPPED_ID };
+	sighting->stack = NO_STACK;
+	observer->history_lengths[sighting - observer->sightings] = 0;
+	return true;
+}
+
 static void sight(struct observer *observer, const struct sample_batch *batch)
 {
 	const struct sample_filter *filter = observer->setup.options->filter;
 	const bool filters = !sample_filter_is_empty(filter);
+	const bool picks_tasks = observer->setup.options->wants_task;
 	const struct facet_layout *layout = observer->setup.layout;
 	const bool locates =
 		layout->present & BIT(layout->unit == UNIT_BRANCH ? FACET_SAMPLED_DSO : FACET_DSO);
@@ -92,6 +107,10 @@ static void sight(struct observer *observer, const struct sample_batch *batch)
 		sighting->thread = task->thread;
 		sighting->comm = task->comm;
 		sighting->cgroup_namespace = task->cgroup_namespace;
+		if (unlikely(picks_tasks) && pass_over(observer, sighting, task)) {
+			sighting++;
+			continue;
+		}
 		sighting->own.ip = sample->ip;
 		if (locates)
 			locate_in(observer,

@@ -14,6 +14,9 @@ struct scan_options {
 	struct facet_needs needs;
 	const struct sample_filter *filter;
 	struct stack_options stacks;
+	/* Optional. The samples of other tasks count only in totals, so need no place or stack. */
+	bool (*wants_task)(const void *context, const struct task *task);
+	const void *task_context;
 	u64 time_quantum;   /* for FACET_TIME */
 	bool wants_symbols; /* then they are loaded while the scan goes on */
 	unsigned workers;

@@ -35,8 +35,10 @@ struct error *ranges_parse(const char *text, range_vector *ranges)
 		    range.last < range.first)
 			break;
 		vector_push(ranges, range);
-		if (!*at)
+		if (!*at) {
+			ranges_settle(ranges);
 			return NULL;
+		}
 	} while (take_character(&at, ','));
 	return error_new("'%s' is not a list of numbers such as 0,2-5", text);
 }
@@ -69,6 +71,7 @@ static struct error *parse_spans(const char *text, range_vector *ranges)
 			return error_new("'%s' ends before it starts", text);
 		vector_push(ranges, range);
 	}
+	ranges_settle(ranges);
 	return NULL;
 }
 
@@ -137,6 +140,7 @@ void sample_filter_place_slices(struct sample_filter *filter, struct time_span s
 		range.last -= range.last > range.first && range.last < span.last;
 		vector_push(&filter->times, range);
 	}
+	ranges_settle(&filter->times);
 }
 
 static const struct event *event_named(const struct event_list *events, const char *name)

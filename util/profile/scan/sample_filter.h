@@ -2,14 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "session/format/sample.h"
 #include "session/time_span.h"
-
-struct range {
-	u64 first, last;
-};
-
-typedef VECTOR(struct range) range_vector;
 
 /* A part of a recording's duration, from 0 to 1. */
 struct time_slice {
@@ -62,10 +57,7 @@ void sample_filter_place_slices(struct sample_filter *filter, struct time_span s
 
 static inline bool ranges_allow(const range_vector *ranges, u64 value)
 {
-	vector_for_each(range, ranges)
-		if (range->first <= value && value <= range->last)
-			return true;
-	return !ranges->count;
+	return !ranges->count || ranges_contain(ranges, value);
 }
 
 static inline bool sample_filter_is_empty(const struct sample_filter *filter)

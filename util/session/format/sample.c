@@ -1,6 +1,7 @@
 #include "session/format/sample.h"
 
 #include "session/format/read_block.h"
+#include "session/format/record.h"
 
 const struct sample_details no_details;
 
@@ -143,6 +144,22 @@ bool sample_decode_details(u8 *bytes, size_t size, bool swap, struct sample *sam
 	sample->details = details;
 	return !take_details(cursor_over(bytes, size, swap), sample->event, details).failed &&
 	       (!sample->event->is_off_cpu || unwrap_off_cpu(sample, details));
+}
+
+/* The copy lies between its capacity and its used size, and a capacity of 0 stands alone. */
+size_t sample_drop_stack_copy(u8 *record, size_t size, const struct sample_details *details)
+{
+	if (!details->user_stack_capacity)
+		return size;
+
+	const size_t start = details->user_stack.at - record;
+	const size_t end = start + details->user_stack_capacity + sizeof(u64);
+	const u16 new_size = size - (end - start);
+
+	memset(record + start - sizeof(u64), 0, sizeof(u64));
+	memmove(record + start, record + end, size - end);
+	memcpy(record + offsetof(struct record_header, size), &new_size, sizeof(new_size));
+	return new_size;
 }
 
 size_t sample_fields_size(const struct event *event, const u8 *record, size_t size, bool swap)

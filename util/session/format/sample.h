@@ -101,6 +101,9 @@ extern const struct sample_details no_details;
 bool sample_decode_details(u8 *bytes, size_t size, bool swap, struct sample *sample,
 			   struct sample_details *details);
 
+/* Cuts the copy of the stack out of a decoded record of our byte order. Returns its new size. */
+size_t sample_drop_stack_copy(u8 *record, size_t size, const struct sample_details *details);
+
 /* How many of a SAMPLE record's bytes its fields take up; all, if they need more. */
 size_t sample_fields_size(const struct event *event, const u8 *record, size_t size, bool swap);
 

@@ -1,7 +1,7 @@
 #include "session/reader/sequencer.h"
 
-/* A batch of large samples is passed on before it is full. */
-#define BATCH_BYTES (256 * KiB)
+/* A batch of large samples is passed on before it is full, and before it would take a huge page. */
+#define BATCH_BYTES (128 * KiB)
 #define FIRST_BATCH_BYTES (32 * KiB)
 
 /* A sample that waits for the user part of its chain. */

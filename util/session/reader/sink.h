@@ -34,6 +34,12 @@ struct sink {
 	bool (*admits)(void *context, const struct event *event);
 
 	/*
+	 * Optional, and asked on any thread. Putting a sample in order copies it twice, which is
+	 * much quicker without its copy of the stack.
+	 */
+	bool (*wants_stack_copy)(void *context, const struct sample *sample);
+
+	/*
 	 * Optional, and in place of samples(): every record, undecoded, a round at a time and in
 	 * order, after records() has had that round. The bytes are the sink's to change.
 	 */

@@ -1,5 +1,7 @@
 #include "session/reader/timeline.h"
 
+#define WORTH_TRIMMING KiB
+
 /* Without a time on every kind of record, input order is all there is. */
 static void check_times(struct timeline *timeline)
 {
@@ -82,6 +84,29 @@ void timeline_add_record(struct timeline *timeline, const struct record *record)
 	order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE, record->header.size,
 		  record->time ?: late_listing_time(&timeline->late_listing, record),
 		  record->position);
+}
+
+static size_t drop_unwanted_stack(const struct timeline *timeline, u8 *record, size_t size)
+{
+	const struct sink *sink = timeline->sink;
+	const struct event *event = event_of_sample(&timeline->header->events, record, size, false);
+	struct sample_details details;
+	struct sample sample;
+
+	if (!event || !event_has_fields(event, SAMPLE_STACK_USER) ||
+	    !sample_decode(event, event->sample, record, size, false, &sample, &details) ||
+	    sink->wants_stack_copy(sink->context, &sample))
+		return size;
+	return sample_drop_stack_copy(record, size, &details);
+}
+
+void timeline_add_sample(struct timeline *timeline, u8 *record, size_t size, u64 time,
+			 struct input_position position)
+{
+	/* A record of the other byte order can be decoded only once. */
+	if (size > WORTH_TRIMMING && timeline->sink->wants_stack_copy && !timeline->header->swap)
+		size = drop_unwanted_stack(timeline, record, size);
+	order_add(&timeline->order, record, size, time, position);
 }
 
 void timeline_add_block(struct timeline *timeline, struct block *block)

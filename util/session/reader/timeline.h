@@ -48,6 +48,10 @@ void timeline_follow_header(struct timeline *timeline);
 
 void timeline_add_record(struct timeline *timeline, const struct record *record);
 
+/* Only if `orders_samples`. It may change the record. */
+void timeline_add_sample(struct timeline *timeline, u8 *record, size_t size, u64 time,
+			 struct input_position position);
+
 /* Takes over a block that has spans of samples. */
 void timeline_add_block(struct timeline *timeline, struct block *block);
 

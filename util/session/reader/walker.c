@@ -116,8 +116,9 @@ static void walk_samples(struct walker *walker, const struct framer *framer, str
 
 			newest = order_newer(newest, time);
 			if (queues)
-				order_add(&walker->timeline.order, at, frame.size, time,
-					  block_position(block, at - buffer));
+				timeline_add_sample(&walker->timeline,
+						    block->buffer + (at - buffer), frame.size, time,
+						    block_position(block, at - buffer));
 			else if (advances)
 				advance_counters(walker, block, at - buffer, frame.size);
 		}
