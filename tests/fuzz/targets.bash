@@ -190,7 +190,8 @@ target_names() {
 		'_ZN4core3ptr9$LT$T$GT$17h0123456789abcdefE.llvm.12AB' \
 		_RINvCs1234_5crate3fooKo123456789abcdef012_EB2_.cold 'camlList__map_$3e_12' \
 		'Ljava/lang/String;find([[ILa/B;Z)V' 'a[0123abcd]::f::h0123456789abcdef [clone .part.1]' \
-		'f (.llvm.1) (inlined)' lib.so+0x1f '[lib.so]'; do
+		'f (.llvm.1) (inlined)' lib.so+0x1f '[lib.so]' 'JS:*f /a/b.js:1:2' py::f:/a/b.py \
+		'a.B$$Lambda$1/0x12ab.run'; do
 		printf %s "$name" >"$(mktemp -p seeds)"
 	done
 	FUZZ_PROBE=name
