@@ -20,7 +20,7 @@ static struct error *check_text_options(const struct settings *settings, enum fo
 
 	if (inspection_is_requested(&settings->inspect))
 		return error_new(
-			"an option about the recording itself, such as --header or --stats, cannot go with the format %s",
+			"--header, --threads, --stats and other options about the recording itself cannot go with the format %s",
 			format_name(format));
 	return option ? error_new("--%s shapes the text, and cannot go with the format %s", option,
 				  format_name(format))

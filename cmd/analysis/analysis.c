@@ -164,12 +164,12 @@ struct error *analysis_plan(struct analysis *analysis)
 	return check_recorded(analysis);
 }
 
-/* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
 static bool may_get_rows(const void *filter, const struct task *task)
 {
 	return row_filter_may_pass(filter, task->pid, task->tid, task->name);
 }
 
+/* Reads the recordings, counting what `needs` asks for, and sets up the namer. */
 static void read_recordings(struct analysis *analysis, struct key_needs needs)
 {
 	const struct settings *settings = analysis->settings;

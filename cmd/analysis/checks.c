@@ -2,6 +2,7 @@
 
 #include "console/destination.h"
 #include "modes.h"
+#include "notes.h"
 #include "profile/scan/event_facts.h"
 
 #include <unistd.h>
@@ -42,24 +43,6 @@ static struct error *check_switches(const struct switches *switches, const struc
 	if (switches->shown && !switches->on && !switches->off)
 		return error_new("--show-on-off-events needs --switch-on or --switch-off");
 	return NULL;
-}
-
-static const char *contents_besides_samples(const struct recording *recording)
-{
-	const u64 *records = recording->counts.records;
-
-	if (records[RECORD_AUXTRACE])
-		return "it holds a hardware trace, which `perf inject --itrace` turns into samples";
-	if (records[RECORD_STAT] || recording->input.header.features[FEATURE_STAT].present)
-		return "it holds the counts of `perf stat record`, which `perf stat report` shows";
-	if (records[RECORD_SAMPLE])
-		return "none of its sample records could be read";
-	if (recording->input.header.features[FEATURE_DIR_FORMAT].present &&
-	    recording->input.streams.count == 1)
-		return "its files data.0, data.1 and so on are missing";
-	if (recording->input.damage.count)
-		return "there are none in what is left of it";
-	return "it holds only records about tasks and mappings; record for longer, or more often with -F";
 }
 
 /* Some of several may be empty, as --switch-output leaves them while a program is idle. */

@@ -65,13 +65,32 @@ static void note_losses(const struct analysis *analysis, struct pool *notes)
 	}
 }
 
+const char *contents_besides_samples(const struct recording *recording)
+{
+	const u64 *records = recording->counts.records;
+
+	if (records[RECORD_AUXTRACE])
+		return "it holds a hardware trace, which `perf inject --itrace` turns into samples";
+	if (records[RECORD_STAT] || recording->input.header.features[FEATURE_STAT].present)
+		return "it holds the counts of `perf stat record`, which `perf stat report` shows";
+	if (records[RECORD_SAMPLE])
+		return "none of its sample records could be read";
+	if (recording->input.header.features[FEATURE_DIR_FORMAT].present &&
+	    recording->input.streams.count == 1)
+		return "its files data.0, data.1 and so on are missing";
+	if (recording->input.damage.count)
+		return "there are none in what is left of it";
+	return "it holds only records about tasks and mappings; record for longer, or more often with -F";
+}
+
 static void note_unread(const struct recording *recording, const struct settings *settings,
 			struct pool *notes)
 {
 	const struct input_counts *counts = &recording->counts;
 
 	if (!recording->samples.by_event.count)
-		pool_printf(notes, "%s has no samples", input_name(&recording->input));
+		pool_printf(notes, "%s has no samples: %s", input_name(&recording->input),
+			    contents_besides_samples(recording));
 	if (counts->trace_bytes && !settings->no_itrace)
 		pool_printf(
 			notes,
@@ -153,8 +172,8 @@ static void note_unlike_stacks(const struct analysis *analysis, const struct rec
 	vector_for_each(event, &recording->input.header.events.all) {
 		const u32 index = (*event)->index;
 		const char *own = event_stack_method(*event);
-		const char *first = event_stack_method(
-			analysis->scan.events.items[recording->merged_events.items[index]]);
+		const char *first =
+			analysis->scan.stack_methods.items[recording->merged_events.items[index]];
 
 		if (sample_counts_of(&recording->samples, index) && !string_equal(own, first))
 			pool_printf(
@@ -201,19 +220,28 @@ static void note_unmatched_filters(const struct profile *profile, struct pool *n
 
 	for (size_t event = 0; event < profile->namer->scan->events.count; event++)
 		samples += profile->totals[event].all.cost.samples;
-	if (!samples)
+	if (!samples) {
 		pool_printf(notes, "no sample is left after --cpu, --time and --hide-unresolved");
-	for (unsigned kind = 0; samples && kind < FILTER_KINDS; kind++)
-		if (profile->unmatched_filters & BIT(kind))
-			pool_printf(notes, "%s matches no sample", options[kind]);
-	if (samples && profile->unmatched_filters & BIT(FILTER_SYMBOLS) &&
-	    profile->options.columns->children)
+		return;
+	}
+
+	/* The other filters are tried only on the tasks that those let through. */
+	const u32 unmatched =
+		profile->unmatched_filters & TASK_FILTERS ?: profile->unmatched_filters;
+	const bool has_tasks = row_filter_kinds(profile->options.filter) & TASK_FILTERS;
+	for (unsigned kind = 0; kind < FILTER_KINDS; kind++)
+		if (unmatched & BIT(kind))
+			pool_printf(notes, "%s matches no sample%s", options[kind],
+				    has_tasks && !(BIT(kind) & TASK_FILTERS)
+					    ? " of the chosen tasks"
+					    : "");
+	if (unmatched & BIT(FILTER_SYMBOLS) && profile->options.columns->children)
 		pool_printf(notes, "--symbol-filter also finds callers and inlined functions");
-	if (samples && profile->unmatched_filters & BIT(FILTER_SUBSTRING) &&
-	    profile->options.has_stacks && !profile_searches_rows(&profile->options))
+	if (unmatched & BIT(FILTER_SUBSTRING) && profile->options.has_stacks &&
+	    !profile_searches_rows(&profile->options))
 		pool_printf(
 			notes,
-			"it finds callers and inlined functions only in a table with Children and symbols");
+			"--symbol-filter finds callers and inlined functions only in a table with Children and symbols");
 }
 
 static void note_unshown_events(const struct analysis *analysis, struct pool *notes)

@@ -13,6 +13,9 @@ enum status report_damage(const struct scan *scan);
 /* As fail(), but first says what was damaged, since that is often the cause. */
 enum status fail_after_damage(const struct scan *scan, struct error *error);
 
+/* Why a recording has no samples. */
+const char *contents_besides_samples(const struct recording *recording);
+
 /* One line each, such as lost samples and missing names. The caller frees the pool. */
 void collect_notes(const struct analysis *analysis, struct pool *notes);
 

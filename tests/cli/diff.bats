@@ -141,6 +141,34 @@ daemon [unknown] 7 7 both within noise"
 	assert_equal "$(changes)" "$expected"
 }
 
+@test "a program with another name in each run is one, and can fail" {
+	local name
+	for name in tmpabc tmpxyz tmpqrs tmpuvw tmpklm tmpghi; do
+		cp app $name
+	done
+	for name in tmpabc tmpxyz tmpqrs; do
+		PROGRAM=$name run_of "old_$name" 100 1000
+	done
+	for name in tmpuvw tmpklm tmpghi; do
+		PROGRAM=$name run_of "new_$name" 300 800
+	done
+	report_exits 1 diff old_*.data --vs new_*.data --fail-above 25
+	assert_contains "$output" "f0: cpu-clock went from 100.00 ms to 300.00 ms"
+}
+
+@test "sibling libraries keep their own successors" {
+	local name
+	for name in libfoo{2,3}.so.{1,2}; do
+		cp app "$name"
+	done
+	MORE="$(process 8 job libfoo3.so.1)"$'\nsample pid=8 ip=0x10010 period=1000000 times=300' \
+		PROGRAM=libfoo2.so.1 run_of old 100
+	MORE="$(process 8 job libfoo3.so.2)"$'\nsample pid=8 ip=0x10010 period=1000000 times=100' \
+		PROGRAM=libfoo2.so.2 run_of new 300
+	report_exits 1 diff old.data new.data --fail-above 25
+	assert_contains "$output" "libfoo2.so.2 f0: cpu-clock went from 100.00 ms to 300.00 ms"
+}
+
 @test "unrelated libraries do not pair, and threads pair by name" {
 	library liba.so one
 	library libb.so two

@@ -29,6 +29,16 @@ load views
 	unlike_perf -g none --no-children -s sym --ignore-callees work leaf "20.00% [.] leaf"
 }
 
+@test "a note blames only the filter that is at fault" {
+	two_programs
+	report --symfs root --pid 99 -d app
+	assert_equal "$stderr" "maps-report: note: --pid matches no sample"
+	report --symfs root -c job -d libc.so
+	assert_equal "$stderr" "maps-report: note: --dsos matches no sample of the chosen tasks"
+	report --symfs root -c job -d '[unknown]'
+	assert_contains "$stderr" "--dsos matches no sample"
+}
+
 @test "a bracket that does not close hides no name in a list" {
 	mkrecording <<-EOF
 		event name=e

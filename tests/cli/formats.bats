@@ -325,11 +325,12 @@ pprof() {
 }
 
 @test "an empty one of several inputs gets a note, and hides none of the others" {
-	mkrecording <<<$'event name=e\nsample period=5'
+	mkrecording <<<$'event name=e fields=+chain\nsample period=5'
 	mkrecording idle.data <<<$'event name=e\ncomm name=idle'
-	report -i idle.data -i perf.data -F period
-	assert_rows <<<5
-	assert_contains "$stderr" "idle.data has no samples"
+	report -i idle.data -i perf.data --format json
+	assert_equal "$(json '.events[] | [.period, .stacks]')" '[5,"fp"]'
+	assert_contains "$stderr" "idle.data has no samples: it holds only"
+	refute_contains "$stderr" callers
 	refused "idle.data has no samples" -i idle.data -i idle.data
 }
 

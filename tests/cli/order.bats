@@ -190,7 +190,6 @@ assert_resolved() {
 		comm pid=8 name=new exec time=20
 		sample pid=8 ip=0x1000 time=30 period=16
 		round
-		record type=73 body=0
 		mmap2 pid=7 start=0x1000 name=/kept time=0
 		mmap2 pid=7 start=0x2000 name=/loaded time=0
 		mmap2 pid=8 start=0x1000 name=/new time=0

@@ -31,6 +31,14 @@ static void what_a_rebuild_changes_goes(UNUSED void **state)
 	check("py::Tree.walk:/tmp/base/tree.py", "py::Tree.walk:tree.py");
 	check("void a.B$$Lambda$110/0x00007fece010eb18.run()", "void a.B$$Lambda.run()");
 	check("void a.B$$Lambda/0x00007fece010eb18.run()", "void a.B$$Lambda.run()");
+	check("JS:*GET /users /srv/routes.js:3:9", "JS:GET /users routes.js");
+	check("py::Tree::walk(int) [clone .isra.0]", "py::Tree::walk(int)");
+	check("run<hot()::{lambda()#12}>", "run<hot()::{lambda()}>");
+	check("hot()::$_10::operator()() const", "hot()::$_::operator()() const");
+	check("app::run::{closure#0}", "app::run::{closure}");
+	check("example.com/app.(*T).Run.func21", "example.com/app.(*T).Run.func");
+	check("void A.lambda$main$10(int)", "void A.lambda$main(int)");
+	check("LambdaForm$MH/0x00007fe9c0001800.invoke", "LambdaForm$MH.invoke");
 	check("0x0000000000001900", STABLE_UNNAMED);
 	check("0000000000000000", STABLE_UNNAMED);
 	check("[libfoo.so.1]", STABLE_UNNAMED);
@@ -40,10 +48,24 @@ static void what_a_rebuild_changes_goes(UNUSED void **state)
 static void other_names_stay(UNUSED void **state)
 {
 	static const char *const names[] = {
-		"",	     "main.part",  "main.coldStart",  "main.run.func1", ".cold",
-		"sha256",    "h::heading", "operator[](int)", "f(int [16])",	"f[abi:cxx11]()",
-		"-[A init]", "memcpy@plt", "RegExp:^a /b:1",  "main.(*T).cold", "a.B$1.run()",
-
+		"",
+		"main.part",
+		"main.coldStart",
+		"main.func1",
+		"example.com/app.func2",
+		"py::Obj::operator/(int)",
+		"A.access$100(int)",
+		".cold",
+		"sha256",
+		"h::heading",
+		"operator[](int)",
+		"f(int [16])",
+		"f[abi:cxx11]()",
+		"-[A init]",
+		"memcpy@plt",
+		"RegExp:^a /b:1",
+		"main.(*T).cold",
+		"a.B$1.run()",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)

@@ -247,6 +247,15 @@ static void pair_up(struct pairing *pairing, u32 key, struct candidate *old, str
 	new->paired = true;
 }
 
+static void merge_into(struct pairing *pairing, u32 key, struct candidate *name,
+		       struct candidate *head)
+{
+	rename_to(pairing, key, name, head);
+	head->runs |= name->runs;
+	for (enum side side = OLD; side < SIDES; side++)
+		head->share[side] += name->share[side];
+}
+
 /* Names with one stem. */
 struct family {
 	struct candidate *head; /* the costliest; a new one if there is any */
@@ -280,21 +289,55 @@ static void merge_families(struct pairing *pairing, u32 key, const candidate_vec
 
 		if (family->coexists || family->head == candidate)
 			continue;
-		rename_to(pairing, key, candidate, family->head);
-		for (enum side side = OLD; side < SIDES; side++)
-			family->head->share[side] += candidate->share[side];
+		merge_into(pairing, key, candidate, family->head);
 	}
 }
 
 typedef VECTOR(struct candidate *) lone_candidates;
 
+/* Names that each have one run of their own, and the same functions, are temporary names of one. */
+static void merge_temporaries(const struct matcher *matcher, u32 key, const candidate_vector *all)
+{
+	lone_candidates once = { 0 };
+
+	vector_for_each(candidate, all)
+		if (!candidate->paired && __builtin_popcountll(candidate->runs) == 1 &&
+		    once.count < CANDIDATE_LIMIT)
+			vector_push(&once, candidate);
+	vector_for_each(head, &once)
+		for (struct candidate **other = head + 1; other < once.items + once.count; other++)
+			if (!(*head)->paired && !(*other)->paired &&
+			    !((*head)->runs & (*other)->runs) &&
+			    share_functions(matcher, *head, *other))
+				merge_into(matcher->pairing, key, *other, *head);
+	vector_deinit(&once);
+}
+
+static size_t common_start(const char *a, const char *b)
+{
+	size_t length = 0;
+
+	while (a[length] && a[length] == b[length])
+		length++;
+	return length;
+}
+
+/* Of several that are alike, the one whose name starts most alike: libfoo2.so.1 has libfoo2.so.2.
+ */
 static void pair_by(const struct matcher *matcher, u32 key, const lone_candidates lone[SIDES],
 		    typeof(share_functions) *alike)
 {
-	vector_for_each(old, &lone[OLD])
+	vector_for_each(old, &lone[OLD]) {
+		struct candidate *best = NULL;
+
 		vector_for_each(new, &lone[NEW])
-			if (!(*old)->paired && !(*new)->paired && alike(matcher, *old, *new))
-				pair_up(matcher->pairing, key, *old, *new);
+			if (!(*old)->paired && !(*new)->paired && alike(matcher, *old, *new) &&
+			    (!best || common_start((*old)->name, (*new)->name) >
+					      common_start((*old)->name, best->name)))
+				best = *new;
+		if (best)
+			pair_up(matcher->pairing, key, *old, best);
+	}
 }
 
 /* With no functions to go by, a program that went is the one that came, if each is alone. */
@@ -318,6 +361,8 @@ static void find_renamings(const struct matcher *matcher, u32 key)
 	lone_candidates lone[SIDES] = { 0 };
 
 	merge_families(matcher->pairing, key, &all);
+	if (matcher->pairing->row_labels.count > SIDES)
+		merge_temporaries(matcher, key, &all);
 	vector_for_each(candidate, &all)
 		for (enum side side = OLD; side < SIDES; side++)
 			if (!candidate->paired && candidate->share[side] > 0 &&

@@ -68,7 +68,9 @@ static u32 rejections(struct gatherer *gatherer, const struct point *point)
 	const struct cell cell = row_cell(gatherer->maker, NULL, point);
 	const u32 rejects =
 		row_filter_rejects(gatherer->options->filter, &cell, &gatherer->filter_cache);
-	gatherer->result->filters_passed |= ~rejects;
+	/* The scan may not have found out where the samples of other tasks were. */
+	gatherer->result->filters_passed |=
+		~rejects & (rejects & TASK_FILTERS ? TASK_FILTERS : UINT32_MAX);
 	return rejects;
 }
 

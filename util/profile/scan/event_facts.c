@@ -18,15 +18,6 @@ bool event_answers_to(const char *name, const char *wanted)
 	       (*rest == ':' && !rest[1 + strspn(rest + 1, EVENT_MODIFIERS)]);
 }
 
-const char *event_stack_method(const struct event *event)
-{
-	if (!event_has_fields(event, SAMPLE_CALLCHAIN))
-		return "none";
-	if (event_has_fields(event, SAMPLE_STACK_USER))
-		return "dwarf";
-	return event->attr.branch_sample_type & BRANCH_SAMPLE_CALL_STACK ? "lbr" : "fp";
-}
-
 const char *scan_event_unit(const struct scan *scan, u32 event)
 {
 	const struct event *own = scan->events.items[event];
@@ -96,7 +87,7 @@ struct event_facts *event_facts_of(const struct scan *scan)
 			.modes = attr->flags & ATTR_EXCLUDE_KERNEL ? "user"
 				 : attr->flags & ATTR_EXCLUDE_USER ? "kernel"
 								   : "all",
-			.stacks = event_stack_method(scan->events.items[event]),
+			.stacks = scan->stack_methods.items[event],
 			.frequency = attr->flags & ATTR_FREQ ? attr->period : 0,
 			.fixed_period = attr->flags & ATTR_FREQ ? 0 : attr->period,
 			.typical_period = typical_period(costs[event]),

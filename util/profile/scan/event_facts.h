@@ -31,9 +31,6 @@ struct event_facts *event_facts_of(const struct scan *scan);
 /* Whether `wanted` is the name, with or without modifiers such as `:u`. */
 bool event_answers_to(const char *name, const char *wanted);
 
-/* How its stacks were recorded: "none", "fp", "dwarf" or "lbr". */
-const char *event_stack_method(const struct event *event);
-
 /* What its periods count in this scan. */
 const char *scan_event_unit(const struct scan *scan, u32 event);
 

@@ -172,7 +172,10 @@ static void merge_events(struct scan *scan, struct recording *recording)
 			vector_push(&scan->events, *event);
 			vector_push(&scan->recorded_samples, 0);
 			vector_push(&scan->lost_samples, 0);
+			vector_push(&scan->stack_methods, NULL);
 		}
+		if (!scan->recorded_samples.items[index])
+			scan->stack_methods.items[index] = event_stack_method(*event);
 		scan->recorded_samples.items[index] +=
 			sample_counts_of(&recording->samples, (*event)->index);
 		scan->lost_samples.items[index] +=
@@ -213,5 +216,6 @@ void scan_deinit(struct scan *scan)
 	vector_deinit(&scan->events);
 	vector_deinit(&scan->recorded_samples);
 	vector_deinit(&scan->lost_samples);
+	vector_deinit(&scan->stack_methods);
 	dso_table_deinit(&scan->dsos);
 }

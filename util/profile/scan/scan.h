@@ -26,6 +26,7 @@ struct scan {
 	/* Those of the same name in different recordings are one. */
 	VECTOR(const struct event *) events;
 	u64_vector recorded_samples, lost_samples; /* by event, and before any filter */
+	string_vector stack_methods; /* by event: that of the first recording with samples of it */
 };
 
 /* Call scan_deinit() whatever the result. */

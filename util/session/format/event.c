@@ -108,6 +108,15 @@ void event_list_add_ids(struct event_list *events, struct event *event, struct c
 	}
 }
 
+const char *event_stack_method(const struct event *event)
+{
+	if (!event_has_fields(event, SAMPLE_CALLCHAIN))
+		return "none";
+	if (event_has_fields(event, SAMPLE_STACK_USER))
+		return "dwarf";
+	return event->attr.branch_sample_type & BRANCH_SAMPLE_CALL_STACK ? "lbr" : "fp";
+}
+
 void event_rename(struct event *event, const char *name)
 {
 	free(event->name);

@@ -141,6 +141,9 @@ static inline bool event_has_fields(const struct event *event, u64 fields)
 	return (event->attr.sample_type & fields) == fields;
 }
 
+/* How its stacks were recorded: "none", "fp", "dwarf" or "lbr". */
+const char *event_stack_method(const struct event *event);
+
 void event_rename(struct event *event, const char *name);
 
 /* The name that perf gives an event when the recording has none. The caller frees it. */

@@ -10,17 +10,17 @@
 #include "session/format/header.h"
 #include "session/reader/order.h"
 
-/* All zeros until the listing has begun. */
+/* All zeros until it has begun. */
 struct late_listing {
 	const struct header *header;
-	struct int_map changes; /* times, by process and address */
+	struct int_map changes; /* times, by process, address and file */
 };
 
-/* Call it once, with the records that precede the listing and have yet to take effect. */
-void late_listing_begin(struct late_listing *listing, const struct header *header,
-			const struct order *order);
-
-/* From when a record without a time counts. */
-u64 late_listing_time(const struct late_listing *listing, const struct record *record);
+/*
+ * From when a record counts that has no time and follows samples. `order` has the records before it
+ * that have yet to take effect.
+ */
+u64 late_listing_time(struct late_listing *listing, const struct header *header,
+		      const struct order *order, const struct record *record);
 
 void late_listing_deinit(struct late_listing *listing);

@@ -68,22 +68,20 @@ void timeline_deinit(struct timeline *timeline)
 	order_deinit(&timeline->order);
 }
 
-/* The recorder starts its listing with the threads that it follows. A dump keeps perf's order. */
-static bool begins_late_listing(const struct timeline *timeline, const struct record *record)
+/* A dump keeps perf's order. */
+static u64 time_of(struct timeline *timeline, const struct record *record)
 {
-	return record->header.type == RECORD_THREAD_MAP && timeline->samples &&
-	       !timeline->late_listing.header && !timeline->sink->round;
+	if (likely(record->time) || !timeline->samples || timeline->sink->round)
+		return record->time;
+	return late_listing_time(&timeline->late_listing, timeline->header, &timeline->order,
+				 record);
 }
 
 void timeline_add_record(struct timeline *timeline, const struct record *record)
 {
-	if (!timeline->sink->records && !timeline->orders_samples)
-		return;
-	if (begins_late_listing(timeline, record))
-		late_listing_begin(&timeline->late_listing, timeline->header, &timeline->order);
-	order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE, record->header.size,
-		  record->time ?: late_listing_time(&timeline->late_listing, record),
-		  record->position);
+	if (timeline->sink->records || timeline->orders_samples)
+		order_add(&timeline->order, record->body.at - RECORD_HEADER_SIZE,
+			  record->header.size, time_of(timeline, record), record->position);
 }
 
 static size_t drop_unwanted_stack(const struct timeline *timeline, u8 *record, size_t size)

@@ -14,17 +14,23 @@ static const char *number_before(const char *name, const char *end)
 	return at > name && at < end && at[-1] == ':' ? at - 1 : NULL;
 }
 
-/* The text up to `end`, less the folder of the path that starts at `path`, if there is one. */
-static void add_without_folder(struct text *out, const char *text, const char *path,
+/* The text up to `end`, less what lies between `folder` and the last slash. */
+static void add_without_folder(struct text *out, const char *text, const char *folder,
 			       const char *end)
 {
-	const char *slash = path ? memrchr(path, '/', end - path) : NULL;
+	const char *file = (const char *)memrchr(folder, '/', end - folder) + 1;
 
-	if (slash) {
-		text_append(out, text, path - text);
-		text = slash + 1;
-	}
-	text_append(out, text, end - text);
+	text_append(out, text, folder - text);
+	text_append(out, file, end - file);
+}
+
+/* The last word that starts a path, or NULL. A function may well be called `GET /users`. */
+static const char *last_path(const char *text, const char *end)
+{
+	for (const char *blank = end; (blank = memrchr(text, ' ', blank - text));)
+		if (blank[1] == '/' || string_starts_with(blank + 1, "file:/"))
+			return blank + 1;
+	return NULL;
 }
 
 /* `JS:*function /folder/file.js:LINE:COLUMN` */
@@ -45,9 +51,12 @@ static bool add_v8_name(struct text *out, const char *name)
 		for (const char *number; (number = number_before(function, end));)
 			end = number;
 
-		const char *blank = strstr(function, " /") ?: strstr(function, " file:");
+		const char *path = *end ? last_path(function, end) : NULL;
 		text_add(out, kinds[i]);
-		add_without_folder(out, function, blank && blank < end ? blank + 1 : NULL, end);
+		if (path)
+			add_without_folder(out, function, path, end);
+		else
+			text_append(out, function, end - function);
 		return true;
 	}
 	return false;
@@ -59,9 +68,10 @@ static bool add_python_name(struct text *out, const char *name)
 	const char *colon =
 		string_starts_with(name, "py::") ? strchr(name + strlen("py::"), ':') : NULL;
 
-	if (colon)
-		add_without_folder(out, name, colon + 1, name + strlen(name));
-	return colon;
+	if (!colon || colon[1] != '/')
+		return false;
+	add_without_folder(out, name, colon + 1, name + strlen(name));
+	return true;
 }
 
 bool text_add_script_name(struct text *out, const char *name)

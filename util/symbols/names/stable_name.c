@@ -1,10 +1,10 @@
 #include "symbols/names/stable_name.h"
 
+#include "symbols/names/lambda_name.h"
 #include "symbols/names/script_name.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdef"
-#define JAVA_LAMBDA "$$Lambda"
 #define RUST_HASH_DIGITS 16
 #define SHORTEST_CRATE_HASH 8
 
@@ -62,28 +62,12 @@ static size_t hash_after(const char *at, const char *prefix, const char *ending)
 		       : 0;
 }
 
-/* What follows JAVA_LAMBDA: a serial number, in older JVMs, and the address of the class. */
-static size_t lambda_suffix(const char *name, const char *at)
-{
-	const size_t length = strlen(JAVA_LAMBDA);
-
-	if ((size_t)(at - name) < length || !string_starts_with(at - length, JAVA_LAMBDA))
-		return 0;
-
-	const char *end = at + (*at == '$' ? 1 + strspn(at + 1, DIGITS) : 0);
-
-	return string_starts_with(end, "/0x") ? end + 3 + strspn(end + 3, HEX_DIGITS) - at : 0;
-}
-
 /* The length of what is to be left out here, or 0. */
 static size_t unstable_part(const char *name, const char *at)
 {
 	switch (*at) {
 	case '.':
 		return at[-1] == ')' ? 0 : clone_suffix(at); /* not Go's `(*T).cold` */
-	case '$':
-	case '/':
-		return lambda_suffix(name, at);
 	case ' ':
 		if (string_starts_with(at, " [clone .") && strchr(at, ']'))
 			return strchr(at, ']') + 1 - at;
@@ -94,7 +78,7 @@ static size_t unstable_part(const char *name, const char *at)
 	case ':':
 		return hash_after(at, "::h", "");
 	case '1':
-		return hash_after(at, "17h", "E");
+		return hash_after(at, "17h", "E") ?: lambda_number(name, at);
 	case '[': {
 		const size_t digits = strspn(at + 1, HEX_DIGITS);
 
@@ -103,7 +87,7 @@ static size_t unstable_part(const char *name, const char *at)
 			       : 0;
 	}
 	default:
-		return 0;
+		return strchr(DIGITS LAMBDA_MARKS, *at) ? lambda_number(name, at) : 0;
 	}
 }
 
@@ -117,7 +101,7 @@ void text_add_stable_name(struct text *out, const char *name)
 		return;
 	for (const char *at = name; *at;) {
 		const size_t skipped = at == name ? 0 : unstable_part(name, at);
-		const size_t kept = skipped ? 0 : 1 + strcspn(at + 1, ". :1[$/");
+		const size_t kept = skipped ? 0 : 1 + strcspn(at + 1, ". :[" DIGITS LAMBDA_MARKS);
 
 		text_append(out, at, kept);
 		at += skipped + kept;
