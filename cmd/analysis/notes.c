@@ -2,12 +2,7 @@
 
 #include "base/escape.h"
 #include "output/percent.h"
-#include "profile/scan/event_facts.h"
 #include "settings/format.h"
-
-/* Below this percentage, cut stacks change no conclusion. */
-#define NOTABLE_CUT_SHARE 1.0
-#define LARGE_STACK_COPY 60000 /* a record has room for little more */
 
 void collect_damage(const struct scan *scan, struct pool *lines)
 {
@@ -115,74 +110,6 @@ static void note_unread(const struct recording *recording, const struct settings
 			    counts->map_timeouts);
 }
 
-static void note_cut_stacks(const struct unwind_counts *counts, struct pool *notes)
-{
-	const double share = percent_of(counts->cut_short, counts->attempted);
-
-	if (share >= NOTABLE_CUT_SHARE)
-		pool_printf(notes,
-			    "%.1f%% of stacks are deeper than the %" PRIu64
-			    " bytes that were copied, and lack their outer callers; %s",
-			    share, counts->copy_size,
-			    counts->copy_size < LARGE_STACK_COPY
-				    ? "record with --call-graph dwarf,65528"
-				    : "build with -fno-omit-frame-pointer and record with -g");
-}
-
-static void note_stacks(u64 count, u64 attempted, const char *predicate, struct pool *notes)
-{
-	const double share = percent_of(count, attempted);
-
-	if (share >= NOTABLE_CUT_SHARE)
-		pool_printf(notes, "%.1f%% of stacks %s", share, predicate);
-}
-
-static void note_unwinding(const struct scan *scan, struct pool *notes)
-{
-	struct unwind_counts counts = { 0 };
-
-	vector_for_each(part, &scan->parts)
-		unwind_counts_add(&counts, &(*part)->unwinding);
-	note_cut_stacks(&counts, notes);
-	note_stacks(
-		counts.no_copy, counts.attempted,
-		"end early, since the kernel stopped copying at a page that was not in use, as in a large local buffer; "
-		"build with -fno-omit-frame-pointer and record with -g",
-		notes);
-	note_stacks(counts.no_rule, counts.attempted,
-		    "end early, in code whose file or unwind tables are missing; "
-		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
-		    "generated code needs frame pointers",
-		    notes);
-	note_stacks(counts.broken, counts.attempted,
-		    "end early, at something that is no frame; hand-written code may have "
-		    "wrong unwind tables, or the program may switch stacks",
-		    notes);
-	note_stacks(counts.unsupported, counts.attempted,
-		    "lack their callers, since only x86-64 and AArch64 code is "
-		    "unwound; build with -fno-omit-frame-pointer and record with -g",
-		    notes);
-}
-
-static void note_unlike_stacks(const struct analysis *analysis, const struct recording *recording,
-			       struct pool *notes)
-{
-	if (!(analysis->scan.layout.present & BIT(FACET_STACK)))
-		return;
-	vector_for_each(event, &recording->input.header.events.all) {
-		const u32 index = (*event)->index;
-		const char *own = event_stack_method(*event);
-		const char *first =
-			analysis->scan.stack_methods.items[recording->merged_events.items[index]];
-
-		if (sample_counts_of(&recording->samples, index) && !string_equal(own, first))
-			pool_printf(
-				notes,
-				"the stacks of '%s' are %s in %s, but %s in an earlier input, so callers lack part of their cost",
-				(*event)->name, own, input_name(&recording->input), first);
-	}
-}
-
 static void note_missing_sources(const struct sources *sources, struct pool *notes)
 {
 	const struct dso *dso;
@@ -258,13 +185,11 @@ static void note_unshown_events(const struct analysis *analysis, struct pool *no
 static void make_notes(const struct analysis *analysis, struct pool *notes)
 {
 	note_losses(analysis, notes);
-	vector_for_each(recording, &analysis->scan.recordings) {
+	vector_for_each(recording, &analysis->scan.recordings)
 		note_unread(*recording, analysis->settings, notes);
-		note_unlike_stacks(analysis, *recording, notes);
-	}
 	note_missing_names(analysis, notes);
 	note_missing_sources(analysis->namer.sources, notes);
-	note_unwinding(&analysis->scan, notes);
+	note_incomplete_stacks(&analysis->scan, notes);
 	note_unmatched_filters(&analysis->profile, notes);
 	note_unshown_events(analysis, notes);
 }

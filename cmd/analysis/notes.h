@@ -22,5 +22,6 @@ void collect_notes(const struct analysis *analysis, struct pool *notes);
 /* The notes, unless the user asked for quiet, and then the damage. */
 enum status report_notes(const struct analysis *analysis);
 
-/* The part of collect_notes() that is about missing and doubtful names. */
+/* The parts of collect_notes() that are about names and about stacks. */
 void note_missing_names(const struct analysis *analysis, struct pool *notes);
+void note_incomplete_stacks(const struct scan *scan, struct pool *notes);

@@ -54,6 +54,12 @@ bench threads-z 4 threads_z
 # Where perf has least to do, so that we gain least.
 bench stats-dwarf 4 python --stats
 bench stats-z 4 build_z --stats
+bench dwarf-unused 4 python --no-children -g none
+bench_commands small-uncached 4 small \
+	"$MAPS_REPORT --buildid-dir empty -i small.data" \
+	"$PERF --buildid-dir empty report --stdio -i small.data"
+bench_commands script-dwarf 4 python \
+	"$MAPS_REPORT script -G -i python.data" "$PERF script -G -i python.data"
 bench_commands script-flat 4 system \
 	"$MAPS_REPORT script -i system.data" "$PERF script -i system.data"
 bench_commands script-trace 4 many_events \
