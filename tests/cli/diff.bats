@@ -142,18 +142,35 @@ daemon [unknown] 7 7 both within noise"
 }
 
 @test "a program with another name in each run is one, and can fail" {
-	local name
-	for name in tmpabc tmpxyz tmpqrs tmpuvw tmpklm tmpghi; do
-		cp app $name
-	done
-	for name in tmpabc tmpxyz tmpqrs; do
-		PROGRAM=$name run_of "old_$name" 100 1000
-	done
-	for name in tmpuvw tmpklm tmpghi; do
-		PROGRAM=$name run_of "new_$name" 300 800
+	local run side name cost
+	for run in "old xyz 100" "old qrs 100" "old hij 100" "new uvw 300" "new klm 300" "new ghi 300"; do
+		read -r side name cost <<<"$run"
+		cp app "encode_$name"
+		cp app "decode_$name"
+		MORE="$(process 8 job "decode_$name")"$'\n'"sample pid=8 ip=0x10010 period=1000000 times=$((400 - cost))" \
+			PROGRAM=encode_$name run_of "${side}_$name" "$cost"
 	done
 	report_exits 1 diff old_*.data --vs new_*.data --fail-above 25
-	assert_contains "$output" "f0: cpu-clock went from 100.00 ms to 300.00 ms"
+	assert_contains "$output" "encode_ghi f0: cpu-clock went from 100.00 ms to 300.00 ms"
+}
+
+@test "a small helper does not take the place of a renamed program" {
+	local name
+	for name in app_base head app_probe; do
+		cp app $name
+	done
+	PROGRAM=app_base run_of old 1000
+	PROGRAM='head' run_of plain 1000
+	MORE="$(process 8 job app_probe)"$'\nsample pid=8 ip=0x10010 period=1000000 times=2' PROGRAM='head' run_of new 1000
+	report diff old.data new.data --fail-above 25
+	report diff old.data --vs new.data plain.data --fail-above 25
+}
+
+@test "a cut baseline is refused if its names are not as stable as today's" {
+	run_of run 9000 400
+	report -i run.data -o run.json -s dso,sym --stable-names --percent-limit 5
+	sed -i 's/"f0"/"main.run.func1"/' run.json
+	refused "save it with --stable-names" diff run.json run.data
 }
 
 @test "sibling libraries keep their own successors" {

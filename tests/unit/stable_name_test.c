@@ -32,6 +32,7 @@ static void what_a_rebuild_changes_goes(UNUSED void **state)
 	check("void a.B$$Lambda$110/0x00007fece010eb18.run()", "void a.B$$Lambda.run()");
 	check("void a.B$$Lambda/0x00007fece010eb18.run()", "void a.B$$Lambda.run()");
 	check("JS:*GET /users /srv/routes.js:3:9", "JS:GET /users routes.js");
+	check("py::work:base/w.py", "py::work:w.py");
 	check("py::Tree::walk(int) [clone .isra.0]", "py::Tree::walk(int)");
 	check("run<hot()::{lambda()#12}>", "run<hot()::{lambda()}>");
 	check("hot()::$_10::operator()() const", "hot()::$_::operator()() const");

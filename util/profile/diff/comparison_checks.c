@@ -1,6 +1,7 @@
 #include "profile/diff/comparison_checks.h"
 
 #include "profile/scan/event_facts.h"
+#include "symbols/names/stable_name.h"
 
 #define TOLERABLE_LOSS 5.0 /* percent of the samples */
 #define FEWEST_TELLING_RUNS 6
@@ -150,6 +151,26 @@ static bool filters_functions(const struct summary *run)
 	return false;
 }
 
+/* It may be from a version that told more names apart. */
+static bool has_stable_names(const struct summary *run)
+{
+	const u32 place = summary_find_key(run, key_symbol.name);
+	CLEANUP(text_deinit) struct text stable = { 0 };
+
+	vector_for_each(event, &run->events) {
+		for (size_t i = 0; place != NO_ID && i < event->rows.count; i++) {
+			const char *name = nth_value(event->rows.items[i].values, place);
+
+			stable.count = 0;
+			text_add_stable_value(&stable, run->keys.items[place], name);
+			if (!string_equal(text_string(&stable), name) &&
+			    !string_equal(text_string(&stable), STABLE_UNNAMED))
+				return false;
+		}
+	}
+	return run->stable_names;
+}
+
 /* What a saved report has left out may be part of a row that it has. */
 static struct error *check_rows_whole(const struct comparison *comparison,
 				      const struct summary *run)
@@ -162,7 +183,7 @@ static struct error *check_rows_whole(const struct comparison *comparison,
 			run->path);
 	if (run->percent_limit <= 0)
 		return NULL;
-	if (!run->stable_names || keys != comparison->keys.count)
+	if (!has_stable_names(run) || keys != comparison->keys.count)
 		return error_new(
 			"%s lacks the rows below its --percent-limit, which may be parts of those to compare; save it with --stable-names and the keys of the comparison",
 			run->path);

@@ -7,6 +7,10 @@
 /* Only the costliest names that one side lacks are tried against each other. */
 #define CANDIDATE_LIMIT 64
 #define LEAST_OVERLAP 0.5
+/* Names are alike only from this many first letters on, and if their shares are within this factor.
+ */
+#define LEAST_COMMON_START 3
+#define GREATEST_SHARE_RATIO 10
 
 enum side {
 	OLD,
@@ -295,48 +299,72 @@ static void merge_families(struct pairing *pairing, u32 key, const candidate_vec
 
 typedef VECTOR(struct candidate *) lone_candidates;
 
-/* Names that each have one run of their own, and the same functions, are temporary names of one. */
-static void merge_temporaries(const struct matcher *matcher, u32 key, const candidate_vector *all)
-{
-	lone_candidates once = { 0 };
+typedef typeof(share_functions) likeness;
 
-	vector_for_each(candidate, all)
-		if (!candidate->paired && __builtin_popcountll(candidate->runs) == 1 &&
-		    once.count < CANDIDATE_LIMIT)
-			vector_push(&once, candidate);
-	vector_for_each(head, &once)
-		for (struct candidate **other = head + 1; other < once.items + once.count; other++)
-			if (!(*head)->paired && !(*other)->paired &&
-			    !((*head)->runs & (*other)->runs) &&
-			    share_functions(matcher, *head, *other))
-				merge_into(matcher->pairing, key, *other, *head);
-	vector_deinit(&once);
+static double share_of_a_run(const struct candidate *candidate)
+{
+	return (candidate->share[OLD] + candidate->share[NEW]) /
+	       __builtin_popcountll(candidate->runs);
 }
 
-static size_t common_start(const char *a, const char *b)
+static bool cost_alike(const struct candidate *a, const struct candidate *b)
+{
+	const double one = share_of_a_run(a), other = share_of_a_run(b);
+
+	return MAX(one, other) <= GREATEST_SHARE_RATIO * MIN(one, other);
+}
+
+static size_t closeness(const struct candidate *a, const struct candidate *b)
 {
 	size_t length = 0;
 
-	while (a[length] && a[length] == b[length])
+	while (a->name[length] && a->name[length] == b->name[length])
 		length++;
-	return length;
+	return length >= LEAST_COMMON_START && cost_alike(a, b) ? length : 0;
 }
 
-/* Of several that are alike, the one whose name starts most alike: libfoo2.so.1 has libfoo2.so.2.
+/* Of those that are alike, the closest in name, as libfoo2.so.2 is to libfoo2.so.1; else the first.
  */
+static struct candidate *best_match(const struct matcher *matcher, const struct candidate *one,
+				    const lone_candidates *others, likeness *alike)
+{
+	struct candidate *best = NULL;
+
+	vector_for_each(other, others)
+		if (!one->paired && !(*other)->paired && alike(matcher, one, *other) &&
+		    (!best || closeness(one, *other) > closeness(one, best)))
+			best = *other;
+	return best;
+}
+
+static bool take_turns(const struct matcher *matcher, const struct candidate *one,
+		       const struct candidate *other)
+{
+	return !(one->runs & other->runs) && __builtin_popcountll(other->runs) == 1 &&
+	       cost_alike(one, other) && share_functions(matcher, one, other);
+}
+
+/* Names of one side that each have a run of their own, and the same functions, are temporary ones.
+ */
+static void merge_temporaries(const struct matcher *matcher, u32 key, const lone_candidates *lone)
+{
+	vector_for_each(head, lone) {
+		if (__builtin_popcountll((*head)->runs) > 1)
+			continue;
+		for (struct candidate *other;
+		     (other = best_match(matcher, *head, lone, take_turns));)
+			merge_into(matcher->pairing, key, other, *head);
+	}
+}
+
 static void pair_by(const struct matcher *matcher, u32 key, const lone_candidates lone[SIDES],
-		    typeof(share_functions) *alike)
+		    likeness *alike)
 {
 	vector_for_each(old, &lone[OLD]) {
-		struct candidate *best = NULL;
+		struct candidate *new = best_match(matcher, *old, &lone[NEW], alike);
 
-		vector_for_each(new, &lone[NEW])
-			if (!(*old)->paired && !(*new)->paired && alike(matcher, *old, *new) &&
-			    (!best || common_start((*old)->name, (*new)->name) >
-					      common_start((*old)->name, best->name)))
-				best = *new;
-		if (best)
-			pair_up(matcher->pairing, key, *old, best);
+		if (new)
+			pair_up(matcher->pairing, key, *old, new);
 	}
 }
 
@@ -361,13 +389,13 @@ static void find_renamings(const struct matcher *matcher, u32 key)
 	lone_candidates lone[SIDES] = { 0 };
 
 	merge_families(matcher->pairing, key, &all);
-	if (matcher->pairing->row_labels.count > SIDES)
-		merge_temporaries(matcher, key, &all);
 	vector_for_each(candidate, &all)
 		for (enum side side = OLD; side < SIDES; side++)
 			if (!candidate->paired && candidate->share[side] > 0 &&
 			    candidate->share[!side] == 0 && lone[side].count < CANDIDATE_LIMIT)
 				vector_push(&lone[side], candidate);
+	for (enum side side = OLD; side < SIDES; side++)
+		merge_temporaries(matcher, key, &lone[side]);
 	pair_by(matcher, key, lone, differ_in_version);
 	pair_by(matcher, key, lone, share_functions);
 

@@ -10,12 +10,13 @@ static u64 process_key(s32 pid)
 	return hash_mix(0, (u32)pid);
 }
 
+/* The path counts only up to a blank, since the listing may add ` (deleted)`. */
 static u64 mapping_key(const struct record *record)
 {
 	const struct mmap_record mmap = record_mmap(record);
 
 	return hash_mix(hash_mix(process_key(mmap.pid), mmap.start),
-			hash_bytes(mmap.path, strlen(mmap.path)));
+			hash_bytes(mmap.path, strcspn(mmap.path, " ")));
 }
 
 static void note_change(struct late_listing *listing, u64 key, u64 time)
@@ -54,7 +55,8 @@ u64 late_listing_time(struct late_listing *listing, const struct header *header,
 {
 	if (!is_mapping(record))
 		return 0;
-	if (!listing->header) {
+	if (!listing->header || listing->round != order->now.round) {
+		listing->round = order->now.round;
 		listing->header = header;
 		order_show_waiting(order, note_changes, listing);
 	}

@@ -13,6 +13,7 @@
 /* All zeros until it has begun. */
 struct late_listing {
 	const struct header *header;
+	u32 round;		/* in which `changes` was last filled */
 	struct int_map changes; /* times, by process, address and file */
 };
 

@@ -68,7 +68,7 @@ static bool add_python_name(struct text *out, const char *name)
 	const char *colon =
 		string_starts_with(name, "py::") ? strchr(name + strlen("py::"), ':') : NULL;
 
-	if (!colon || colon[1] != '/')
+	if (!colon || colon[1] == ':' || !strchr(colon, '/'))
 		return false;
 	add_without_folder(out, name, colon + 1, name + strlen(name));
 	return true;
