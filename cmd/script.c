@@ -23,7 +23,7 @@ static struct error *print_samples(struct analysis *analysis, struct input *inpu
 
 	/* For the notes: the scan may have had no need to unwind. */
 	vector_for_each(part, &analysis->scan.parts)
-		(*part)->unwinding = (struct unwind_counts){ 0 };
+		unwind_counts_deinit(&(*part)->unwinding);
 	analysis->scan.parts.items[0]->unwinding =
 		write_script(&destination.writer, &analysis->scan, &analysis->namer, input,
 			     &options, &settings->script);

@@ -29,9 +29,26 @@ static void note_stacks(u64 count, u64 attempted, const char *predicate, struct 
 		pool_printf(notes, "%.1f%% of stacks %s", share, predicate);
 }
 
+static void note_missing_rules(const struct scan *scan, const struct unwind_counts *counts,
+			       struct pool *notes)
+{
+	struct int_pair most = { DSO_UNMAPPED_ID, 0 };
+
+	vector_for_each(dso, &counts->no_rule_by_dso.pairs)
+		if (dso->value > most.value || (dso->value == most.value && dso->key < most.key))
+			most = *dso;
+
+	AUTO_FREE char *predicate = xasprintf(
+		"end early, most often in %s, where the file or usable unwind tables are missing; "
+		"supply the file with --symfs, or build it with -fasynchronous-unwind-tables; "
+		"generated code needs frame pointers",
+		scan->dsos.all.items[most.key]->path);
+	note_stacks(counts->no_rule, counts->attempted, predicate, notes);
+}
+
 static void note_unwinding(const struct scan *scan, struct pool *notes)
 {
-	struct unwind_counts counts = { 0 };
+	CLEANUP(unwind_counts_deinit) struct unwind_counts counts = { 0 };
 
 	vector_for_each(part, &scan->parts)
 		unwind_counts_add(&counts, &(*part)->unwinding);
@@ -41,11 +58,7 @@ static void note_unwinding(const struct scan *scan, struct pool *notes)
 		"end early, since the kernel stopped copying at a page that was not in use, as in a large local buffer; "
 		"build with -fno-omit-frame-pointer and record with -g",
 		notes);
-	note_stacks(counts.no_rule, counts.attempted,
-		    "end early, in code whose file or unwind tables are missing; "
-		    "supply the file with --symfs, or build with -fasynchronous-unwind-tables; "
-		    "generated code needs frame pointers",
-		    notes);
+	note_missing_rules(scan, &counts, notes);
 	note_stacks(counts.broken, counts.attempted,
 		    "end early, at something that is no frame; hand-written code may have "
 		    "wrong unwind tables, or the program may switch stacks",

@@ -58,3 +58,12 @@ x86_library() {
 	refute_contains "${lines[0]}" %xmm2
 	assert_contains "${lines[1]}" "vpgatherdd %ymm2, (%rdi, %ymm1, 4), %ymm0"
 }
+
+@test "a newer instruction is never shown as the older one whose opcode it has" {
+	# rdpid, incssp, umonitor, tpause, ptwrite and cldemote; then the plain lfence and rdseed.
+	printf '\xf3\x0f\xc7\xf8\xf3\x48\x0f\xae\xe8\xf3\x0f\xae\xf0\x66\x0f\xae\xf0\xf3\x0f\xae\x20\x0f\x1c\x00' >code
+	printf '\x0f\xae\xe8\x66\x0f\xc7\xf8' >>code
+	run -0 "$TOOLS/disassemble" intel 0 <code
+	assert_equal "${#lines[@]}" 8
+	assert_equal "$(grep -Eo 'rdseed|.fence|xsave|nop' <<<"$output" | xargs)" "lfence rdseed"
+}

@@ -321,7 +321,7 @@ sample_assembly() {
 	assert_contains "$stderr" "100.0% of stacks end early, at something that is no frame"
 	sample_assembly nop
 	report
-	assert_contains "$stderr" "100.0% of stacks end early, in code whose file or unwind tables are missing"
+	assert_contains "$stderr" "100.0% of stacks end early, most often in $PWD/library, where the file or usable unwind tables are missing"
 }
 
 @test "a library that lies within generated code is unwound by its own tables" {

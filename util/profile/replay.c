@@ -233,9 +233,8 @@ struct unwind_counts replay_run(const struct namer *namer, struct input *input,
 		if (!replay.replayers[worker])
 			continue;
 
-		const struct unwind_counts counts =
-			stack_reader_counts(replay.replayers[worker]->stack_reader);
-		unwind_counts_add(&sum, &counts);
+		unwind_counts_add(&sum,
+				  stack_reader_counts(replay.replayers[worker]->stack_reader));
 		replayer_destroy(replay.replayers[worker]);
 	}
 	return sum;

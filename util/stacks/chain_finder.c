@@ -9,6 +9,14 @@ void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *co
 	sum->broken += counts->broken;
 	sum->unsupported += counts->unsupported;
 	sum->copy_size = MAX(sum->copy_size, counts->copy_size);
+	vector_for_each(pair, &counts->no_rule_by_dso.pairs)
+		*int_map_at(&sum->no_rule_by_dso, pair->key, 0) += pair->value;
+}
+
+void unwind_counts_deinit(struct unwind_counts *counts)
+{
+	int_map_deinit(&counts->no_rule_by_dso);
+	*counts = (struct unwind_counts){ 0 };
 }
 
 void chain_finder_init(struct chain_finder *finder, const struct stack_options *options,
@@ -26,6 +34,7 @@ void chain_finder_deinit(struct chain_finder *finder)
 {
 	unwinder_destroy(finder->unwinder);
 	lbr_stacks_deinit(&finder->lbr);
+	unwind_counts_deinit(&finder->counts);
 	vector_deinit(&finder->chain);
 }
 
@@ -104,16 +113,23 @@ static void add_unwound(struct chain_finder *finder, const struct sample *sample
 		return;
 	}
 
-	const struct unwound unwound =
-		unwinder_unwind(finder->unwinder, architecture, user_maps(finder, sample, task, pc),
-				sample, finder->options.max_depth);
+	const struct maps *maps = user_maps(finder, sample, task, pc);
+	const struct unwound unwound = unwinder_unwind(finder->unwinder, architecture, maps, sample,
+						       finder->options.max_depth);
 
 	add_user_addresses(finder, unwound.addresses);
 	/* A task on its way out has no stack left to copy. */
 	counts->no_copy += unwound.end == UNWIND_NO_COPY &&
 			   (sample->mode == MODE_USER || cursor_left(&details->user_stack));
-	counts->no_rule += unwound.end == UNWIND_NO_RULE;
 	counts->broken += unwound.end == UNWIND_BROKEN;
+	if (unwound.end == UNWIND_NO_RULE) {
+		const struct mapping *last =
+			locator_mapping(finder->locator, maps,
+					unwound.addresses.items[unwound.addresses.count - 1]);
+
+		counts->no_rule++;
+		++*int_map_at(&counts->no_rule_by_dso, last ? last->dso->id : DSO_UNMAPPED_ID, 0);
+	}
 	if (unwound.end == UNWIND_CUT) {
 		counts->cut_short++;
 		counts->copy_size = MAX(counts->copy_size, details->user_stack_capacity);

@@ -1,6 +1,7 @@
 /* Puts a sample's chain together from the kernel's frames and the best source of user frames. */
 #pragma once
 
+#include "base/int_map.h"
 #include "stacks/chain.h"
 #include "stacks/lbr.h"
 #include "stacks/unwind/unwinder.h"
@@ -27,9 +28,13 @@ struct unwind_counts {
 	u64 broken;	 /* ended at something that is no frame */
 	u64 unsupported; /* from a processor or ABI that cannot be unwound */
 	u64 copy_size;	 /* the largest of those that were cut short */
+	struct int_map no_rule_by_dso; /* by id */
 };
 
 void unwind_counts_add(struct unwind_counts *sum, const struct unwind_counts *counts);
+
+/* Leaves them all zero. */
+void unwind_counts_deinit(struct unwind_counts *counts);
 
 struct chain_finder {
 	struct stack_options options;

@@ -76,9 +76,9 @@ const past_branches *stack_reader_branches(const struct stack_reader *reader)
 	return &reader->history.branches;
 }
 
-struct unwind_counts stack_reader_counts(const struct stack_reader *reader)
+const struct unwind_counts *stack_reader_counts(const struct stack_reader *reader)
 {
-	return reader->finder.counts;
+	return &reader->finder.counts;
 }
 
 static struct stack_frame place_in_jit(struct stack_reader *reader, const struct chain_run *run,

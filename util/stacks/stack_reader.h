@@ -39,4 +39,4 @@ struct sample_frames {
 struct sample_frames stack_reader_frames(struct stack_reader *reader, const struct sample *sample,
 					 const struct task *task);
 
-struct unwind_counts stack_reader_counts(const struct stack_reader *reader);
+const struct unwind_counts *stack_reader_counts(const struct stack_reader *reader);

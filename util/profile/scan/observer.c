@@ -265,7 +265,8 @@ struct observer *observer_create(const struct observer_setup *setup, struct obse
 void observer_destroy(struct observer *observer)
 {
 	if (observer->stack_reader) {
-		observer->observations->unwinding = stack_reader_counts(observer->stack_reader);
+		unwind_counts_add(&observer->observations->unwinding,
+				  stack_reader_counts(observer->stack_reader));
 		stack_reader_destroy(observer->stack_reader);
 	}
 	/* Nothing more will be added, and the memory is better spent on rows. */
@@ -284,6 +285,7 @@ void observations_deinit(struct observations *observations)
 {
 	tally_deinit(&observations->tally);
 	stack_table_deinit(&observations->stacks);
+	unwind_counts_deinit(&observations->unwinding);
 	history_sums_deinit(&observations->history_sums);
 	trace_values_deinit(&observations->trace_values);
 }

@@ -135,7 +135,7 @@ static void classify_x86(const cs_insn *decoded, struct instruction *instruction
 }
 
 /* Capstone 4 takes the index register of some AVX-512 operands for a vector. */
-static bool is_misread(const cs_insn *decoded)
+static bool has_false_index(const cs_insn *decoded)
 {
 	const cs_x86 *detail = &decoded->detail->x86;
 
@@ -148,6 +148,41 @@ static bool is_misread(const cs_insn *decoded)
 			       !strstr(decoded->mnemonic, "scatter");
 	}
 	return false;
+}
+
+/* Newer instructions reuse the opcodes of these, mostly with a prefix that Capstone 4 passes over.
+ */
+static bool is_mistaken_for_older(const cs_insn *decoded)
+{
+	const u8 *escape = memchr(decoded->bytes, 0x0f, decoded->size - 1);
+	const size_t prefixes = escape ? escape - decoded->bytes : 0;
+	const bool repeats =
+		memchr(decoded->bytes, 0xf2, prefixes) || memchr(decoded->bytes, 0xf3, prefixes);
+
+	switch (decoded->id) {
+	case X86_INS_NOP:
+		return escape && escape[1] >= 0x1a && escape[1] <= 0x1c;
+	case X86_INS_RDRAND:
+	case X86_INS_RDSEED:
+		return repeats;
+	case X86_INS_ENCLS:
+	case X86_INS_LFENCE:
+	case X86_INS_MFENCE:
+	case X86_INS_VMMCALL:
+	case X86_INS_WBINVD:
+	case X86_INS_XSAVE:
+	case X86_INS_XSAVE64:
+	case X86_INS_XSAVEOPT:
+	case X86_INS_XSAVEOPT64:
+		return repeats || memchr(decoded->bytes, 0x66, prefixes);
+	default:
+		return false;
+	}
+}
+
+static bool is_misread(const cs_insn *decoded)
+{
+	return has_false_index(decoded) || is_mistaken_for_older(decoded);
 }
 
 static void classify_aarch64(const cs_insn *decoded, struct instruction *instruction)
