@@ -10,7 +10,7 @@ load helpers
 	git config --global user.name tester
 	git config --global user.email tester@localhost
 	awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/Documentation/ci-gate.md" >guide
-	run -0 env -u MAKEFLAGS -u MAKELEVEL PATH="$PWD/bin:$PATH" sh -e guide </dev/null
+	run -0 env PATH="$PWD/bin:$PATH" sh -e guide </dev/null
 	assert_equal "$(grep '^exit' <<<"$output")" $'exit 1\nexit 1'
 	assert_contains "$output" "FAILED: app parse: cpu-clock:u went from"
 	# shellcheck disable=SC2016

@@ -19,6 +19,8 @@ isolate() {
 	export HOME=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}
 	export LC_ALL=C.UTF-8 PERF_CONFIG_NOSYSTEM=1
 	unset DEBUGINFOD_URLS NO_COLOR PAGER PERF_BUILDID_DIR PERF_CONFIG PERF_PAGER XDG_CACHE_HOME
+	# They name descriptors of make's that a test does not inherit, and rustc would use them.
+	unset MAKEFLAGS MAKELEVEL MFLAGS
 	# A sanitizer's finding must not pass for one of the program's own exit codes.
 	export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 	export TSAN_OPTIONS=exitcode=99:atexit_sleep_ms=0

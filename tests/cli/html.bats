@@ -18,11 +18,15 @@ browse() {
 	output=$(printf '%b' "${output//%/\\x}")
 }
 
+# Its sandbox needs namespaces, which a container may deny.
 setup_file() {
 	isolate
-	require_command chromium
-	# Its sandbox needs namespaces, which a container may deny.
-	document_of about:blank >/dev/null || skip "chromium cannot start here"
+	document_of about:blank >blank || true
+}
+
+setup() {
+	isolate
+	[[ -s $BATS_FILE_TMPDIR/blank ]] || skip "chromium is not installed, or cannot start here"
 }
 
 @test "a report zooms, searches, inverts, filters and sorts, and names stay text" {

@@ -3,7 +3,7 @@ load helpers
 
 # -o keeps make from rebuilding the program under test.
 run_make() {
-	MAKEFLAGS='' make -s -C "$ROOT" BUILD="$BUILD" -o "$BUILD/maps-report" "$@"
+	make -s -C "$ROOT" BUILD="$BUILD" -o "$BUILD/maps-report" "$@"
 }
 
 # bash_offers LINE: what the completion script gives bash, in one line.
