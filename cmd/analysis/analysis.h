@@ -35,6 +35,5 @@ MUST_CHECK struct error *analysis_run(struct analysis *analysis, struct settings
 
 void analysis_deinit(struct analysis *analysis);
 
-/* For a program that is about to end, which frees all at once. Debug builds tidy up, to reveal
- * leaks. */
+/* For a program about to end, which frees all at once. Debug builds tidy up, to reveal leaks. */
 void analysis_abandon(struct analysis *analysis);

@@ -33,8 +33,7 @@ NOINLINE void function_cache_fill(struct function_cache *cache, u32 dso, u64 add
 
 	const struct symtab *symtab = binary_symtab(cache->by_dso.items[dso]);
 	const struct symbol *symbol = symtab_find(symtab, address);
-	/* The start of a symbol cannot stand for it if another symbol, nested within, has that
-	 * address. */
+	/* The start of a symbol cannot stand for it if one nested within has that address. */
 	if (symbol && address - symbol->start <= UINT32_MAX &&
 	    symtab_find(symtab, symbol->start) == symbol)
 		set->offset = address - symbol->start;

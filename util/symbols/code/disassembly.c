@@ -150,8 +150,7 @@ static bool has_false_index(const cs_insn *decoded)
 	return false;
 }
 
-/* Newer instructions reuse the opcodes of these, mostly with a prefix that Capstone 4 passes over.
- */
+/* Newer instructions reuse the opcodes of these, most with a prefix that Capstone 4 ignores. */
 static bool is_mistaken_for_older(const cs_insn *decoded)
 {
 	const u8 *escape = memchr(decoded->bytes, 0x0f, decoded->size - 1);

@@ -23,8 +23,7 @@ struct function_code {
 	const struct jitdump *dump; /* NULL unless that is a jitdump */
 	const struct jit_load *load;
 
-	/* Blanks are what a linker has yet to fill in: a module's operands, or else the slots of
-	 * the GOT. */
+	/* Blanks are what a linker has yet to fill in: a module's operands, or slots of the GOT. */
 	bool unlinked;
 	struct relocations relocations;
 	struct int_map blank_at; /* from ELF addresses to indexes of relocations */

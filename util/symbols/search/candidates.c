@@ -17,8 +17,7 @@ static bool has_size_of(const struct elf_file *file, const struct dso *dso)
 		const GElf_Phdr *last = &vector_last(&file->loads);
 		const u64 whole = last->p_vaddr + last->p_memsz - load->p_vaddr;
 
-		/* A loader maps the first segment with room for all, and then the others over it.
-		 */
+		/* A loader maps the first segment with room for all, then the others over it. */
 		if (load->p_flags & PF_X &&
 		    (maps_pages_of(dso, load->p_vaddr, load->p_memsz) ||
 		     (load == file->loads.items && maps_pages_of(dso, load->p_vaddr, whole))))
