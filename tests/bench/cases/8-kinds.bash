@@ -55,6 +55,7 @@ bench threads-z 4 threads_z
 bench stats-dwarf 4 python --stats
 bench stats-z 4 build_z --stats
 bench dwarf-unused 4 python --no-children -g none
+mkdir -p empty
 bench_commands small-uncached 4 small \
 	"$MAPS_REPORT --buildid-dir empty -i small.data" \
 	"$PERF --buildid-dir empty report --stdio -i small.data"
