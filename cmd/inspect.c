@@ -67,14 +67,6 @@ void add_requested_headers(struct text *out, const struct analysis *analysis)
 			text_add_header(out, &(*recording)->input, inspect->full_header);
 }
 
-static bool counts_threads(const struct machine *machine)
-{
-	vector_for_each(event, &machine->header->events.all)
-		if ((*event)->attr.flags & ATTR_INHERIT_STAT)
-			return true;
-	return machine->thread_counts.count;
-}
-
 struct error *add_requested_counts(struct text *out, const struct analysis *analysis)
 {
 	const struct inspection_request *inspect = &analysis->settings->inspect;
@@ -84,7 +76,8 @@ struct error *add_requested_counts(struct text *out, const struct analysis *anal
 	vector_for_each(recording, &analysis->scan.recordings) {
 		const struct machine *machine = &(*recording)->machine;
 
-		if (!counts_threads(machine))
+		if (!machine->thread_counts.count &&
+		    !header_has_flags(machine->header, ATTR_INHERIT_STAT))
 			return error_new(
 				"--threads: the recording has no counts of threads; record with -s");
 		text_add_thread_counts(out, machine, inspect->raw_counts);
